@@ -1,0 +1,20 @@
+"""BPE, WordPiece and Unigram, with every step of their training kept.
+
+What `__all__` names is public and stays. Everything else is private.
+"""
+
+from bpe_core.errors import InputError
+from bpe_core.formats.saved import load_tokenizer
+from bpe_core.pipeline import Pipeline
+from bpe_core.reading import read_corpus
+from bpe_core.training import train_bpe, train_unigram, train_wordpiece
+
+__all__ = [
+    "InputError",
+    "Pipeline",
+    "load_tokenizer",
+    "read_corpus",
+    "train_bpe",
+    "train_unigram",
+    "train_wordpiece",
+]

@@ -1,0 +1,40 @@
+"""The one error that bad input raises, and the limits that it enforces."""
+
+MAX_CORPUS_BYTES = 20_000_000
+MAX_TEXT_BYTES = 1_000_000
+MAX_FILE_BYTES = 50_000_000
+MAX_VOCAB_SIZE = 65_536
+MAX_COUNT = 10**12  # keeps every sum of counts exact in 64 bits
+MAX_SYMBOLS = 1_500_000  # in the distinct words; keeps training under 1 GB
+MAX_VOCAB_BYTES = 8_000_000  # unsplit text can grow one token for ever, at quadratic cost
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the cure."""
+
+
+def check_size(what: str, size: int, limit: int, cure: str) -> None:
+    if size > limit:
+        raise InputError(f"{what} is {size:,} bytes, and the limit is {limit / 1e6:g} MB. {cure}")
+
+
+def check_whole(name: str, value: object, low: int, high: int) -> int:
+    """Return `value` if it is a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{name} is {value!r}. Give a whole number from {low:,} to {high:,}.")
+    number: int = value.__index__()
+    if not low <= number <= high:
+        raise InputError(f"{name} is {number:,}. Give a whole number from {low:,} to {high:,}.")
+    return number
+
+
+def utf8(text: str) -> bytes:
+    if not isinstance(text, str):
+        raise InputError(f"Text must be a str, not {type(text).__name__}. Decode it first.")
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"Character {error.start + 1:,} is half of a surrogate pair, which is not text. "
+            "Remove it, or type the whole character again."
+        ) from None

@@ -1,0 +1,1 @@
+"""Tokenizers as files: ours, and those that real libraries read and write."""

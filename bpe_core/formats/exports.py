@@ -1,0 +1,143 @@
+"""Each download, with the Python that loads it. One that would tokenize differently is refused."""
+
+import base64
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.errors import InputError
+from bpe_core.tokenizer import WordTokenizer
+
+
+class Export(NamedTuple):
+    files: dict[str, str]
+    code: str  # three lines that leave the tokens of `text` in `result`
+    note: str = ""
+
+
+def tokenizer_json(tokenizer: WordTokenizer) -> Export:
+    return Export(
+        {"tokenizer.json": tokenizer.to_json()},
+        "from tokenizers import Tokenizer\n"
+        'tokenizer = Tokenizer.from_file("tokenizer.json").compile()\n'
+        "result = tokenizer.encode(text).ids",
+        "BPE Lab opens this file too. With tokenizers before 1.0, leave out .compile().",
+    )
+
+
+def lab_file(tokenizer: WordTokenizer) -> Export:
+    return Export(
+        {"bpe-lab.json": tokenizer.to_lab_json()},
+        "import bpe_core\n"
+        'tokenizer = bpe_core.load_tokenizer(open("bpe-lab.json", "rb").read(), "bpe-lab.json")\n'
+        "result = tokenizer.encode(text)",
+        "This file holds any pipeline, and only BPE Lab opens it.",
+    )
+
+
+def _bpe(tokenizer: WordTokenizer, name: str, needs: dict[str, bool]) -> BPETokenizer:
+    pipeline = tokenizer.pipeline
+    needs = {
+        "no normaliser": pipeline.normalise == "none",
+        "digits left together": not pipeline.digits,
+    } | needs
+    missing = [need for need, met in needs.items() if not met]
+    if not isinstance(tokenizer, BPETokenizer):
+        raise InputError(f"{name} can only hold BPE merges. Use tokenizer.json.")
+    if missing:
+        raise InputError(
+            f"{name} needs {' and '.join(missing)}. Change that, or use another format."
+        )
+    return tokenizer
+
+
+def _merge_lines(tokenizer: BPETokenizer, version: str, spell: Callable[[int], str]) -> str:
+    lines = [f"{spell(left)} {spell(right)}\n" for left, right in tokenizer.pairs]
+    return f"#version: {version}\n{''.join(lines)}"
+
+
+def vocab_and_merges(tokenizer: WordTokenizer) -> Export:
+    pipeline = tokenizer.pipeline
+    needs = {
+        "bytes": pipeline.alphabet == "bytes",
+        "GPT-2's split": pipeline.split == "gpt2",
+        "no marker": pipeline.boundary in ("none", "space"),
+        "no special tokens": not pipeline.specials,
+    }
+    bpe = _bpe(tokenizer, "vocab.json with merges.txt", needs)
+    if any(bpe.spell(left).startswith("#version") for left, _ in bpe.pairs):
+        raise InputError(
+            "merges.txt would read a merge of #version as its header. Use tokenizer.json."
+        )
+    vocab = json.dumps({bpe.spell(id): id for id in range(bpe.vocab_size)}, ensure_ascii=False)
+    return Export(
+        {"vocab.json": vocab, "merges.txt": _merge_lines(bpe, "0.2", bpe.spell)},
+        "from tokenizers import Regex, Tokenizer, models, pre_tokenizers\n"
+        'tokenizer = Tokenizer(models.BPE("vocab.json", "merges.txt", byte_level=True)); '
+        f"tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex({pipeline.word_pattern!r}), 'isolated')\n"
+        "result = tokenizer.compile().encode(text).ids",
+    )
+
+
+def subword_nmt_codes(tokenizer: WordTokenizer) -> Export:
+    pipeline = tokenizer.pipeline
+    needs = {
+        "characters": pipeline.alphabet == "characters" and not pipeline.byte_fallback,
+        "the split at spaces and line ends": pipeline.split == "spaces",
+        "an end marker": pipeline.boundary in ("end", "glued"),
+        "no special tokens": not pipeline.specials,
+    }
+    bpe = _bpe(tokenizer, "A subword-nmt codes file", needs)
+    if not bpe.pairs:
+        raise InputError("subword-nmt cannot load a file with no merges. Choose a larger size.")
+    if any(b"</w>" in token.content for token in bpe.tokens):
+        raise InputError(
+            "The corpus holds a typed </w>, which subword-nmt takes for its own marker. "
+            "Remove it, or use another format."
+        )
+
+    def spell(id: int) -> str:
+        return bpe.tokens[id].content.decode() + "</w>" * bpe.tokens[id].ends
+
+    return Export(
+        {"codes.txt": _merge_lines(bpe, "0.2" if pipeline.boundary == "glued" else "0.1", spell)},
+        "from subword_nmt.apply_bpe import BPE\n"
+        'bpe = BPE(open("codes.txt", encoding="utf-8", newline="\\n"))\n'
+        'result = bpe.segment_tokens(text.replace("\\r", " ").replace("\\n", " ").split(" "))',
+        "subword-nmt has pieces and no ids. It keeps an unseen character where we give [UNK].",
+    )
+
+
+def tiktoken_ranks(tokenizer: WordTokenizer) -> Export:
+    pipeline = tokenizer.pipeline
+    needs = {
+        "bytes": pipeline.alphabet == "bytes",
+        "a built-in split that keeps whitespace": not (
+            pipeline.drops_whitespace or pipeline.pattern
+        ),
+        "no marker": pipeline.boundary in ("none", "space"),
+        "no special token that begins another": not any(
+            a != b and b.startswith(a) for a in pipeline.specials for b in pipeline.specials
+        ),
+    }
+    tokens = _bpe(tokenizer, "A tiktoken ranks file", needs).tokens
+    ranks = [(t.content, id) for id, t in enumerate(tokens) if t.kind == "text"]
+    specials = {t.content.decode(): id for id, t in enumerate(tokens) if t.kind == "special"}
+    return Export(
+        {"ranks.tiktoken": "".join(f"{base64.b64encode(t).decode()} {id}\n" for t, id in ranks)},
+        "import base64, tiktoken\n"
+        "ranks = {base64.b64decode(token): int(id) for token, id in "
+        'map(str.split, open("ranks.tiktoken"))}\n'
+        f'result = tiktoken.Encoding("lab", pat_str={pipeline.word_pattern!r}, '
+        f'mergeable_ranks=ranks, special_tokens={specials!r}).encode(text, allowed_special="all")',
+    )
+
+
+EXPORTS = {
+    "hugging-face": tokenizer_json,
+    "vocab-merges": vocab_and_merges,
+    "subword-nmt": subword_nmt_codes,
+    "tiktoken": tiktoken_ranks,
+    "lab": lab_file,
+}

@@ -1,0 +1,216 @@
+"""Our tokenizers as a tokenizer.json (format 1.0) that gives the same ids.
+
+In that format a token is only a string, so a typed `▁`, `##` or `[UNK]` could pass for the
+marker. Where it could, the file tells them apart with Unicode's noncharacters, which are set
+aside for such internal use.
+"""
+
+from typing import Any
+
+from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.errors import InputError
+from bpe_core.pipeline import Pipeline
+from bpe_core.splitting import SPLITS
+from bpe_core.token import Token, printable
+from bpe_core.tokenizer import WordTokenizer
+from bpe_core.unigram_encoder import UnigramTokenizer
+from bpe_core.wordpiece_encoder import MAX_WORD, WordPieceTokenizer
+
+Json = dict[str, Any]
+TYPED_METASPACE, SEPARATE_END, GUARD = "\ufdd0", "\ufdd1", "\ufdd2"
+
+
+def _replace(pattern: str, content: str, kind: str = "Regex") -> Json:
+    return {"type": "Replace", "pattern": {kind: pattern}, "content": content}
+
+
+def _split(pattern: str, behavior: str = "Isolated") -> Json:
+    return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": behavior, "invert": False}
+
+
+def _byte_level(*, use_regex: bool) -> Json:
+    options = {"add_prefix_space": False, "trim_offsets": False, "use_regex": use_regex}
+    return {"type": "ByteLevel", **options}
+
+
+def _sequence(field: str, steps: list[Json]) -> Json | None:
+    return {"type": "Sequence", field: steps} if len(steps) > 1 else steps[0] if steps else None
+
+
+NORMALISERS = {
+    "none": [],
+    "lowercase": [{"type": "Lowercase"}],
+    "nfc": [{"type": "NFC"}],
+    "nfkc": [{"type": "NFKC"}],
+    "strip-accents": [{"type": "NFD"}, _replace(r"\p{Mn}", "")],
+}
+
+
+def obstacle(tokenizer: WordTokenizer) -> str:
+    """What the format cannot express about this tokenizer, if anything."""
+    pipeline = tokenizer.pipeline
+    by_bytes = pipeline.alphabet == "bytes"
+    simple_words = pipeline.split in ("whitespace", "spaces") and not pipeline.digits
+    if pipeline.split == "custom":
+        return "a custom regex, which another regex engine may read differently"
+    if pipeline.boundary == "end" and (by_bytes or not simple_words):
+        return "a separate end marker, except on characters that are split at whitespace"
+    if pipeline.boundary == "glued" and (by_bytes or pipeline.byte_fallback):
+        return "a glued end marker together with bytes or byte fallback"
+    if by_bytes and not isinstance(tokenizer, BPETokenizer):
+        return f"{tokenizer.algorithm} over bytes"
+    if isinstance(tokenizer, UnigramTokenizer) and tokenizer.alphabet.fallback:
+        return "Unigram with byte fallback, where a typed <0x41> would be read as a byte"
+    reserved = [character.encode() for character in (TYPED_METASPACE, SEPARATE_END, GUARD)]
+    if not by_bytes and any(token.content in reserved for token in tokenizer.tokens):
+        return "a vocabulary that holds the noncharacters U+FDD0 to U+FDD2"
+    names = _Writer(tokenizer).names
+    if len(set(names)) < len(names):
+        return "a special token that is spelled like an ordinary one"
+    return ""
+
+
+def document(tokenizer: WordTokenizer) -> Json:
+    if cause := obstacle(tokenizer):
+        raise InputError(
+            f"tokenizer.json cannot express {cause}. "
+            "Change that setting, or save a BPE Lab file (to_lab_json), which holds any pipeline."
+        )
+    writer = _Writer(tokenizer)
+    plain = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
+    return {
+        "version": "1.0",
+        "truncation": None,
+        "padding": None,
+        "added_tokens": [
+            {"id": id, "content": writer.names[id], **plain, "special": True}
+            for id, token in enumerate(tokenizer.tokens)
+            if token.kind == "special"
+        ],
+        "normalizer": _sequence("normalizers", writer.normalisers()),
+        "pre_tokenizer": _sequence("pretokenizers", writer.splits()),
+        "post_processor": None,
+        "decoder": _sequence("decoders", writer.decoders()),
+        "model": writer.model(),
+    }
+
+
+class _Writer:
+    def __init__(self, tokenizer: WordTokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.pipeline: Pipeline = tokenizer.pipeline
+        pipeline, is_bpe = self.pipeline, isinstance(tokenizer, BPETokenizer)
+        self.by_bytes = pipeline.alphabet == "bytes"
+        # The file writes a space as ▁, unless its split must see real spaces, or byte fallback
+        # would spell a typed ▁ with the bytes of its stand-in.
+        self.metaspace = (
+            pipeline.boundary == "metaspace"
+            and pipeline.split in ("whitespace", "spaces", "before-space", "none")
+            and not (self.by_bytes or pipeline.byte_fallback)
+        )
+        # BPE looks up single symbols only, and BERT's split cuts # and [ off every word.
+        safe = is_bpe or pipeline.split == "bert"
+        self.guard = "" if safe else GUARD
+        self.names = [self.name(token) for token in tokenizer.tokens]
+        typed = any(pipeline.end_marker.encode() in token.content for token in tokenizer.tokens)
+        if len(set(self.names)) < len(self.names) or (typed and pipeline.boundary == "glued"):
+            self.guard = GUARD
+            self.names = [self.name(token) for token in tokenizer.tokens]
+
+    @property
+    def suffix(self) -> str:
+        separate = self.pipeline.boundary == "end"
+        return SEPARATE_END if separate else self.pipeline.end_marker + self.guard
+
+    def name(self, token: Token) -> str:
+        if token.kind != "text":
+            return self.pipeline.spell(token) + self.guard * (token.kind == "unknown")
+        text = printable(token.content) if self.by_bytes else token.content.decode()
+        if self.metaspace:
+            text = text.replace("▁", TYPED_METASPACE).replace(" ", "▁")
+        return ("##" + self.guard) * token.continues + text + self.suffix * token.ends
+
+    def normalisers(self) -> list[Json]:
+        pipeline, gap = self.pipeline, SPLITS[self.pipeline.split].gap
+        steps = list(NORMALISERS[pipeline.normalise])
+        if self.metaspace:
+            steps.append(_replace("▁", TYPED_METASPACE, "String"))
+        if pipeline.boundary == "metaspace":
+            steps.append({"type": "Prepend", "prepend": " "})
+        if gap and pipeline.leads_with_space:
+            steps += [_replace(gap, " "), _replace(r" \z", "")]
+        if self.metaspace:
+            steps.append(_replace(" ", "▁", "String"))
+        if pipeline.boundary == "end":
+            last = SPLITS[pipeline.split].word.removesuffix("+")
+            steps.append(_replace(f"(?<={last})(?!{last})", SEPARATE_END))
+        return steps
+
+    def splits(self) -> list[Json]:
+        pipeline, split = self.pipeline, SPLITS[self.pipeline.split]
+        steps = [_split(r"\p{N}")] if pipeline.digits else []
+        if self.by_bytes and pipeline.split == "gpt2":
+            return [*steps, _byte_level(use_regex=True)]
+        if split.gap and not pipeline.leads_with_space:
+            steps.append(_split(split.gap, "Removed"))
+        if pipeline.split != "none":
+            steps.append(_split("▁[^▁]*|[^▁]+" if self.metaspace else pipeline.word_pattern))
+        if self.by_bytes:
+            steps.append(_byte_level(use_regex=False))
+        return steps
+
+    def decoders(self) -> list[Json]:
+        pipeline = self.pipeline
+        steps: list[Json] = []
+        if isinstance(self.tokenizer, WordPieceTokenizer):
+            if pipeline.drops_whitespace and not pipeline.leads_with_space:
+                return [{"type": "WordPiece", "prefix": "##" + self.guard, "cleanup": False}]
+            steps.append(_replace("##" + self.guard, "", "String"))
+        if pipeline.boundary in ("end", "glued"):
+            spaced = {"type": "BPEDecoder", "suffix": self.suffix}
+            steps.append(
+                spaced if pipeline.drops_whitespace else _replace(self.suffix, "", "String")
+            )
+        if self.by_bytes:
+            steps.append(_byte_level(use_regex=False))
+        elif pipeline.byte_fallback:
+            steps.append({"type": "ByteFallback"})
+        if self.metaspace:
+            steps += [_replace("▁", " ", "String"), _replace(TYPED_METASPACE, "▁", "String")]
+        if pipeline.boundary == "metaspace":
+            return [
+                *steps,
+                {"type": "Fuse"},
+                {"type": "Strip", "content": " ", "start": 1, "stop": 0},
+            ]
+        return steps or [{"type": "Fuse"}]
+
+    def model(self) -> Json:
+        tokenizer, names = self.tokenizer, self.names
+        unknown = tokenizer.alphabet.unknown
+        if isinstance(tokenizer, UnigramTokenizer):
+            pieces = [list(piece) for piece in zip(names, tokenizer.scores, strict=False)]
+            return {"type": "Unigram", "unk_id": unknown, "vocab": pieces, "byte_fallback": False}
+        # Special tokens stay out of the model, so that they can be read as plain text.
+        vocab = {
+            name: id for id, name in enumerate(names) if tokenizer.tokens[id].kind != "special"
+        }
+        if isinstance(tokenizer, BPETokenizer):
+            return {
+                "type": "BPE",
+                "dropout": None,
+                "unk_token": None if self.by_bytes else names[unknown],
+                "continuing_subword_prefix": None,
+                "end_of_word_suffix": self.suffix if self.pipeline.boundary == "glued" else None,
+                "fuse_unk": False,
+                "byte_fallback": self.pipeline.byte_fallback and not self.by_bytes,
+                "vocab": vocab,
+                "merges": [[names[left], names[right]] for left, right in tokenizer.pairs],
+            }
+        return {
+            "type": "WordPiece",
+            "unk_token": names[unknown],
+            "continuing_subword_prefix": "##" + self.guard,
+            "max_input_chars_per_word": MAX_WORD,
+            "vocab": vocab,
+        }
