@@ -1,10 +1,12 @@
 """BPE encoding: replay the merges on a word, earliest first."""
 
+import copy
 import heapq
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from functools import cached_property
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from bpe_core.pipeline import Pipeline
@@ -32,6 +34,21 @@ class BPETokenizer(WordTokenizer):
         super().__init__(pipeline, tokens)
         self.pairs, self.made = list(merges), list(merges.values())
         self.ranks = {pair: rank for rank, pair in enumerate(merges)}
+
+    def until(self, step: int) -> "BPETokenizer":
+        """The same vocabulary, using only the first merges."""
+        earlier = copy.copy(self)
+        earlier.ranks, earlier.alphabet = dict(islice(self.ranks.items(), step)), self.alphabet
+        return earlier
+
+    def parts(self, id: int) -> tuple[Pair, int] | None:
+        """The pair that made a token, and the rank of that merge, counted from 1."""
+        rank = self.rank_of_token.get(id)
+        return None if rank is None else (self.pairs[rank], rank + 1)
+
+    @cached_property
+    def rank_of_token(self) -> dict[int, int]:
+        return {id: rank for rank, id in reversed(list(enumerate(self.made)))}
 
     def cut(self, word: str) -> list[int]:
         ids = self.alphabet.symbols(word)

@@ -29,6 +29,11 @@ class Corpus:
         return sum(len(utf8(part)) * count for part, count in self.parts.items())
 
     @cached_property
+    def stored(self) -> int:
+        """In UTF-8 bytes, counting each part once."""
+        return sum(len(utf8(part)) for part in self.parts)
+
+    @cached_property
     def digest(self) -> str:
         """Equal for corpora that train alike."""
         digest = hashlib.sha256(b"text" if self.counts is None else b"counts")
@@ -62,8 +67,7 @@ def as_corpus(source: Corpus | str | Mapping[str, int]) -> Corpus:
             f"A corpus cannot be a {type(source).__name__}. "
             "Give a str, a {word: count} dictionary, or what read_corpus returns."
         )
-    size = sum(len(utf8(part)) for part in source.parts)
-    check_size("The corpus", size, MAX_CORPUS_BYTES, "Use a part of it.")
+    check_size("The corpus", source.stored, MAX_CORPUS_BYTES, "Use a part of it.")
     if source.size > 1000 * MAX_COUNT:
         raise InputError("The counts are too large to add up exactly. Divide them all by 1,000.")
     return source

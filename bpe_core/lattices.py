@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bpe_core.layout import Floats, Ints
+from bpe_core.layout import Floats, Ints, totals
 
 
 def runs_of(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -54,9 +54,7 @@ class Lattices:
         share = np.exp(
             alpha[self.source] + scores[self.piece] + beta[self.target] - total[self.word]
         )
-        return np.bincount(self.piece, share * counts[self.word], len(scores)), float(
-            total @ counts
-        )
+        return totals(self.piece, share * counts[self.word], len(scores)), float(total @ counts)
 
 
 class _Sweep:

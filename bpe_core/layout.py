@@ -9,6 +9,7 @@ That is the whole history of a run: to see an earlier step, put the later bounda
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from bpe_core.alphabet import Alphabet
 from bpe_core.errors import MAX_SYMBOLS, InputError
 
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 
 GAP = -1  # stands before and after each word, so that no pair spans two
@@ -41,6 +42,11 @@ class Layout:
 
     def word_at(self, places: Ints) -> Ints:
         return np.maximum(np.searchsorted(self.starts, places, side="right") - 1, 0)
+
+
+def totals(groups: Ints, weights: Ints | Floats, size: int = 0) -> Floats:
+    """The sum of the weights in each group."""
+    return np.asarray(np.bincount(groups, weights, size), np.float64)
 
 
 def check_symbols(words: Mapping[str, int], alphabet: str, limit: int = MAX_SYMBOLS) -> None:

@@ -32,7 +32,7 @@ def _steps(stage: Any) -> Iterator[dict[str, Any]]:
 
 class LibraryTokenizer(Tokenizer):
     def __init__(self, data: bytes, name: str) -> None:
-        file = parse_json(data, name)
+        file, self.file_size = parse_json(data, name), len(data)
         try:
             self.text = json.dumps(file, ensure_ascii=False)
             self.library = tokenizers.Tokenizer.from_str(self.text).compile()
@@ -65,7 +65,7 @@ class LibraryTokenizer(Tokenizer):
         names |= {id: token["content"] for id, token in self.added.items()}
         if max(names) >= MAX_IDS:
             raise ValueError(f"it has ids above {MAX_IDS:,}")
-        self.names = [names.get(id, "") for id in range(max(names) + 1)]
+        self.names: list[str] = [names.get(id, "") for id in range(max(names) + 1)]
         self.prefix = model.get("continuing_subword_prefix") or ""
         self.suffix = model.get("end_of_word_suffix") or ""
         self.metaspace = not self.by_bytes and "▁" in json.dumps(
@@ -103,6 +103,15 @@ class LibraryTokenizer(Tokenizer):
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
         return self.library.decode(self.checked(ids), skip_special_tokens=False).encode()
+
+    def normalised(self, text: str) -> str:
+        """The text as this model reads it: the library's own tokens, put together again."""
+        if self.replica is None or not self.normalisers:
+            return text
+        tokens = [self.tokens[id] for id in self.encode(text)]
+        if any(token.kind == "unknown" for token in tokens):
+            return text
+        return self.replica.rejoin(tokens).decode(errors="replace")
 
     def spell(self, id: int) -> str:
         return self.names[id]

@@ -120,7 +120,7 @@ class MergeRun(Run):
         step = vocab_size - self.smallest_size
         return self.build(self.tokens[: self.alphabet_size + step], self.pairs[:step])
 
-    def parts(self, id: int) -> Pair | None:
-        """The two tokens that were merged to make this one."""
+    def parts(self, id: int) -> tuple[Pair, int] | None:
+        """The pair that made a token, and the rank of that merge, counted from 1."""
         rank = id - self.alphabet_size
-        return self.pairs[rank] if 0 <= rank < len(self.pairs) else None
+        return (self.pairs[rank], rank + 1) if 0 <= rank < len(self.pairs) else None

@@ -1,6 +1,7 @@
 """What a merge run looked like at any step. Nothing is stored: the chain is rebuilt there."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ class Source(NamedTuple):
     """A word that a pair's count comes from."""
 
     word: int  # its index in the run's words
-    count: int
+    times: int
     place: int  # in the layout, of the pair's first occurrence in it
 
 
@@ -37,6 +38,7 @@ class Step:
         pair = self.run.pairs[self.number]
         self.ranking.merged(pair, *self.chain.merge(pair))
         self.number += 1
+        vars(self).pop("most_frequent", None)
 
     def top(self, limit: int) -> list[Pair]:
         """The best pairs, beginning with the one that wins."""
@@ -45,17 +47,17 @@ class Step:
 
     def tied(self) -> list[Pair]:
         """Every pair that is tied for first place, in the tie rule's order."""
-        return self.in_order(self.ranking.tied())
+        return sorted(self.ranking.tied(), key=self.order)
 
+    @cached_property
     def most_frequent(self) -> Pair | None:
         """The pair that BPE would take here."""
         counts = self.chain.counts
         most = max(counts.values(), default=0)
-        return self.in_order([p for p in counts if counts[p] == most])[0] if most else None
+        return min((p for p in counts if counts[p] == most), key=self.order) if most else None
 
-    def in_order(self, pairs: list[Pair]) -> list[Pair]:
-        key = TIE_RULES[self.run.convention.ties].key
-        return sorted(pairs, key=lambda pair: (key(self.chain, pair), pair))
+    def order(self, pair: Pair) -> tuple[object, Pair]:
+        return TIE_RULES[self.run.convention.ties].key(self.chain, pair), pair
 
     def sources(self, pair: Pair) -> list[Source]:
         """The words that hold the pair, those that give the most first."""

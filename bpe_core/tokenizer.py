@@ -78,9 +78,12 @@ class WordTokenizer(Tokenizer):
         return ids
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
+        return self.rejoin(self.tokens[id] for id in self.checked(ids))
+
+    def rejoin(self, tokens: Iterable[Token]) -> bytes:
         parts: list[bytes] = []
         before = None  # the previous token, unless it is special
-        for token in (self.tokens[id] for id in self.checked(ids)):
+        for token in tokens:
             if token.kind == "special":
                 parts.append(token.content)
                 before = None

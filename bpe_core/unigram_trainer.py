@@ -60,7 +60,7 @@ class UnigramRun(Run):
         symbols, base = self.layout.symbols, self.alphabet_size
         places = np.flatnonzero(symbols != GAP)
         weights = np.append(self.layout.counts, 0)[self.layout.word_at(np.arange(len(symbols)))]
-        self.piece_at = np.full((MAX_PIECE, len(symbols)), -1, np.int32)
+        self.piece_at: Ints = np.full((MAX_PIECE, len(symbols)), -1, np.int32)
         self.piece_at[0] = symbols
         found = [
             (

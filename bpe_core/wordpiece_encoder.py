@@ -58,7 +58,7 @@ class WordPieceTokenizer(WordTokenizer):
         units = [bytes([b]) for b in word.encode()] if by_bytes else [c.encode() for c in word]
         start = 0
         while start < len(units) and not self.too_long(word):
-            rejected = []
+            rejected: list[Token] = []
             for end in range(len(units), start, -1):
                 piece = Token(b"".join(units[start:end]), continues=start > 0)
                 if piece in self.ids:

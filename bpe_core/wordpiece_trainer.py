@@ -14,7 +14,7 @@ from bpe_core.chain import Chain
 from bpe_core.conventions import TIE_RULES, Convention
 from bpe_core.corpus import Corpus
 from bpe_core.errors import MAX_VOCAB_SIZE, InputError
-from bpe_core.layout import GAP, Floats, Ints
+from bpe_core.layout import GAP, Floats, Ints, totals
 from bpe_core.merge_run import MergeRun, Ranking
 from bpe_core.token import Pair, Token
 from bpe_core.wordpiece_encoder import WordPieceTokenizer
@@ -31,7 +31,7 @@ class ByRatio(Ranking):
         self.chain, self.min_count = chain, convention.min_count
         self.tie_key = TIE_RULES[convention.ties].key
         ids, weights = np.array(chain.id), np.array(chain.weight)
-        self.frequency = np.bincount(ids[ids != GAP], weights[ids != GAP], MAX_VOCAB_SIZE)
+        self.frequency = totals(ids[ids != GAP], weights[ids != GAP], MAX_VOCAB_SIZE)
         self.total = int(self.frequency.sum())
         self.rebuild()
 

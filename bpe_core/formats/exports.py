@@ -73,10 +73,10 @@ def vocab_and_merges(tokenizer: WordTokenizer) -> Export:
     vocab = json.dumps({bpe.spell(id): id for id in range(bpe.vocab_size)}, ensure_ascii=False)
     return Export(
         {"vocab.json": vocab, "merges.txt": _merge_lines(bpe, "0.2", bpe.spell)},
-        "from tokenizers import Regex, Tokenizer, models, pre_tokenizers\n"
-        'tokenizer = Tokenizer(models.BPE("vocab.json", "merges.txt", byte_level=True)); '
-        f"tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex({pipeline.word_pattern!r}), 'isolated')\n"
-        "result = tokenizer.compile().encode(text).ids",
+        "from tokenizers import Regex, Tokenizer, models, pre_tokenizers\ntokenizer ="
+        ' Tokenizer(models.BPE("vocab.json", "merges.txt", byte_level=True));'
+        f" tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex({pipeline.word_pattern!r}),"
+        " 'isolated')\nresult = tokenizer.compile().encode(text).ids",
     )
 
 

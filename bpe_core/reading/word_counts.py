@@ -21,6 +21,7 @@ _NUMBER = regex.compile(
 )
 _WORD_COLUMN = regex.compile(r"(?i)(word|token|term|type|text|lemma)s?")
 _COUNT_COLUMN = regex.compile(r"(?i)(word[ _]?)?(counts?|freq(uency|uencies)?|n|occurrences)")
+_SPACED_CELL = regex.compile(r'"([^"]+)"(?!\S)|([^ \t]+)')
 _SOURCE_FILE = regex.compile(r"(?i).*\.(c|h|cpp|css|go|java|js|ts|rs|html)")
 _DELIMITERS = ("\t", ";", ",", ":", "|", " ")
 _TITLE_LINES = 6  # the most that may stand above a table
@@ -154,7 +155,8 @@ def _table(text: str, expected: bool) -> Table | None:
         if all(regex.fullmatch(r"\S+?(: ?| )-?[0-9][0-9.,]*", entry) for entry in entries):
             lines = [(lines[0][0], entry) for entry in entries]  # low: 5, lower: 2
     layouts = [(delimiter, first) for delimiter in _DELIMITERS for first in (False, True)]
-    trials = {layout: _rows(lines[:200], *layout) for layout in layouts}
+    head = [(number, line[:500]) for number, line in lines[:200]]
+    trials = {layout: _rows(head, *layout) for layout in layouts}
     best = max(
         layouts,
         key=lambda layout: len(trials[layout].rows) + _TITLE_LINES * trials[layout].has_header,
@@ -200,7 +202,7 @@ def _rows(lines: list[tuple[int, str]], delimiter: str, count_first: bool) -> Ta
 def _cells(line: str, delimiter: str) -> list[str]:
     line = line.strip(" ")
     if delimiter == " ":
-        return regex.findall(r'(?|"([^"]+)"(?!\S)|([^ \t]+))', line[:1000])
+        return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]
     if '"' in line:
         try:
             cells = next(

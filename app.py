@@ -1,0 +1,38 @@
+"""Start-up and navigation."""
+
+import streamlit as st
+
+from bpe_ui.paths import HOME, WEB
+from bpe_ui.player.routes import ROUTES
+from bpe_ui.shell import show
+
+PAGES = {
+    "Step through": {"bpe": "BPE", "wordpiece": "WordPiece", "unigram": "Unigram"},
+    "Explore": {
+        "tokenize": "Tokenize",
+        "compare": "Compare",
+        "vocabulary": "Vocabulary size",
+        "experiments": "Experiments",
+        "models": "Real models",
+    },
+    "Learn": {"learn": "Guided tour", "practice": "Practice"},
+}
+
+
+def main() -> None:
+    st.set_page_config(page_icon=str(WEB / "icon.svg"), layout="wide")
+    st.logo(str(WEB / "logo.svg"))
+    pages = {
+        group: [
+            st.Page(
+                HOME / "pages" / f"{path}.py", title=title, url_path=path, default=path == "bpe"
+            )
+            for path, title in titles.items()
+        ]
+        for group, titles in PAGES.items()
+    }
+    page = st.navigation(pages, position="top")
+    show(page.url_path, page.title, page.run)
+
+
+app = st.App(main, routes=ROUTES)

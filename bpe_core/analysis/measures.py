@@ -1,0 +1,115 @@
+"""How well a vocabulary fits a text, worked out from the cuts of its distinct words."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from bpe_core.corpus import Corpus
+from bpe_core.layout import Ints
+from bpe_core.pipeline import Pipeline
+from bpe_core.token import Token
+from bpe_core.tokenizer import Tokenizer, WordTokenizer
+
+RARE = 5  # a token that is used less often than this is rare
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """The ids of many words, one word after another."""
+
+    ids: Ints
+    lengths: Ints
+
+    @staticmethod
+    def of(cuts: Sequence[Sequence[int]]) -> "Cuts":
+        ids = np.fromiter(chain.from_iterable(cuts), np.int64)
+        return Cuts(ids, np.fromiter(map(len, cuts), np.int64))
+
+    def usage(self, counts: Ints, size: int) -> Ints:
+        return np.bincount(self.ids, np.repeat(counts, self.lengths), size).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Measures:
+    tokens: int
+    bytes_per_token: float
+    tokens_per_word: float
+    whole_words: float  # shares, from 0 to 1
+    unknown: float
+    used: float
+    rare: float
+
+
+class Tally:
+    """A corpus as one pipeline splits it, ready to be measured at many vocabulary sizes."""
+
+    def __init__(self, corpus: Corpus, pipeline: Pipeline) -> None:
+        self.corpus = corpus
+        self.words = corpus.words(pipeline)
+        self.counts = np.fromiter(self.words.values(), np.int64)
+        self.is_wordlike = np.array([any(map(str.isalnum, word)) for word in self.words], bool)
+        parts = corpus.parts.items()
+        self.spaced_words = sum(len(part.split()) * count for part, count in parts)
+        self.specials = sum(
+            n for part, n in parts for _, is_one in pipeline.segments(part) if is_one
+        )
+
+    def cut(self, tokenizer: WordTokenizer) -> Cuts:
+        return Cuts.of([tokenizer.cut(word) for word in self.words])
+
+    def measure(self, cuts: Cuts, size: int, unknown: int) -> Measures:
+        usage = cuts.usage(self.counts, size)
+        tokens = int(usage.sum()) + self.specials
+        whole = (cuts.lengths == 1) & (cuts.ids[np.cumsum(cuts.lengths) - 1] != unknown)
+        return Measures(
+            tokens,
+            ratio(self.corpus.size, tokens),
+            ratio(tokens, self.spaced_words),
+            ratio(self.counts[whole & self.is_wordlike].sum(), self.counts[self.is_wordlike].sum()),
+            ratio(usage[unknown] if unknown >= 0 else 0, tokens),
+            float(np.mean(usage > 0)),
+            float(np.mean(usage < RARE)),
+        )
+
+
+def ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else 0.0
+
+
+def usage(tokenizer: WordTokenizer, words: Mapping[str, int]) -> Ints:
+    """How often each token is used in words that are already split."""
+    cuts = Cuts.of([tokenizer.cut(word) for word in words])
+    return cuts.usage(np.fromiter(words.values(), np.int64), tokenizer.vocab_size)
+
+
+def measure(tokenizer: WordTokenizer, corpus: Corpus) -> Measures:
+    tally = Tally(corpus, tokenizer.pipeline)
+    return tally.measure(tally.cut(tokenizer), tokenizer.vocab_size, tokenizer.alphabet.unknown)
+
+
+def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:
+    return sum(tokenizer.tokens[id].kind == "unknown" for id in ids)
+
+
+def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, most: int = 300) -> float:
+    """The share of the first lines (or words of a table) that decode to exactly themselves."""
+    lines = [line[:2000] for part in corpus.parts for line in part.split("\n") if line.strip()]
+    exact = [tokenizer.decode(tokenizer.encode(line)) == line for line in lines[:most]]
+    return ratio(sum(exact), len(exact))
+
+
+def entropy(counts: Iterable[int]) -> float:
+    """Bits per token, if each were coded by its frequency."""
+    shares = np.array([count for count in counts if count], float)
+    shares /= shares.sum()
+    return float(-(shares @ np.log2(shares)))
+
+
+def bare(tokens: Iterable[Token]) -> Counter[bytes]:
+    """Contents without markers or leading spaces, so that vocabularies can be compared."""
+    return Counter(
+        t.content.lstrip(b" ") for t in tokens if t.kind == "text" and t.content.strip(b" ")
+    )

@@ -1,0 +1,123 @@
+"""One sheet on the current tokenizer."""
+
+import regex
+import streamlit as st
+
+from bpe_core.analysis.audit import Audit, audit
+from bpe_core.conventions import TIE_RULES
+from bpe_core.corpus import Corpus
+from bpe_core.library import LibraryTokenizer
+from bpe_ui import models, samples, tables, work
+from bpe_ui.experiments.subjects import ask, own, real_model
+from bpe_ui.jobs import JOBS
+from bpe_ui.lab import Lab
+from bpe_ui.markup import plural, table
+from bpe_ui.messages import draw
+from bpe_ui.settings_form import LABELS, SCORES
+
+SAMPLE = 1_000_000  # characters of the corpus that are measured
+
+
+def _own_facts(lab: Lab) -> dict[str, str]:
+    training, _ = lab.own()
+    run = work.run(training)
+    pipeline, convention = run.pipeline, training.convention
+    choices = [
+        f"{name}: {LABELS[name][getattr(pipeline, name)]}"
+        for name in ("normalise", "split", "boundary")
+    ]
+    choices += [f"regex: {pipeline.pattern}"] * bool(pipeline.pattern) + [
+        "each digit apart"
+    ] * pipeline.digits
+    ties = (
+        f"Of tied pairs, one wins because {TIE_RULES[convention.ties].reason}. Minimum count:"
+        f" {convention.min_count}."
+    )
+    scoring = {
+        "bpe": f"Frequency. {ties}",
+        "wordpiece": f"{SCORES[training.score]}. {ties}",
+        "unigram": "Loss of likelihood on removal. Of tied pieces, the least used goes.",
+    }
+    return {
+        "Alphabet": (
+            f"{run.alphabet_size:,} tokens:"
+            f" {pipeline.alphabet}{', with byte fallback' * pipeline.byte_fallback}"
+        ),
+        "Corpus": f"{lab.corpus.name}, {plural(lab.corpus.size, 'byte')}",
+        "Pipeline": "; ".join(choices),
+        "Scoring and ties": scoring[training.algorithm],
+    }
+
+
+def _model_facts(model: LibraryTokenizer) -> dict[str, str]:
+    return {
+        "Alphabet": (
+            "bytes"
+            if model.by_bytes
+            else "characters" + ", with byte fallback" * model.byte_fallback
+        ),
+        "Corpus": "Not recorded in its file",
+        "Pipeline": (
+            f"normalise: {models.describe(model.normalisers)}; split:"
+            f" {models.describe(model.splits)}"
+        ),
+        "Scoring and ties": "Not recorded in its file",
+    }
+
+
+def _measured(result: Audit, where: str) -> dict[str, str]:
+    gaps = [f"{name} {share:.0%}" for name, share in result.language_unknown.items() if share]
+    return {
+        "Compression": f"{result.bytes_per_token:.2f} bytes per token on {where}",
+        "Coverage": (
+            f"{result.unknown:.2%} unknown tokens on {where}; in the parallel text:"
+            f" {', '.join(gaps) or 'none'}"
+        ),
+        "Vocabulary in use": f"{result.used:.1%} on {where}",
+        "Fragmentation": (
+            "Tokens per item: "
+            + ", ".join(f"{kind} {n:.1f}" for kind, n in result.fragmentation.items())
+        ),
+        "Parity across languages": ", ".join(
+            f"{name} {n:.1f}×" for name, n in result.parity.items()
+        ),
+        "Round trips": (
+            f"{result.round_trips:.0%} of lines of {where}, and {result.language_round_trips:.0%}"
+            " of the parallel text"
+        ),
+    }
+
+
+def markdown(title: str, sheet: dict[str, str]) -> str:
+    def text(value: str) -> str:
+        return regex.sub(r"[\\`*_\[\]<>|$&~#!]|:(?=\S)", r"\\\g<0>", " ".join(value.split()))
+
+    rows = "".join(f"| {name} | {text(value)} |\n" for name, value in sheet.items())
+    return f"# Audit: {text(title)}\n\n| Aspect | Finding |\n| --- | --- |\n{rows}"
+
+
+def show(lab: Lab) -> None:
+    ask("What should anyone who uses this tokenizer know?")
+    title, tokenizer, key = real_model() or own(lab)
+    corpus = Corpus(lab.corpus.text[:SAMPLE]) if len(lab.corpus.text) > SAMPLE else lab.corpus
+    result = JOBS.remember(
+        ("audit", key, corpus), lambda: audit(tokenizer, corpus, samples.parallel())
+    )
+    facts = _model_facts(tokenizer) if isinstance(tokenizer, LibraryTokenizer) else _own_facts(lab)
+    where = lab.corpus.name + " (its start)" * (corpus is not lab.corpus)
+    sheet = (
+        {"Algorithm": tokenizer.algorithm, "Size": plural(tokenizer.vocab_size, "token")}
+        | facts
+        | _measured(result, where)
+    )
+    draw(table([], sheet.items()))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Download as Markdown",
+            markdown(title, sheet),
+            "audit.md",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+        )
+        tables.download("audit", {"Aspect": list(sheet), "Finding": list(sheet.values())})

@@ -1,0 +1,92 @@
+"""The same meaning costs more tokens in some languages."""
+
+import streamlit as st
+
+from bpe_core.analysis.experiments import language_mix, language_tokens, split_parallel
+from bpe_core.analysis.measures import ratio, unknowns
+from bpe_core.conventions import CONVENTIONS
+from bpe_core.reading.parallel import read_parallel
+from bpe_ui import charts, samples, tables, widgets, work
+from bpe_ui.chips import segmented
+from bpe_ui.experiments.subjects import ask, real_model
+from bpe_ui.lab import Lab
+from bpe_ui.markup import h, table
+from bpe_ui.messages import aside, draw, finding
+from bpe_ui.tasks import Training
+
+BUDGET = 400  # merges
+
+
+def show(lab: Lab) -> None:
+    ask("Does the same meaning cost the same in every language?")
+    controls, body = st.container(horizontal=True, gap="medium"), st.container()
+    file = widgets.upload(
+        "Or use your own sentences: a CSV table with a column for each language",
+        "parallel",
+        read_parallel,
+        1,
+    )
+    sentences = read_parallel(*file) if file else samples.parallel()
+    base = next(
+        (name for name in sentences if name.lower() in ("english", "en")), next(iter(sentences))
+    )
+    train, test = split_parallel(sentences)
+    with controls:
+        model = real_model("Trained on a mix")
+        label = (
+            "Share of English in the training mix"
+            if base == "English"
+            else "Share of the base language in the training mix"
+        )
+        percent = widgets.slider(label, "mix", 95, 0, 100, format="%d%%", disabled=bool(model))
+    with body:
+        mix = Training("bpe", language_mix(train, base, percent), CONVENTIONS["minbpe"], BUDGET)
+        tokenizer = model.tokenizer if model else work.run(mix).tokenizer()
+        tokens = dict(sorted(language_tokens(tokenizer, test).items(), key=lambda item: item[1]))
+        relative = [ratio(count, tokens[base]) for count in tokens.values()]
+        dearest = next(name for name in reversed(tokens) if name != base)
+        lost = [
+            name
+            for name in tokens
+            if any(unknowns(tokenizer, tokenizer.encode(s)) for s in test[name])
+        ]
+        finding(
+            f"{dearest} needs {ratio(tokens[dearest], tokens[base]):.1f}× the tokens of {base} for"
+            f" the same sentences ({tokens[dearest]:,} against {tokens[base]:,}).",
+            (
+                ""
+                if model
+                else (
+                    f" All languages compete for {BUDGET} merges of byte-level BPE: move the"
+                    " slider."
+                )
+            ),
+            f" Some of the {', '.join(lost)} became unknown tokens, which looks cheap but loses the"
+            " text." * bool(lost),
+        )
+        tables.chart(
+            charts.bars(
+                list(tokens),
+                {"Tokens": relative},
+                charts.literal(f"Tokens, relative to {base}"),
+                ".1f",
+            ),
+            "Tokens by language",
+        )
+        draw(
+            table(
+                [],
+                (
+                    [h("bdi", name), segmented(tokenizer, test[name][0][:200])]
+                    for name in (base, dearest)
+                ),
+            )
+        )
+        aside(
+            f"Measured on {len(test[base])} sentences that were not trained on.",
+            " The sentences and translations are model-written." * (not file),
+        )
+        tables.download(
+            "languages",
+            {"Language": list(tokens), "Tokens": list(tokens.values()), "Relative": relative},
+        )

@@ -1,0 +1,133 @@
+"""Experiments on everything round the algorithm."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from bpe_core.analysis.experiments import packed_sizes
+from bpe_core.analysis.measures import ratio
+from bpe_core.bpe_trainer import BPERun
+from bpe_core.conventions import CONVENTIONS
+from bpe_core.corpus import Corpus
+from bpe_ui import charts, components, samples, tables, widgets, work
+from bpe_ui.chips import Chips, visible_bytes
+from bpe_ui.experiments.subjects import ask, prose
+from bpe_ui.lab import Lab
+from bpe_ui.markup import h, plural, table
+from bpe_ui.messages import aside, draw, finding
+from bpe_ui.settings_form import LABELS
+from bpe_ui.tasks import Training
+
+MERGES = 300
+CHANGES = [
+    ("split", "none"),
+    ("split", "whitespace"),
+    ("split", "bert"),
+    ("split", "gpt2"),
+    ("split", "gpt4"),
+    ("normalise", "lowercase"),
+    ("normalise", "nfkc"),
+    ("normalise", "strip-accents"),
+    ("alphabet", "characters"),
+    ("alphabet", "bytes"),
+]
+
+
+def side_by_side(lab: Lab) -> None:
+    ask("How much does the pipeline decide what is learned?")
+    lab = prose(lab)
+    first = Training("bpe", Corpus(lab.corpus.text[:100_000]), lab.convention("bpe"), MERGES)
+    pipeline = first.convention.pipeline
+    options = {
+        f"{f}:{v}": f"{f.capitalize()}: {LABELS[f][v]}"
+        for f, v in CHANGES
+        if getattr(pipeline, f) != v
+    }
+    choice = widgets.select("Change one thing", "change", options, width=340)
+    field, value = choice.split(":")
+    change: dict[str, Any] = {field: value} | ({"pattern": ""} if field == "split" else {})
+    second = replace(
+        first, convention=replace(first.convention, pipeline=replace(pipeline, **change))
+    )
+    runs = [work.run_as(BPERun, training) for training in (first, second)]
+    made = [run.tokens[run.alphabet_size :] for run in runs]
+    shared = set(made[0]) & set(made[1])
+    parting = next(
+        (rank for rank, (a, b) in enumerate(zip(*made, strict=False), 1) if a != b), None
+    )
+    finding(
+        f"The lists part at merge {parting}. " if parting else "The lists are the same. ",
+        f"Of {plural(len(made[0]), 'token')}, {len(shared)} are in both; the others are in bold.",
+    )
+    for column, title, run, tokens in zip(
+        st.columns(2, gap="medium"), ("Your pipeline", options[choice]), runs, made, strict=True
+    ):
+        chips = Chips(run.tokens, run.pipeline)
+        with column:
+            drawn = (chips.chip(token, "plain" if token in shared else "new") for token in tokens)
+            draw(h("div.card", h("b", title), h("div.chips.small", drawn, tabindex=0)))
+    aside("Both are trained on the first 100 kB of the corpus.")
+
+
+def wrong_tokenizer(lab: Lab) -> None:
+    ask("What if the ids are decoded with another tokenizer?")
+    others = {
+        name: samples.SAMPLES[name].title for name in ("story", "legal", "code", "chat", "german")
+    }
+    other = widgets.select("Decode with one trained on", "other", others, "code", width=340)
+    lab = prose(lab)
+    text = components.text_box("Your text", lab.text, rows=1)[:300]
+    runs = [
+        work.run(Training("bpe", corpus, CONVENTIONS["gpt2"], 800))
+        for corpus in (lab.corpus, samples.load(other))
+    ]
+    right, wrong = (run.tokenizer(min(each.last_step for each in runs)) for run in runs)
+    ids = right.encode(text)
+    same = sum(right.tokens[id] == wrong.tokens[id] for id in ids)
+    finding(
+        f"Both have {right.vocab_size:,} tokens, so every id is valid and nothing fails. But only"
+        f" {same} of these {plural(len(ids), 'id')} mean the same to both: an id is just a place in"
+        " one list."
+    )
+    rows = [
+        ["Encoded", Chips.of(right).text(ids)],
+        ["Ids", h("span.raw", " ".join(map(str, ids)))],
+        ["Read by the other", Chips.of(wrong).text(ids)],
+        ["Decoded", visible_bytes(wrong.decode_bytes(ids))],
+    ]
+    draw(table([], rows))
+
+
+def compression(lab: Lab) -> None:
+    ask("BPE began as a compressor. When does one more merge stop paying?")
+    amount = widgets.slider("Text to compress, in thousands of characters", "amount", 20, 1, 100)
+    data = Corpus(prose(lab).corpus.text[: amount * 1_000])
+    run = work.run_as(BPERun, Training("bpe", data, CONVENTIONS["gage"], 5_000))
+    packed = packed_sizes(run)
+    totals = [each.data + each.table for each in packed]
+    best = totals.index(min(totals))
+    finding(
+        f"{data.size:,} bytes shrink to {totals[best]:,.0f} ({ratio(totals[best], data.size):.0%})"
+        f" at {plural(best, 'merge')}, of which {packed[best].table:,.0f} are the merge table that"
+        " must travel with them."
+    )
+    chart, steps = (
+        charts.figure("Merges", "Bytes", height=340),
+        sorted({*charts.thinned(len(totals)), best}),
+    )
+    columns = {
+        "Data and table": totals,
+        "Data": [each.data for each in packed],
+        "Merge table": [each.table for each in packed],
+    }
+    for series, (name, sizes) in enumerate(columns.items()):
+        charts.line(chart, steps, [sizes[step] for step in steps], name, series)
+    charts.mark(chart, best, totals[best], "smallest")
+    tables.chart(chart, "Compressed size against merges")
+    aside(
+        "Gage's 1994 compressor gave each new pair a byte value that the data never used, and"
+        " stopped when those ran out. Here codes then grow by a bit, which makes each jump. A table"
+        " entry takes three codes."
+    )
+    tables.download("compression", {"Merges": range(len(totals)), **columns})

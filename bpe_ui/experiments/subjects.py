@@ -1,0 +1,50 @@
+"""What an experiment is run on: the visitor's corpus and tokenizer, or a real model's."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from bpe_core.tokenizer import Tokenizer
+from bpe_ui import hub, models, samples, state, widgets, work
+from bpe_ui.lab import Lab
+from bpe_ui.messages import aside
+
+STAND_IN = "speeches-1m"
+
+
+class Subject(NamedTuple):
+    title: str
+    tokenizer: Tokenizer
+    key: object
+
+
+def ask(question: str) -> None:
+    st.header(question, anchor=False)
+
+
+def prose(lab: Lab) -> Lab:
+    """The visitor's corpus, unless it is too small to show an effect."""
+    if len(lab.corpus.text) >= 2_000:
+        return lab
+    aside(
+        f"This needs 2 kB or more of running text, so it uses {STAND_IN} in place of your corpus."
+    )
+    return Lab(STAND_IN, samples.SAMPLES[STAND_IN], samples.load(STAND_IN))
+
+
+def real_model(own: str = "Trained here") -> Subject | None:
+    """A menu of real models. Nothing is downloaded until one is chosen."""
+    names = [*hub.OFFERED, *[models.UPLOAD] * ("model" in state.visit().files)]
+    names += filter(None, state.visit().pages.get("models", {}).get("model", "").split(","))
+    names += filter(None, [state.text("model").removeprefix("own")])
+    options = {"own": own} | {name: models.title(name) for name in names}
+    name = widgets.select("Tokenizer", "model", options, width=240)
+    return (
+        None if name == "own" else Subject(models.title(name), models.load(name), models.key(name))
+    )
+
+
+def own(lab: Lab) -> Subject:
+    training, size = lab.own()
+    tokenizer = work.sized(training, size)
+    return Subject(f"Your {tokenizer.algorithm} tokenizer", tokenizer, (training, size))

@@ -1,0 +1,149 @@
+"""The corpus and settings that all pages share, read from the visit's parameters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import regex
+
+from bpe_core import Pipeline
+from bpe_core.conventions import BERT, CONVENTIONS, TIE_RULES, Convention
+from bpe_core.corpus import Corpus
+from bpe_core.errors import MAX_COUNT, MAX_VOCAB_SIZE
+from bpe_core.pipeline import CHOICES
+from bpe_core.token import Pair
+from bpe_core.wordpiece_trainer import SCORES
+from bpe_ui import samples, state, work
+from bpe_ui.samples import SAMPLES, Sample
+from bpe_ui.tasks import ALGORITHMS, Training
+
+USUAL = {"bpe": CONVENTIONS["gpt2"], "wordpiece": BERT, "unigram": CONVENTIONS["sentencepiece"]}
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    sample: Sample
+    corpus: Corpus
+
+    @property
+    def text(self) -> str:
+        return state.text("text", self.sample.text)
+
+    @property
+    def merges(self) -> int:
+        usual = (
+            1_000
+            if self.corpus.stored < 50_000
+            else 2_000
+            if self.corpus.stored < 500_000
+            else 8_000
+        )
+        return state.number("merges", usual, 0, MAX_VOCAB_SIZE)
+
+    @property
+    def preset(self) -> Mapping[str, str]:
+        """A published example's own settings, until another convention is chosen."""
+        own = self.sample.settings
+        return own if state.raw("convention") in (None, own.get("convention")) else {}
+
+    def convention_name(self, algorithm: str) -> str:
+        """A convention's name, or "usual" for WordPiece's and Unigram's own pipelines."""
+        is_small = self.corpus.stored < 2_000
+        fallback = ("plain" if is_small else "gpt2") if algorithm == "bpe" else "usual"
+        return state.choice("convention", CONVENTIONS, self.preset.get("convention", fallback))
+
+    def defaults(self, algorithm: str) -> Convention:
+        base = CONVENTIONS.get(self.convention_name(algorithm), USUAL[algorithm])
+        boundary = self.preset.get("boundary", base.pipeline.boundary)
+        marker = self.preset.get("marker", base.pipeline.end_marker)
+        return replace(base, pipeline=replace(base.pipeline, boundary=boundary, end_marker=marker))
+
+    def convention(self, algorithm: str) -> Convention:
+        base = self.defaults(algorithm)
+        chosen = {
+            name: state.choice(name, CHOICES[name], getattr(base.pipeline, name))
+            for name in ("normalise", "split", "alphabet", "boundary")
+        }
+        pipeline = Pipeline(
+            normalise=chosen["normalise"],
+            split=chosen["split"],
+            pattern=state.text("pattern", DEFAULT_PATTERN) if chosen["split"] == "custom" else "",
+            digits=state.flag("digits"),
+            alphabet=chosen["alphabet"],
+            byte_order=base.pipeline.byte_order,
+            byte_fallback=state.flag("fallback") and chosen["alphabet"] == "characters",
+            boundary=chosen["boundary"],
+            end_marker=state.text("marker", base.pipeline.end_marker),
+            specials=tuple(state.text("specials").split()),
+        )
+        ties = state.choice("ties", TIE_RULES, base.ties)
+        return Convention(pipeline, ties, state.number("min", base.min_count, 1, MAX_COUNT))
+
+    def training(self, algorithm: str) -> Training:
+        """The run that holds every size."""
+        training = Training(algorithm, self.corpus, self.convention(algorithm))
+        if algorithm == "bpe":
+            return replace(training, picks=tuple(picks().items()))
+        if algorithm == "wordpiece":
+            return replace(training, score=state.choice("score", SCORES))
+        seeds = (
+            self.sample.seeds
+            if training.convention == self.defaults(algorithm) and self.preset
+            else None
+        )
+        return replace(training, seeds=seeds)
+
+    def own(self) -> tuple[Training, int]:
+        """The visitor's current tokenizer: its training, and its vocabulary size."""
+        chosen = state.choice("algorithm", [*ALGORITHMS, "file"])
+        training = self.training(chosen if chosen in ALGORITHMS else "bpe")
+        run = work.run(training)
+        return training, run.nearest(
+            state.number("vocab", run.smallest_size + self.merges, 0, MAX_VOCAB_SIZE)
+        )
+
+    def rival(self, algorithm: str, corpus: Corpus, *, usual: bool = False) -> Training:
+        """For a fair comparison: on BPE's pipeline, or else each on its usual one."""
+        convention = USUAL[algorithm] if usual else self.convention("bpe")
+        score = state.choice("score", SCORES) if algorithm == "wordpiece" else "ratio"
+        return Training(algorithm, corpus, convention, score=score)
+
+
+DEFAULT_PATTERN = r"\w+|[^\w\s]+"
+
+
+def current(default: str) -> Lab:
+    """Until the visitor chooses a corpus, each page opens on the one that suits it."""
+    visit = state.visit()
+    if state.raw("corpus") == "custom" and visit.custom is None:
+        visit.open(visit.page, {}, None)
+        visit.notices.append(
+            "That address was for a typed or uploaded corpus, which it does not hold, so the "
+            "defaults are shown. “Share” makes a link that does."
+        )
+    name = visit.corpus_shown = state.choice("corpus", [*SAMPLES, "custom"], default)
+    if name == "custom" and visit.custom:
+        start = " ".join(next(iter(visit.custom.parts), "")[:300].split()[:8])[:80]
+        return Lab(name, Sample(visit.custom.name, text=start), visit.custom)
+    return Lab(name, SAMPLES[name], samples.load(name))
+
+
+def picks() -> dict[int, Pair]:
+    """`picks=0:4-9` takes the tokens with ids 4 and 9 at step 0."""
+    found = [
+        regex.fullmatch("([0-9]{1,5}):([0-9]{1,5})-([0-9]{1,5})", p)
+        for p in state.text("picks").split(",")
+        if p
+    ]
+    if not all(found):
+        state.reject("picks")
+        return {}
+    return {int(match[1]): (int(match[2]), int(match[3])) for match in found if match}
+
+
+def pick(step: int, pair: str) -> None:
+    """Take another tied pair. Choices at later steps belonged to the old future."""
+    earlier = [f"{at}:{left}-{right}" for at, (left, right) in picks().items() if at < step]
+    state.visit().shared["corpus"] = state.visit().corpus_shown
+    state.put("picks", ",".join([*earlier, f"{step}:{pair}"]))
+    state.push("step", step)

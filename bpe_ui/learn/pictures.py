@@ -1,0 +1,332 @@
+"""The tour's live pictures. Each asks for a prediction and works out the answer by running."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bpe_core.analysis.measures import measure
+from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.bpe_trainer import BPERun
+from bpe_core.conventions import CONVENTIONS
+from bpe_core.steps import Step
+from bpe_core.tokenizer import WordTokenizer
+from bpe_core.unigram_trainer import UnigramRun
+from bpe_core.wordpiece_trainer import WordPieceRun
+from bpe_ui import charts, explain, inspector, samples, tables, widgets, work
+from bpe_ui.chips import Chips, segmented
+from bpe_ui.jobs import JOBS
+from bpe_ui.markup import Child, h, plural, table
+from bpe_ui.messages import draw
+from bpe_ui.player import mount
+from bpe_ui.player.merges import MergeReel
+from bpe_ui.tasks import Training
+
+PAPER = Training("bpe", samples.load("sennrich"), CONVENTIONS["sennrich"])
+HUG = Training("wordpiece", samples.load("hug"), CONVENTIONS["plain"])
+
+
+@dataclass(frozen=True)
+class Lesson:
+    given: Child
+    question: str
+    options: list[str]
+    answer: str
+    because: str
+    picture: Callable[[], object]
+
+
+def speeches() -> Training:
+    return Training("bpe", samples.load("speeches-100k"), CONVENTIONS["gpt2"], 2_000)
+
+
+def english() -> WordTokenizer:
+    return work.sized(speeches(), work.run(speeches()).sizes[-1])
+
+
+def _corpus(training: Training, step: int = 0) -> Child:
+    run = work.run(training)
+    tokenizer = run.tokenizer(step)
+    return table(
+        [],
+        (
+            [f"{n} ×", Chips.of(tokenizer).text(tokenizer.cut(word))]
+            for word, n in run.words.items()
+        ),
+        "given",
+    )
+
+
+def _large(text: str) -> Child:
+    return h("p.large", text)
+
+
+def _typed(default: str) -> str:
+    return widgets.line("Now try your own", "word", default, live=True, max_chars=120)
+
+
+def words_or_characters() -> Lesson:
+    sentence, corpus = "Unhelpful astronauts rebuilt the nation", speeches().corpus
+    known = JOBS.remember(("known", corpus), lambda: set(inspector.whole_words(corpus.text)))
+    missing = [word for word in sentence.split() if word not in known]
+
+    def picture() -> None:
+        text = _typed(sentence)
+        ids = english().encode(text)
+        draw(
+            inspector.extremes(text, known, len(ids)),
+            h("p.aside.spaced", h("b", f"As subwords: {len(ids)}"), ", and none unknown"),
+            segmented(english(), text),
+        )
+
+    return Lesson(
+        _large(sentence),
+        f"100 kB of speeches hold {len(known):,} different words. How many of these five are not"
+        " among them?",
+        [str(n) for n in range(6)],
+        str(len(missing)),
+        f"The speeches never say {', '.join(missing)}. A vocabulary of words would lose them;"
+        " subwords spell them from parts.",
+        picture,
+    )
+
+
+def counting() -> Lesson:
+    training = replace(PAPER, corpus=HUG.corpus, convention=HUG.convention)
+    run = work.run_as(BPERun, training)
+    chips, first = Chips(run.tokens), Step(run, 0)
+    return Lesson(
+        _corpus(training),
+        "Which pair of neighbours occurs most often? Count each word as many times as it occurs.",
+        sorted(chips.pair_label(pair) for pair in first.top(4)),
+        chips.pair_label(run.pairs[0]),
+        f"It occurs {run.counts[0]} times, so it becomes the first new token. Press → to merge it,"
+        " and again to go on.",
+        lambda: mount.play(MergeReel(run, training), "hugs"),
+    )
+
+
+def ties() -> Lesson:
+    tied = Step(work.run_as(BPERun, PAPER), 0).tied()
+
+    def picture() -> None:
+        rules = {
+            "first": "Seen first (the paper)",
+            "greatest": "Greatest (CS336)",
+            "smallest": "Smallest",
+        }
+        rows = []
+        for rule, label in rules.items():
+            run = work.run_as(
+                BPERun, replace(PAPER, convention=replace(PAPER.convention, ties=rule))
+            )
+            chips = Chips(run.tokens, run.pipeline)
+            rows.append(
+                [
+                    label,
+                    h(
+                        "div.chips",
+                        map(chips.chip, range(run.alphabet_size, run.alphabet_size + 8)),
+                    ),
+                ]
+            )
+        draw(table(["A tie goes to", "The first eight new tokens"], rows))
+
+    return Lesson(
+        _corpus(PAPER),
+        "e + s occurs as often as any pair does. How many pairs share that top count, e + s"
+        " included?",
+        ["1", "2", "3", "4"],
+        str(len(tied)),
+        "Each would be a correct merge. If your answer differs from a book's, look at the tie rule"
+        " first.",
+        picture,
+    )
+
+
+def replaying() -> Lesson:
+    run = work.run_as(BPERun, PAPER)
+    tokenizer, chips = run.tokenizer(10), Chips(run.tokens, run.pipeline)
+    assert isinstance(tokenizer, BPETokenizer)
+    answer = " ".join(tokenizer.tokenize("lowest"))
+    return Lesson(
+        h(
+            "div.chips",
+            (
+                h("span.option", f"{rank}. ", chips.pair(pair))
+                for rank, pair in enumerate(tokenizer.pairs, 1)
+            ),
+        ),
+        "The corpus never had “lowest”. How do these ten merges cut it?",
+        sorted({answer, "lowest</w>", "lo west</w>", "low e s t </w>"}),
+        answer,
+        "Nothing is counted any more. The merges are applied in their order, wherever they fit.",
+        lambda: draw(explain.replay_table(tokenizer, w) for w in _typed("lowest").split()[:1]),
+    )
+
+
+def ids() -> Lesson:
+    tokenizer, text = english(), "the nation"
+    return Lesson(
+        _large("“the nation” and “The Nation”"),
+        "Do the two get the same ids?",
+        ["Yes", "No"],
+        "Yes" if tokenizer.encode(text) == tokenizer.encode(text.title()) else "No",
+        f"They are {tokenizer.encode(text)} and {tokenizer.encode(text.title())}. Nothing in the"
+        " numbers says that they are related: a model has to learn that.",
+        lambda: draw(
+            inspector.linked(
+                tokenizer,
+                Chips.of(tokenizer),
+                tokenizer.encode(_typed("the nation, The Nation")),
+                None,
+            )
+        ),
+    )
+
+
+def by_bytes() -> Lesson:
+    count = len(english().encode("🦊"))
+
+    def picture() -> None:
+        text = _typed("a 🦊 in a café")
+        letters = work.run(replace(speeches(), convention=CONVENTIONS["sentencepiece"])).tokenizer()
+        draw(
+            table(
+                [],
+                [
+                    ["From characters", segmented(letters, text)],
+                    ["From bytes", segmented(english(), text)],
+                ],
+            )
+        )
+
+    return Lesson(
+        _large("🦊"),
+        "A byte-level tokenizer was trained on speeches with no emoji. How many tokens is this"
+        " fox?",
+        ["1", "2", "4", "It is unknown"],
+        str(count),
+        f"The fox is {len('🦊'.encode())} bytes in UTF-8. No merge joins them, but all are in the"
+        " alphabet, so nothing is lost.",
+        picture,
+    )
+
+
+def spaces() -> Lesson:
+    tokenizer = english()
+    alone, spaced = tokenizer.encode("people"), tokenizer.encode(" people")
+    return Lesson(
+        _large("“people” at the very start of a text, and “ people” after a space"),
+        "Which takes more tokens?",
+        ["At the start", "After a space", "The same"],
+        (
+            "The same"
+            if len(alone) == len(spaced)
+            else "At the start"
+            if len(alone) > len(spaced)
+            else "After a space"
+        ),
+        f"It takes {len(alone)} at the start and {len(spaced)} after a space. Nearly every word in"
+        " the corpus follows a space, so that is the form that was learned.",
+        lambda: draw(h("div.large", segmented(tokenizer, _typed("people and people  and PEOPLE")))),
+    )
+
+
+def vocabulary_size() -> Lesson:
+    train, test = work.held_out(speeches().corpus)
+    training = Training("bpe", train, CONVENTIONS["gpt2"])
+    run, sizes = work.run(training), [300, 500, 1_000, 2_000, 4_000]
+    lengths = JOBS.remember(
+        ("tour", training),
+        lambda: {size: measure(run.sized(size), test or train).tokens for size in sizes},
+    )
+    saving = 1 - lengths[4_000] / lengths[2_000]
+    options = {"About a half": 0.5, "About a quarter": 0.25, "About a tenth": 0.1, "Nothing": 0.0}
+    chart = charts.bars(
+        [f"{size:,}" for size in sizes],
+        {"Tokens": list(lengths.values())},
+        "Tokens in the held-out text",
+        ",",
+    )
+    return Lesson(
+        _large(f"With 2,000 tokens, some held-out speeches take {lengths[2_000]:,}."),
+        "Double the vocabulary to 4,000. How much of that length is saved?",
+        list(options),
+        min(options, key=lambda option: abs(options[option] - saving)),
+        f"It saves {saving:.0%}, and doubles the embedding table. The frequent pairs were merged"
+        " long ago.",
+        lambda: tables.chart(
+            chart.update_xaxes(title_text="Vocabulary size"), "Length against vocabulary size"
+        ),
+    )
+
+
+def wordpiece() -> Lesson:
+    run = work.run_as(WordPieceRun, HUG)
+    chips, first = Chips(run.tokens), Step(run, 0)
+    return Lesson(
+        _corpus(HUG),
+        "Which pair has the highest score?",
+        sorted(chips.pair_label(pair) for pair in first.top(4)),
+        chips.pair_label(run.pairs[0]),
+        f"It occurs only {plural(run.counts[0], 'time')}, but its second part never occurs without"
+        " its first.",
+        lambda: mount.play(MergeReel(run, HUG), "hugs"),
+    )
+
+
+def unigram() -> Lesson:
+    run = work.run_as(
+        UnigramRun, replace(HUG, algorithm="unigram", em="none", seeds=samples.SAMPLES["hug"].seeds)
+    )
+    tokenizer = run.sized(run.size_at(0), rounded=False)
+    counts = {
+        token: int(n)
+        for token, n in zip(run.tokens, run.seed_counts, strict=True)
+        if n and token.content in b"unhug"
+    }
+    cuts = [
+        " ".join(tokenizer.spell(edge.id) for edge in path)
+        for _, path in tokenizer.n_best("unhug", 4)
+    ]
+    return Lesson(
+        h(
+            "div.chips",
+            (
+                h("span.option", Chips([]).chip(token), f" {n}/{run.seed_counts.sum():.0f}")
+                for token, n in counts.items()
+            ),
+        ),
+        "With these probabilities, which cut of “unhug” is the most probable?",
+        sorted(cuts),
+        cuts[0],
+        "Each further piece multiplies in a number far below 1, so few and common pieces win.",
+        lambda: explain.why(tokenizer, "unhug"),
+    )
+
+
+def language_models() -> Lesson:
+    tokenizer, word = english(), " government"
+    count = len(tokenizer.encode(word))
+
+    def picture() -> None:
+        found = tokenizer.encode(" " + _typed("government in 1962 cost 48291"))
+        draw(
+            table(
+                [],
+                [
+                    ["You see", Chips.of(tokenizer).text(found)],
+                    ["The model sees", h("span.raw.large", " ".join(map(str, found)))],
+                ],
+            )
+        )
+
+    return Lesson(
+        _large("“How many n's are there in government?”"),
+        f"“government” has {len(word.strip())} letters. How many numbers does the model receive"
+        " for it?",
+        sorted({"1", "3", "10", str(count)}, key=int),
+        str(count),
+        "The letters are not in the input. A model can count them only if it has learned how that"
+        " token is spelled.",
+        picture,
+    )

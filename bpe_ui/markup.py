@@ -1,0 +1,76 @@
+"""HTML in which a plain string is always text. Only `Markup` passes through unescaped."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from markupsafe import Markup, escape
+
+Child = str | Iterable["Child"] | None
+
+
+def joined(*children: Child) -> Markup:
+    parts = (escape(c) if isinstance(c, str) else joined(*c) for c in children if c is not None)
+    return Markup("".join(parts))
+
+
+def h(selector: str, *children: Child, **attributes: object) -> Markup:
+    """`h("span.chip.new", "a<b", data_id=3)`. An attribute that is None is left out."""
+    tag, *classes = selector.split(".")
+    named = {"class": " ".join(classes) or None} | attributes
+    spelled = "".join(
+        f' {name.replace("_", "-")}="{escape(value)}"'
+        for name, value in named.items()
+        if value is not None
+    )
+    return Markup(f"<{tag}{spelled}>{joined(*children)}</{tag}>")
+
+
+def listed(items: Sequence[Child], more: int = 0) -> Markup:
+    """`a, b and c`, or `a, b and 5 more`."""
+    *rest, last = [*items, f"{more:,} more"] if more else items
+    return joined(Markup(", ").join(map(joined, rest)), " and " * bool(rest), last)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def leaders(values: Mapping[str, float], best: Callable[..., float], what: str, form: str) -> str:
+    """`BPE has the most (4.1), against 3.9 for Unigram`. What reads the same is a tie."""
+    top = form.format(best(values.values()))
+    winners = [name for name, value in values.items() if form.format(value) == top]
+    rest = [
+        f"{form.format(value)} for {name}" for name, value in values.items() if name not in winners
+    ]
+    if not rest:
+        return f"they tie for {what} ({top})"
+    return (
+        f"{' and '.join(winners)} {'have' if winners[1:] else 'has'} {what} ({top}), against"
+        f" {' and '.join(rest)}"
+    )
+
+
+def table(head: Sequence[Child], rows: Iterable[Sequence[Child]], kind: str = "plain") -> Markup:
+    """Each row's first cell is its header. It scrolls sideways on a narrow screen."""
+    body = (
+        h("tr", h("th", first, scope="row"), (h("td", c) for c in rest)) for first, *rest in rows
+    )
+    top = (
+        h("thead", h("tr", (h("th", c, scope="col") if c else h("td") for c in head)))
+        if head
+        else None
+    )
+    return h("div.scroll", h(f"table.{kind}", top, h("tbody", body)), tabindex=0)
+
+
+def figures(values: Iterable[tuple[str, Child]]) -> Markup:
+    """A row of large numbers, each with its name."""
+    return h("dl.figures", (h("div", h("dt", name), h("dd", value)) for name, value in values))
+
+
+def document(title: str, styles: str, *body: Child) -> str:
+    """A whole page, to download."""
+    meta = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
+    head = h("head", meta, h("title", title), h("style", Markup(styles)))
+    return (
+        f"<!doctype html>{h('html', head, h('body', h('main', h('h1', title), body)), lang='en')}"
+    )

@@ -1,0 +1,11 @@
+"""Where the app's files are: inside this package once installed, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+HOME = _PACKAGE / "home" if (_PACKAGE / "home" / "app.py").exists() else _PACKAGE.parent
+WEB = _PACKAGE / "web"
+
+
+def web_file(name: str) -> str:
+    return (WEB / name).read_text(encoding="utf-8")

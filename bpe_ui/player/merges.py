@@ -1,0 +1,144 @@
+"""The reel of a BPE or WordPiece run: what each step looks like."""
+
+from collections.abc import Iterator, Sequence
+
+import plotly.graph_objects as go
+from markupsafe import Markup
+
+from bpe_core.merge_run import MergeRun
+from bpe_core.steps import Source, Step, segmented, walk
+from bpe_core.token import Pair
+from bpe_ui import charts
+from bpe_ui.chips import Chips
+from bpe_ui.markup import h, joined, plural
+from bpe_ui.player.narration import narrator
+from bpe_ui.player.own_text import growing_text
+from bpe_ui.player.reel import Frame, Reel
+
+BARS = 8
+ROWS = 6  # words in a column
+CHOICES = 24  # tied pairs offered under "What if"
+
+
+class MergeReel(Reel):
+    unit = "Merges made:"
+    text_title = "Your text"
+    can_guess = True
+
+    def __init__(self, run: MergeRun, key: object) -> None:
+        self.run, self.key, self.last = run, ("merges", key), run.last_step
+        self.chips = Chips(run.tokens, run.pipeline)
+        self.narrator = narrator(run, self.chips)
+        self.is_small = len(run.words) <= 2 * ROWS and len(run.layout.symbols) <= 160
+        self.is_heavy = len(run.layout.symbols) > 600_000
+        self.main_title = (
+            "The corpus: each word, as it is cut now"
+            if self.is_small
+            else "The corpus: the words most affected"
+        )
+        self.chart_title = self.narrator.chart_title
+
+    def frames(self, steps: range) -> Iterator[Frame]:
+        before: list[Source] = []
+        for step in walk(self.run, max(steps[0] - 1, 0), steps.stop):
+            sources = step.sources(step.pair) if step.pair else []
+            if step.number in steps:
+                yield self.frame(step, sources, before)
+            before = sources
+
+    def frame(self, step: Step, sources: list[Source], before: list[Source]) -> Frame:
+        run, tied = self.run, set(step.ranking.tied())
+        top = step.top(CHOICES if len(tied) > BARS else BARS)
+        rivals = [pair for pair in top if pair in tied and pair != step.pair]
+        bars = self.narrator.bars(step, top[:BARS], tied)
+        return Frame(
+            say=self.narrator.sentence(step, sources, rivals, len(tied)),
+            status=(
+                f"vocabulary {run.size_at(step.number):,} · corpus"
+                f" {plural(run.lengths[step.number], 'token')}"
+            ),
+            main=self.words(step, sources, before),
+            bars=bars,
+            extra=self.what_if(step, rivals),
+            guess=self.guess(top[:BARS], tied) if step.pair else "",
+            cursor=step.number,
+        )
+
+    def words(self, step: Step, sources: list[Source], before: list[Source]) -> Markup:
+        if self.is_small:
+            rows = [self.word(step, Source(word, 0, 0), 160) for word in range(len(self.run.words))]
+            return h("div.words.all.many" if len(rows) > ROWS else "div.words.all", rows)
+        columns = []
+        for kind, title, shown in ("done", "Just merged", before), ("next", "Up next", sources):
+            room = 150 // max(len(shown[:ROWS]), 1)  # one long passage, or several short words
+            rows = [self.word(step, source, room) for source in shown[:ROWS]]
+            columns.append(h(f"div.words.{kind}", h("h3", title), rows or h("p.aside", "Nothing.")))
+        return h("div.two", columns)
+
+    def word(self, step: Step, source: Source, room: int) -> Markup:
+        run, chips = self.run, self.chips
+        ids, cut_before, cut_after = segmented(run, step.number, source.word, source.place, room)
+        new = run.alphabet_size + step.number - 1 if step.number else None
+        drawn = [self.fresh(id) if id == new else chips.chip(id) for id in ids]
+        place = 0
+        while place < len(ids) - 1:
+            if (ids[place], ids[place + 1]) == step.pair:
+                drawn[place] = chips.chip(ids[place], "left")
+                place += 1
+                drawn[place] = chips.chip(ids[place], "right")
+            place += 1
+        count = h("span.count", f"{int(run.layout.counts[source.word]):,} ×")
+        return h(
+            "div.word",
+            count,
+            h("div.chips", "… " * cut_before, chips.row(ids, drawn), " …" * cut_after),
+        )
+
+    def fresh(self, id: int) -> Markup:
+        """The token just made, with a seam that closes where its halves met."""
+        left, _ = self.run.pairs[id - self.run.alphabet_size]
+        seam = min(len(self.chips.label(left)) / len(self.chips.label(id)), 0.9)
+        return self.chips.chip(id, "new", style=f"--seam:{seam:.0%}")
+
+    def what_if(self, step: Step, rivals: list[Pair]) -> str:
+        if not (rivals and step.pair):
+            return ""
+        options = (
+            h("option", self.chips.pair_label(p), value=f"{step.number}:{p[0]}-{p[1]}")
+            for p in rivals
+        )
+        prompt = "What if another had won?"
+        return h("select.what-if", h("option", prompt, value=""), options, aria_label=prompt)
+
+    def guess(self, pairs: list[Pair], tied: set[Pair]) -> str:
+        in_order = sorted(pairs, key=self.chips.pair_label)
+        return joined(h("button", self.chips.pair(p), data_right=int(p in tied)) for p in in_order)
+
+    def texts(self, steps: range, text: str) -> Iterator[str]:
+        newest = self.run.tokens[self.run.alphabet_size - 1 :]
+        return growing_text(text, steps, self.run.tokenizer, newest.__getitem__)
+
+    def curves(self) -> Sequence[tuple[str, go.Figure]]:
+        run = self.run
+        steps = charts.thinned(run.last_step + 1)
+        right = {
+            "title": {"text": "Vocabulary"},
+            "overlaying": "y",
+            "side": "right",
+            "showgrid": False,
+            "tickmode": "auto",
+            "automargin": True,
+            "fixedrange": True,
+        }
+        growth = charts.figure("Merges made", "Corpus tokens", height=250, yaxis2=right)
+        charts.line(growth, steps, [run.lengths[step] for step in steps], "Corpus length")
+        charts.line(
+            growth, steps, [run.size_at(step) for step in steps], "Vocabulary size", 1, yaxis="y2"
+        )
+        is_steep = max(run.counts, default=0) > 50 * min(run.counts, default=0)
+        history = charts.figure("Merge rank", "Count when merged", log_y=is_steep, height=250)
+        charts.line(history, steps[1:], [run.counts[step - 1] for step in steps[1:]], "Count", 2)
+        return [
+            ("Vocabulary growth: one more token, a shorter corpus", growth),
+            ("Merge history: count by rank", history),
+        ]

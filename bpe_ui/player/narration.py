@@ -1,0 +1,130 @@
+"""The computed sentence and the bars that explain one merge."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from markupsafe import Markup
+
+from bpe_core.conventions import TIE_RULES
+from bpe_core.errors import MAX_VOCAB_BYTES
+from bpe_core.merge_run import MergeRun
+from bpe_core.steps import Source, Step
+from bpe_core.token import Pair, Token
+from bpe_core.wordpiece_trainer import ByLikelihood, ByRatio, WordPieceRun
+from bpe_ui.charts import literal
+from bpe_ui.chips import Chips
+from bpe_ui.markup import Child, h, joined, listed, plural
+from bpe_ui.player.reel import Bar
+
+
+def ending(run: MergeRun) -> str:
+    made = plural(run.last_step, "merge")
+    if run.ending == "no pairs":
+        if not run.last_step:
+            return "There is nothing to merge: every word is a single symbol. Try a longer text."
+        return f"No pair is left after {made}: every word is now one token."
+    if run.ending == "too rare":
+        return (
+            f"Training stops after {made}: no pair reaches the minimum count of"
+            f" {run.convention.min_count:,}."
+        )
+    if run.ending == "too long":
+        return (
+            f"Training stops after {made}: the tokens hold {MAX_VOCAB_BYTES / 1e6:g} MB of text."
+            " Split the text into words, or raise the minimum count."
+        )
+    return f"Training stops here, after {made}. Pairs are left: ask for more merges in Settings."
+
+
+class Narrator:
+    chart_title = "Pair frequencies"
+
+    def __init__(self, run: MergeRun, chips: Chips) -> None:
+        self.run, self.chips = run, chips
+
+    @cached_property
+    def words(self) -> list[str]:
+        return list(self.run.words)
+
+    def sentence(self, step: Step, sources: list[Source], rivals: list[Pair], tied: int) -> Markup:
+        pair = step.pair
+        if pair is None:
+            return joined(ending(self.run))
+        parts = [h("b", "Next: "), self.chips.pair(pair), self.merit(step, pair, sources)]
+        if rivals:
+            others = listed([self.chips.pair(rival) for rival in rivals[:2]], max(tied - 3, 0))
+            is_picked = pair != step.ranking.best()
+            reason = "you chose it" if is_picked else TIE_RULES[self.run.convention.ties].reason
+            parts.append(joined(" It ties with ", others, f", and wins because {reason}."))
+        else:
+            parts.append(" No other pair does as well.")
+        saved = self.run.lengths[step.number] - self.run.lengths[step.number + 1]
+        if saved < self.run.counts[step.number]:
+            parts.append(f" Its occurrences overlap, so it is merged only {plural(saved, 'time')}.")
+        return joined(parts)
+
+    def merit(self, step: Step, pair: Pair, sources: list[Source]) -> Child:
+        def named(source: Source) -> Markup:
+            word = self.words[source.word]
+            label = self.chips.label(Token((word[:14] + "…" * (len(word) > 14)).encode()))
+            return joined(h("bdi", label), f" {source.times:,}")
+
+        more = f" and {plural(len(sources) - 3, 'more word')}" if len(sources) > 3 else ""
+        count = plural(step.chain.counts[pair], "time")
+        return joined(f" occurs {count} (", Markup(", ").join(map(named, sources[:3])), f"{more}).")
+
+    def note(self, step: Step, pair: Pair) -> str:
+        return f"{step.chain.counts[pair]:,}"
+
+    def bar(self, step: Step, pair: Pair, tied: set[Pair]) -> Bar:
+        kind = "winner" if pair == step.pair else "tied" if pair in tied and step.pair else "other"
+        mark = {"winner": "  ★ wins", "tied": "  = tied", "other": ""}[kind]
+        label = literal(self.chips.pair_label(pair))
+        return Bar(label, step.ranking.score(pair), self.note(step, pair) + mark, kind)
+
+    def bars(self, step: Step, top: list[Pair], tied: set[Pair]) -> list[Bar]:
+        return [self.bar(step, pair, tied) for pair in top]
+
+
+class ScoreNarrator(Narrator):
+    """WordPiece: pairs are ranked by a score, and BPE's choice is marked beside the winner."""
+
+    chart_title = "Pair scores"
+
+    def note(self, step: Step, pair: Pair) -> str:
+        count, ranking = step.chain.counts[pair], step.ranking
+        if isinstance(ranking, ByLikelihood):
+            return f"{ranking.score(pair):+,.2f} nats"
+        assert isinstance(ranking, ByRatio)
+        left, right = (int(ranking.frequency[id]) for id in pair)
+        return f"{count:,} / ({left:,} × {right:,}) = {Fraction(count, left * right)}"
+
+    def merit(self, step: Step, pair: Pair, sources: list[Source]) -> Child:
+        if isinstance(step.ranking, ByLikelihood):
+            return f" changes the corpus's log-likelihood by {self.note(step, pair)}."
+        return f" scores {self.note(step, pair)}: its count, over the counts of its two parts."
+
+    def sentence(self, step: Step, sources: list[Source], rivals: list[Pair], tied: int) -> Markup:
+        said, choice = super().sentence(step, sources, rivals, tied), step.most_frequent
+        if not (step.pair and choice):
+            return said
+        if choice == step.pair:
+            return joined(said, " BPE would take it too.")
+        count = plural(step.chain.counts[choice], "time")
+        return joined(said, " BPE would take ", self.chips.pair(choice), f", seen {count}.")
+
+    def bars(self, step: Step, top: list[Pair], tied: set[Pair]) -> list[Bar]:
+        choice = step.most_frequent
+        if not (top and choice):
+            return []
+        pairs = top if choice in top else [*top[:-1], choice]
+        bars = super().bars(step, pairs, tied)
+        marked = bars[pairs.index(choice)]
+        marked.note += "  ◆ BPE's"
+        marked.kind = "winner" if marked.kind == "winner" else "rival"
+        return bars
+
+
+def narrator(run: MergeRun, chips: Chips) -> Narrator:
+    is_scored = isinstance(run, WordPieceRun) and run.score != "frequency"
+    return ScoreNarrator(run, chips) if is_scored else Narrator(run, chips)

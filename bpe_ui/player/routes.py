@@ -1,0 +1,77 @@
+"""The player fetches its frames over plain HTTP, so stepping never reruns a page."""
+
+import json
+import secrets
+from importlib.resources import files
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from bpe_core import InputError
+from bpe_ui.jobs import JOBS
+from bpe_ui.player.reel import OWN_TEXT, Reel, frames_json, texts_json
+
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+# Only the visitor's session keeps a reel alive, and only their browser knows its ticket.
+_reels: WeakValueDictionary[str, Reel] = WeakValueDictionary()
+
+
+def publish(reel: Reel) -> str:
+    ticket = secrets.token_urlsafe(16)
+    _reels[ticket] = reel
+    return ticket
+
+
+def outline(reel: Reel) -> str:
+    return JOBS.remember(("outline", reel.key), lambda: json.dumps(reel.outline()), len)
+
+
+def frames(reel: Reel, window: int) -> str:
+    key = "frames", reel.key, window
+    if reel.is_heavy:
+        return JOBS.in_worker(key, frames_json, reel, window)
+    return JOBS.remember(key, lambda: frames_json(reel, window), len)
+
+
+def texts(reel: Reel, window: int, text: str) -> str:
+    key = "texts", reel.key, window, text[:OWN_TEXT], len(text)
+    return JOBS.remember(key, lambda: texts_json(reel, window, text), len)
+
+
+async def _part(request: Request) -> Response:
+    reel, window = _reels.get(request.path_params["ticket"]), request.path_params.get("window")
+    if reel is None or (window is not None and not reel.window(window)):
+        return Response("This run is no longer on the server. Reload the page.", 404)
+    try:
+        if window is None:
+            body = await run_in_threadpool(outline, reel)
+        elif request.method == "POST":
+            data = bytearray()
+            async for chunk in request.stream():
+                data += chunk
+                if len(data) > 5_000_000:
+                    return Response("Your text is too long. Shorten it.", 413)
+            body = await run_in_threadpool(texts, reel, window, data.decode(errors="replace"))
+        else:
+            body = await run_in_threadpool(frames, reel, window)
+    except InputError as error:
+        return Response(str(error), 503)
+    return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+
+def _plotly(request: Request) -> Response:
+    return FileResponse(
+        PLOTLY, media_type="text/javascript", headers={"Cache-Control": "max-age=86400"}
+    )
+
+
+ROUTES = [
+    Route("/lab/plotly.js", _plotly),
+    Route("/lab/reel/{ticket}", _part),
+    Route("/lab/reel/{ticket}/{window:int}", _part, methods=["GET", "POST"]),
+]

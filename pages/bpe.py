@@ -1,0 +1,43 @@
+"""Which pair does BPE merge next, and why?"""
+
+import inspect
+from dataclasses import replace
+
+import streamlit as st
+
+from bpe_core import textbook
+from bpe_core.bpe_trainer import BPERun
+from bpe_ui import lab, merge_tabs, state, toolbar, widgets, work
+from bpe_ui.markup import plural
+from bpe_ui.messages import aside
+from bpe_ui.player import mount
+from bpe_ui.player.merges import MergeReel
+
+current = toolbar.show("Which pair does BPE merge next?", "sennrich", tour=True)
+training = replace(current.training("bpe"), merges=current.merges)
+with st.container(key="above-player"):
+    if training.picks:
+        label = f"Undo your {plural(len(training.picks), 'tie choice')}"
+        st.button(
+            label,
+            on_click=state.push,
+            args=("picks", None),
+            type="tertiary",
+            icon=":material/undo:",
+        )
+    run = work.run_as(BPERun, training)
+    merge_tabs.shortfall(run, current.merges)
+
+reel = MergeReel(run, training)
+step = mount.play(reel, current.text, on_pick=lab.pick)
+mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
+
+
+def textbook_code() -> None:
+    aside(
+        "This is all of BPE. The fast trainer behind this page is tested to give the same merges."
+    )
+    st.code(inspect.getsource(textbook), line_numbers=True)
+
+
+widgets.tabs(merge_tabs.panels(run, training, step) | {"code": ("Textbook code", textbook_code)})

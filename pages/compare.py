@@ -1,0 +1,199 @@
+"""Where do the three disagree, and which does better here?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from bpe_core import InputError
+from bpe_core.analysis.comparison import compare, in_context
+from bpe_core.conventions import CONVENTIONS
+from bpe_core.errors import MAX_VOCAB_SIZE
+from bpe_core.token import Token
+from bpe_ui import charts, components, samples, state, tables, toolbar, widgets, work
+from bpe_ui.chips import ALIGNED, Chips, aligned, segmented
+from bpe_ui.markup import h, leaders, table
+from bpe_ui.messages import aside, draw, finding
+from bpe_ui.settings_form import SCORES
+from bpe_ui.tasks import ALGORITHMS, Training
+
+NAMES = list(ALGORITHMS.values())
+DIFFERENCES = [
+    ["Starts from", "Single symbols", "Single symbols, with ## inside a word", "Many substrings"],
+    [
+        "Chooses by",
+        "Merging the most frequent pair",
+        "Merging the pair with the best score",
+        "Pruning the pieces that are missed least",
+    ],
+    [
+        "Encodes by",
+        "Replaying the merges in order",
+        "Longest match first",
+        "The most probable path (Viterbi)",
+    ],
+    [
+        "Spaces, usually",
+        "Lead the next word (Ġ)",
+        "Dropped; ## marks no space",
+        "Become the symbol ▁",
+    ],
+    [
+        "Trade-off",
+        "Simple and fast, but greedy",
+        "Needs no merge list, but one gap makes a word unknown",
+        "Has probabilities and can sample, but trains slowly",
+    ],
+]
+
+current = toolbar.show("Where do the three disagree?", "speeches-100k")
+train, held = work.held_out(current.corpus)
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+usual = state.flag("usual")
+trainings = [current.rival(algorithm, train, usual=usual) for algorithm in ALGORITHMS]
+with controls:
+    widgets.select("WordPiece's score", "score", SCORES, width=170)
+    widgets.toggle(
+        "Each with its usual pipeline",
+        "usual",
+        help=(
+            "GPT-2's for BPE, BERT's for WordPiece and SentencePiece's for Unigram. When off, all"
+            " three split the text alike."
+        ),
+    )
+text = components.text_box("Your text", current.text, rows=1)
+
+# One size for all three: it must lie above every alphabet, and within what each can supply.
+ranges = [work.run(training).sizes for training in trainings]
+sizes = range(max(each[0] for each in ranges), min(each[-1] for each in ranges) + 1)
+if not sizes:
+    spans = "; ".join(
+        f"{name} {r[0]:,} to {r[-1]:,}" for name, r in zip(NAMES, ranges, strict=True)
+    )
+    raise InputError(
+        f"No vocabulary size suits all three here ({spans}). Use a larger corpus, or characters in"
+        " place of bytes."
+    )
+with controls:
+    size = widgets.size("size", min(2_000, sizes[len(sizes) // 2]), sizes)
+if (asked := state.number("size", size, 0, MAX_VOCAB_SIZE)) != size:
+    aside(
+        f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to {sizes[-1]:,} on"
+        " this corpus."
+    )
+timed = [work.timed_run(replace(training, size=size)) for training in trainings]
+tokenizers = [work.sized(replace(training, size=size), size) for training in trainings]
+
+draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
+aside(
+    "≠ marks a stretch that they cut differently.",
+    f" Only the first {ALIGNED} characters are shown." * (len(text) > ALIGNED),
+)
+
+key = "compare", trainings, size
+result = work.compute(
+    "Measuring…", key, compare, tokenizers, train, held or train, heavy=train.stored > 150_000
+)
+packing = dict(zip(NAMES, (each.bytes_per_token for each in result.measures), strict=True))
+lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
+finding(
+    (
+        "On held-out text (a tenth, kept out of training), "
+        if held
+        else "This corpus is too small to hold any out. On the training text, "
+    ),
+    leaders(packing, max, "the most bytes per token", "{:.2f}"),
+    (
+        f". Not all text comes back from {' and '.join(lossy)}, which flatters that figure."
+        if lossy
+        else ". All three give the text back exactly."
+    ),
+)
+
+
+def scores() -> None:
+    measures = result.measures
+    columns = {
+        "Algorithm": NAMES,
+        "Bytes per token": [f"{each.bytes_per_token:.2f}" for each in measures],
+        "Tokens per word": [f"{each.tokens_per_word:.2f}" for each in measures],
+        "Unknown tokens": [f"{each.unknown:.2%}" for each in measures],
+        "Vocabulary used": [f"{each.used:.0%}" for each in measures],
+        "Exact round trips": [f"{share:.0%}" for share in result.round_trips],
+        "Training time": [f"{seconds:.2f} s" for _, seconds in timed],
+    }
+    tables.small("comparison", columns)
+
+
+def words() -> None:
+    if not result.disputed:
+        return finding("They cut every common word of the corpus alike.")
+    rows = (
+        [h("bdi", word), *(Chips.of(t).text(in_context(t, word)) for t in tokenizers)]
+        for word in result.disputed
+    )
+    return draw(table(["Word", *NAMES], rows))
+
+
+def vocabularies() -> None:
+    plain = Chips([])
+    rows = (
+        [
+            name,
+            *(f"{share:.0%}" for share in overlap),
+            f"{len(only):,}",
+            h("div.chips", (plain.chip(Token(piece)) for piece in only[:12])),
+        ]
+        for name, overlap, only in zip(NAMES, result.overlap, result.only, strict=True)
+    )
+    draw(table(["Pieces of", *(f"also in {name}" for name in NAMES), "Its alone", "Such as"], rows))
+    aside("Pieces are compared without their markers and leading spaces.")
+    lengths = {
+        name: [
+            sum(n for length, n in counted.items() if min(length, 12) == band)
+            for band in range(1, 13)
+        ]
+        for name, counted in zip(NAMES, result.lengths, strict=True)
+    }
+    chart = charts.bars([*map(str, range(1, 12)), "12+"], lengths, "Pieces", "").update_xaxes(
+        title_text="Length in bytes"
+    )
+    tables.chart(chart, "Lengths of the pieces")
+
+
+def sentencepiece() -> None:
+    finding(
+        "SentencePiece is not a fourth algorithm. It is a way to handle raw text around BPE or "
+        "Unigram: a space is just the symbol ▁, so nothing needs to be split into words first."
+    )
+    sentence = widgets.line(
+        "Japanese has no spaces. Try it:",
+        "word",
+        samples.SAMPLES["japanese"].text,
+        live=True,
+        max_chars=200,
+    )
+    japanese, raw = samples.load("japanese"), CONVENTIONS["sentencepiece"]
+    rows = [
+        [
+            "Split at spaces",
+            h("div.chips", (Chips([]).chip(Token(w.encode())) for w in sentence.split())),
+        ]
+    ]
+    for algorithm in ("bpe", "unigram"):
+        training = Training(algorithm, japanese, raw)
+        run = work.run(training)
+        tokenizer = work.sized(training, run.nearest(run.smallest_size + 300))
+        rows.append([f"SentencePiece with {run.algorithm}", segmented(tokenizer, sentence)])
+    draw(table([], rows))
+    aside(f"Both were trained just now on the Japanese sample, to {tokenizer.vocab_size:,} tokens.")
+
+
+widgets.tabs(
+    {
+        "scores": ("Scores", scores),
+        "words": ("Most disputed words", words),
+        "vocabularies": ("Vocabularies", vocabularies),
+        "differences": ("How they differ", lambda: draw(table(["", *NAMES], DIFFERENCES, "prose"))),
+        "sentencepiece": ("And SentencePiece?", sentencepiece),
+    }
+)

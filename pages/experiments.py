@@ -1,0 +1,22 @@
+"""Where does tokenization go wrong?"""
+
+from functools import partial
+
+from bpe_ui import toolbar, widgets
+from bpe_ui.experiments import audit, corpora, languages, pipelines, words
+
+current = toolbar.show("Where does tokenization go wrong?", "speeches-1m")
+
+EXPERIMENTS = {
+    "languages": ("Languages", languages.show),
+    "numbers": ("Numbers", words.numbers),
+    "domain": ("Domain", corpora.domain),
+    "tail": ("The long tail", words.long_tail),
+    "morphemes": ("Morphemes", words.morphemes),
+    "duplicates": ("Duplicates", corpora.duplicates),
+    "pipeline": ("The pipeline", pipelines.side_by_side),
+    "wrong": ("The wrong tokenizer", pipelines.wrong_tokenizer),
+    "compression": ("Compression", pipelines.compression),
+    "audit": ("Audit", audit.show),
+}
+widgets.tabs({name: (title, partial(show, current)) for name, (title, show) in EXPERIMENTS.items()})

@@ -1,0 +1,114 @@
+"""Teach me, in order."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from bpe_ui import learn, state, toolbar, widgets
+from bpe_ui.jobs import JOBS
+from bpe_ui.learn import myths
+from bpe_ui.learn.chapters import CHAPTERS
+from bpe_ui.markup import h, table
+from bpe_ui.messages import draw
+
+toolbar.plain("Tokenizers in twenty minutes")
+
+
+def forget_answers() -> None:
+    for name in ("answer", "word", "step", "position"):
+        state.push(name, None)
+
+
+def turn_to(number: int) -> None:
+    state.put("chapter", number)
+    forget_answers()
+
+
+def tour() -> None:
+    titles = {
+        str(number): f"{number}. {chapter.title}" for number, chapter in enumerate(CHAPTERS, 1)
+    }
+    with st.container(horizontal=True, vertical_alignment="center"):
+        number = int(
+            widgets.select(
+                "Chapter",
+                "chapter",
+                titles,
+                then=forget_answers,
+                label_visibility="collapsed",
+                width=340,
+            )
+        )
+        st.button("Previous", on_click=turn_to, args=(number - 1,), disabled=number == 1)
+        st.button("Next", on_click=turn_to, args=(number + 1,), disabled=number == len(CHAPTERS))
+        st.progress(number / len(CHAPTERS))
+    chapter = CHAPTERS[number - 1]
+    lesson = chapter.lesson()
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.header(chapter.title, anchor=False)
+        st.container(key="chapter-text").markdown(chapter.text)
+    with right, st.container(border=True):
+        draw(lesson.given)
+        draw(h("p", h("b", "Predict. "), lesson.question))
+        guess = state.choice("answer", ["", *map(str, range(len(lesson.options)))])
+        with st.container(horizontal=True):
+            for index, option in enumerate(lesson.options):
+                label = f"`{option}`" if set(option) & set("+<") else option
+                st.button(
+                    label,
+                    on_click=state.put,
+                    args=("answer", index),
+                    type="primary" if guess == str(index) else "secondary",
+                )
+    if not guess:
+        return
+    is_right = lesson.options[int(guess)] == lesson.answer
+    verdict = "✓ Right." if is_right else f"Not quite. The answer: {lesson.answer}."
+    draw(
+        h(
+            "p.note.good" if is_right else "p.note",
+            h("b", verdict),
+            " ",
+            lesson.because,
+            role="status",
+        )
+    )
+    lesson.picture()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if number < len(CHAPTERS):
+            st.button("Next chapter", on_click=turn_to, args=(number + 1,), type="primary")
+        else:
+            st.link_button("Now practise", "practice", type="primary")
+        st.link_button(
+            "Open this on the full page",
+            chapter.link,
+            type="tertiary",
+            icon=":material/open_in_new:",
+        )
+
+
+def misconceptions() -> None:
+    draw(
+        JOBS.remember(
+            "myths",
+            lambda: table(
+                ["Often said", "What is so, worked out just now"], myths.refutations(), "prose"
+            ),
+        )
+    )
+
+
+def reference(heading: str) -> None:
+    text = (Path(learn.__file__).parent / "reference.md").read_text(encoding="utf-8")
+    st.markdown(text.split(f"# {heading}\n")[1].split("\n# ")[0])
+
+
+widgets.tabs(
+    {"tour": ("The tour", tour), "myths": ("Often said, and wrong", misconceptions)}
+    | {
+        heading.lower(): (heading, partial(reference, heading))
+        for heading in ("Formulas", "Glossary", "History")
+    }
+)

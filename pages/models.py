@@ -1,0 +1,221 @@
+"""What do GPT-2, BERT and T5 really do?"""
+
+import streamlit as st
+
+from bpe_core import InputError
+from bpe_core.analysis.measures import unknowns
+from bpe_core.analysis.round_trip import changes
+from bpe_core.analysis.vocabularies import script_shares, search
+from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.library import LibraryTokenizer
+from bpe_core.tokenizer import Tokenizer
+from bpe_ui import (
+    charts,
+    components,
+    explain,
+    hub,
+    inspector,
+    merge_tabs,
+    models,
+    state,
+    tables,
+    toolbar,
+    widgets,
+    work,
+)
+from bpe_ui.chips import ALIGNED, Chips, aligned
+from bpe_ui.jobs import JOBS
+from bpe_ui.markup import Child, h, leaders, plural, table
+from bpe_ui.messages import aside, draw, explained, finding, note
+from bpe_ui.player import mount
+from bpe_ui.player.history import HistoryReel
+from bpe_ui.player.reel import OWN_TEXT
+
+FIRST = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
+MOST = 10
+
+current = toolbar.show("What do real models do?", "speeches-1m")
+
+
+def check_upload(data: bytes, name: str) -> None:
+    models.from_file(data, name)
+    state.put(
+        "model",
+        ",".join(
+            dict.fromkeys([*filter(None, state.text("model", FIRST).split(",")), models.UPLOAD])
+        ),
+    )
+
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    chooser = st.container()
+    with st.popover("Upload", icon=":material/upload:"):
+        has_upload = widgets.upload("Any model's tokenizer.json", "model", check_upload) is not None
+names = [name for name in dict.fromkeys(state.text("model", FIRST).split(",")) if name][:MOST]
+with chooser:
+    st.multiselect(
+        "Models" + ", or type any hub name" * models.allows_any(),
+        list(dict.fromkeys([*hub.OFFERED, *[models.UPLOAD] * has_upload, *names])),
+        format_func=models.title,
+        max_selections=MOST,
+        accept_new_options=models.allows_any(),
+        **widgets.bind("model", names),
+    )
+text = components.text_box("Your text", current.text, rows=1)
+
+loaded: dict[str, LibraryTokenizer] = {}
+with st.container():
+    for name in names:
+        with explained():
+            model = models.load(name)
+            model.encode(text[:ALIGNED])
+            loaded[name] = model
+rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
+with st.container(), explained():
+    rows.append(("Trained here", work.sized(*current.own())))
+if not rows:
+    raise InputError("There is no tokenizer to show. Choose a model above.")
+draw(aligned(rows, text, ids=True))
+lengths = {title: len(tokenizer.encode(text)) for title, tokenizer in rows}
+if len(rows) > 1:
+    cut_short = f" The rows show its first {ALIGNED} characters." * (len(text) > ALIGNED)
+    finding(
+        "For this text, ",
+        leaders(lengths, min, "the fewest tokens", "{:,}"),
+        ". ≠ marks where they differ.",
+        cut_short,
+    )
+
+
+def cards() -> None:
+    def card(name: str, model: LibraryTokenizer) -> Child:
+        chips, ids = Chips.of(model), model.encode(text)
+        specials = [id for id in model.added if model.tokens[id].kind != "text"]
+        lost = changes(text, model.decode(ids))
+        facts: list[list[Child]] = [
+            ["Algorithm", model.algorithm + ", on bytes" * model.by_bytes],
+            ["Size", f"{model.vocab_size:,}"],
+            ["Normaliser", models.describe(model.normalisers)],
+            ["Split", models.describe(model.splits)],
+            [
+                "Special",
+                (
+                    [
+                        *map(chips.chip, specials[:4]),
+                        f" and {len(specials) - 4} more" * (len(specials) > 4),
+                    ]
+                    if specials
+                    else "none"
+                ),
+            ],
+            ["Loses", inspector.described(lost) if lost else "nothing of this text"],
+            ["Unknown", plural(unknowns(model, ids), "token")],
+        ]
+        return h("div.card", h("b", models.title(name)), table([], facts))
+
+    draw(h("div.cards", (card(name, model) for name, model in loaded.items())))
+
+
+def inspected(options: list[str], missing: str) -> tuple[str, LibraryTokenizer]:
+    if not options:
+        raise InputError(missing)
+    name = widgets.select(
+        "Model", "inspect", {name: models.title(name) for name in options}, width=320
+    )
+    return name, loaded[name]
+
+
+def byte_level() -> tuple[str, LibraryTokenizer, BPETokenizer]:
+    options = [name for name, model in loaded.items() if isinstance(model.replica, BPETokenizer)]
+    name, model = inspected(options, "This needs a byte-level BPE model. Add GPT-2 above.")
+    assert isinstance(model.replica, BPETokenizer)
+    return name, model, model.replica
+
+
+def check_against_library(model: LibraryTokenizer, ours: list[int], part: str) -> None:
+    real = model.encode(part)
+    if real != ours:
+        note(
+            "Our replay differs here, because this model's own normaliser or added tokens act"
+            " first. The library's answer is the real one: ",
+            Chips.of(model).row(real) or "no tokens.",
+        )
+
+
+def history() -> None:
+    name, model, replica = byte_level()
+    mount.play(HistoryReel(replica, models.key(name)), text, start=min(300, len(replica.pairs)))
+    check_against_library(model, replica.encode(text[:OWN_TEXT]), text[:OWN_TEXT])
+    aside(
+        "These are the model's real merges, in the order in which it learned them. Its file keeps"
+        " no counts."
+    )
+
+
+def why() -> None:
+    _, model = inspected(
+        [name for name, model in loaded.items() if model.replica], "Add GPT-2, BERT or T5 above."
+    )
+    assert model.replica
+    word = explain.choose_word(model.replica, model.normalised(text))
+    check_against_library(model, model.replica.cut(word), word)
+    explain.why(model.replica, word)
+
+
+def tree() -> None:
+    _, model, replica = byte_level()
+    longest = max(
+        model.encode(text[:OWN_TEXT]), key=lambda id: len(model.tokens[id].content), default=0
+    )
+    merge_tabs.merge_tree(Chips.of(model), replica.parts, longest)
+
+
+def browse() -> None:
+    name, model = inspected(list(loaded), "Choose a model above.")
+    query = widgets.line("Search by text or id", "search", live=True, icon=":material/search:")
+    tokens, chips = model.tokens, Chips.of(model)
+    found = (
+        search(tokens, query)
+        if query
+        else sorted(range(len(tokens)), key=lambda id: -len(tokens[id].content))
+    )
+    aside(
+        f"{plural(len(found), 'token')} found, shortest first."
+        if query
+        else "The longest tokens, in bytes."
+    )
+    draw(
+        h(
+            "div.chips",
+            (
+                h("span.with-id", chips.chip(id), h("small", str(id)))
+                for id in found[: 100 if query else 24]
+            ),
+        )
+    )
+    tables.download(
+        "model-vocabulary",
+        lambda: {
+            "Id": found,
+            "Token": [*map(chips.label, found)],
+            "Spelling": [*map(model.spell, found)],
+        },
+    )
+    shares = JOBS.remember(("scripts", models.key(name)), lambda: script_shares(tokens))
+    tables.chart(
+        charts.bars(
+            list(shares), {"Share": list(shares.values())}, "Share of the vocabulary", ".1%"
+        ).update_yaxes(tickformat=".0%"),
+        "Share by script",
+    )
+
+
+widgets.tabs(
+    {
+        "history": ("Its own history", history),
+        "cards": ("Cards", cards),
+        "why": ("Why this cut?", why),
+        "tree": ("Merge tree", tree),
+        "browse": ("Vocabulary", browse),
+    }
+)

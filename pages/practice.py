@@ -1,0 +1,94 @@
+"""Can I do it by hand?"""
+
+from functools import partial
+
+import streamlit as st
+
+from bpe_core.exercises import LEVELS, exercise
+from bpe_ui import state, toolbar, widgets
+from bpe_ui.learn import worksheet
+from bpe_ui.markup import h
+from bpe_ui.messages import aside, draw, note
+
+KINDS = {
+    "count": "Count a pair",
+    "merge": "Next merge",
+    "segment": "Cut a word",
+    "score": "WordPiece score",
+    "path": "Unigram path",
+}
+session = st.session_state
+
+toolbar.plain("Can you do it by hand?")
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    kind = widgets.switch("Exercise", "kind", KINDS)
+    level = int(widgets.switch("Level", "level", {str(level): str(level) for level in LEVELS}))
+    seed = widgets.number(
+        "Seed",
+        "seed",
+        1,
+        0,
+        999_999,
+        width=140,
+        help="The same seed gives everyone the same exercises.",
+    )
+number = state.number("number", 1, 1, 10**9)
+task, name = exercise(kind, level, seed, number), f"{kind}-{level}-{seed}-{number}"
+first_tries: dict[str, bool] = session.setdefault("first tries", {})
+
+left, right = st.container(border=True).columns([2, 3], gap="large")
+with left:
+    draw(worksheet.given(task))
+with right:
+    draw(h("p.large", h("b", f"{number}. "), task.question))
+    with (
+        st.form(f"form-{name}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        answer = st.text_input(task.hint, key=f"answer-{name}", max_chars=60, autocomplete="off")
+        st.form_submit_button("Check", type="primary")
+    if answer.strip():
+        is_right, remark = task.mark(answer)
+        if is_right is None:
+            note(remark)
+        else:
+            first_tries.setdefault(name, is_right)
+            verdict = "✓ Right. " if is_right else "✕ Not yet. "
+            draw(
+                h(
+                    "p.note.good" if is_right else "p.note.problem",
+                    h("b", verdict),
+                    remark,
+                    role="status",
+                )
+            )
+            draw(worksheet.working(task))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Next exercise",
+            on_click=state.put,
+            args=("number", number + 1),
+            icon=":material/arrow_forward:",
+        )
+        if first_tries:
+            aside(f"Right at the first try: {sum(first_tries.values())} of {len(first_tries)}.")
+
+st.header("For a class", anchor=False)
+aside(
+    f"{worksheet.EACH} exercises of each kind, for this level and seed. Open the file, and"
+    " print it."
+)
+with st.container(horizontal=True):
+    for label, file, is_key in (
+        ("Worksheet", "worksheet", False),
+        ("Answer key", "answer-key", True),
+    ):
+        sheet = partial(worksheet.sheet, level, seed, key=is_key)
+        st.download_button(
+            label,
+            sheet,
+            f"{file}-{level}-{seed}.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/print:",
+        )

@@ -1,0 +1,151 @@
+"""What happens to my text?"""
+
+import hashlib
+from functools import partial
+
+import streamlit as st
+
+from bpe_core import InputError, load_tokenizer
+from bpe_core.analysis.measures import ratio, unknowns, usage
+from bpe_core.analysis.round_trip import read_ids, stages
+from bpe_core.merge_run import MergeRun
+from bpe_ui import (
+    components,
+    explain,
+    inspector,
+    merge_tabs,
+    settings_form,
+    state,
+    take_away,
+    toolbar,
+    widgets,
+    work,
+)
+from bpe_ui.chips import Chips, visible_bytes
+from bpe_ui.jobs import JOBS
+from bpe_ui.markup import figures, h
+from bpe_ui.messages import aside, draw, finding
+from bpe_ui.tasks import ALGORITHMS
+
+EXAMPLES = {
+    "Unseen word": "The snorkelling wombats were unflabbergastable.",
+    "Typo": "The government listens. Teh govrenment lsitens.",
+    "Number": "In 1961 it cost $1,234,567.89, or 31415926 cents.",
+    "Code": "for i in range(10):\n    total += values[i] ** 2",
+    "URL": "https://example.com/search?q=byte+pair&page=2",
+    "Emoji": "Good night 🦊 from all of us 👨‍👩‍👧",
+    "Hindi": "नमस्ते, आप कैसे हैं?",
+    "Arabic": "مرحبا بالعالم",
+}
+
+algorithm = state.choice("algorithm", [*ALGORITHMS, "file"])
+current = toolbar.show(
+    "What happens to my text?", "speeches-1m", algorithm if algorithm in ALGORITHMS else "bpe"
+)
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with controls:
+    widgets.switch("Tokenizer", "algorithm", ALGORITHMS | {"file": "A saved file"})
+opener = st.container()
+with st.container(key="examples", horizontal=True, gap="xsmall"):
+    for label, example in EXAMPLES.items():
+        st.button(label, on_click=state.push, args=("text", example), size="small")
+text = components.text_box("Your text", current.text)
+
+# The tokenizer: trained here, with its counts in the corpus, or opened from a file.
+counts = known = history = None
+if algorithm == "file":
+    with opener:
+        file = widgets.upload("A tokenizer that BPE Lab saved", "tokenizer", load_tokenizer)
+    if file is None:
+        raise InputError(
+            "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
+            " algorithm."
+        )
+    source: object = hashlib.sha256(file[0]).digest()
+    tokenizer = JOBS.remember(("opened", source), partial(load_tokenizer, *file))
+else:
+    training, size = current.own()
+    run = work.run(training)
+    with controls:
+        size = widgets.size("vocab", size, run.sizes)
+    source, tokenizer = (training, size), work.sized(training, size)
+    counts = JOBS.remember(("usage", source), lambda: usage(tokenizer, run.words))
+    known = JOBS.remember(
+        ("known", current.corpus),
+        lambda: {word for part in current.corpus.parts for word in inspector.whole_words(part)},
+    )
+    if isinstance(run, MergeRun):
+        history = partial(merge_tabs.history_columns, run, size - run.smallest_size)
+
+specials = not state.flag("literal")
+staged = JOBS.remember(
+    ("stages", source, text, specials),
+    lambda: stages(tokenizer, text, specials=specials),
+    lambda _: 120 * len(text),
+)
+ids = staged.ids
+chips = Chips.of(tokenizer, spelled=state.flag("spelling"))
+
+left, right = st.columns([3, 2], gap="medium")
+with left:
+    pages = max(-(-len(ids) // inspector.PAGE), 1)
+    start = (state.number("part", 1, 1, pages) - 1) * inspector.PAGE
+    draw(inspector.linked(tokenizer, chips, ids[start : start + inspector.PAGE], counts))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.toggle("Spell tokens as files do", "spelling")
+        if tokenizer.pipeline.specials:
+            widgets.toggle("Read special tokens as plain text", "literal")
+        if pages > 1:
+            widgets.number(f"Page, of {pages:,}", "part", 1, 1, pages, width=160)
+    draw(inspector.badge(staged))
+with right:
+    totals = {
+        "Tokens": f"{len(ids):,}",
+        "Characters": f"{len(text):,}",
+        "Bytes": f"{len(text.encode()):,}",
+        "Per word": f"{ratio(len(ids), len(text.split())):.2f}",
+        "Unknown": f"{unknowns(tokenizer, ids):,}",
+    }
+    draw(figures(totals.items()))
+    draw(inspector.extremes(text, known, len(ids)))
+
+
+def decode() -> None:
+    pasted = widgets.line(
+        "Ids, with spaces or commas between", "ids", " ".join(map(str, ids[:40])), live=True
+    )
+    wanted = read_ids(pasted, tokenizer)
+    draw(chips.text(wanted[: inspector.PAGE]))
+    finding(
+        "They decode to ",
+        (
+            h("span.large", visible_bytes(tokenizer.decode_bytes(wanted)[:4000]))
+            if wanted
+            else "nothing."
+        ),
+    )
+
+
+def special_tokens() -> None:
+    aside(
+        "A model uses special tokens to mark such things as the end of a document. Declare one,"
+        " then type it in your text."
+    )
+    if algorithm == "file":
+        finding(
+            "This file's special tokens: ", ", ".join(tokenizer.pipeline.specials) or "none", "."
+        )
+    else:
+        settings_form.special_tokens("-tab")
+
+
+widgets.tabs(
+    {
+        "why": ("Why this cut?", explain.panel(explain.why, tokenizer, text)),
+        "stages": ("Stages", lambda: draw(inspector.stage_table(chips, text, staged))),
+        "decode": ("Decode", decode),
+        "vary": ("Dropout and sampling", explain.panel(explain.vary, tokenizer, text)),
+        "specials": ("Special tokens", special_tokens),
+        "export": ("Export", lambda: take_away.panel(tokenizer, ids, history)),
+    }
+)
