@@ -1,11 +1,14 @@
 """WordPiece training: BPE's loop, with ## pieces and another idea of the best pair."""
 
 import heapq
+import math
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +27,8 @@ class ByRatio(Ranking):
     """The teaching score: count(ab) / (count(a) × count(b)).
 
     A merge makes a and b rarer, which raises the score of every other pair that holds one, so
-    a heap will not do. Floats score all pairs at once, and exact numbers settle the close ones.
+    a heap will not do. Each pair has a slot in some arrays: floats score many slots at once,
+    and exact numbers settle the close ones.
     """
 
     def __init__(self, chain: Chain, convention: Convention) -> None:
@@ -36,21 +40,23 @@ class ByRatio(Ranking):
         self.rebuild()
 
     def rebuild(self) -> None:
-        """Give each live pair a slot in the arrays, with room for the pairs to come."""
+        """Give each live pair a slot, with room for the pairs to come."""
         live = [pair for pair, count in self.chain.counts.items() if count >= self.min_count]
-        self.pairs: list[Pair] = []
+        room = len(live) * 5 // 4 + 64
         self.slots: dict[Pair, int] = {}
-        self.left, self.right = np.zeros((2, len(live) * 5 // 4 + 1024), np.int64)
-        self.count = np.zeros(len(self.left))
-        for pair in live:
-            self.record(pair)
+        self.order: list[Any] = [None] * room  # each slot's (tie key, pair)
+        self.left, self.right = np.full((2, room), -1, np.int32)
+        self.count, self.merit = np.zeros(room), np.full(room, -np.inf)
+        self.rescore(np.array([self.record(pair) for pair in live], int))
 
-    def record(self, pair: Pair) -> None:
-        slot = self.slots.setdefault(pair, len(self.pairs))
-        if slot == len(self.pairs):
-            self.pairs.append(pair)
-            self.left[slot], self.right[slot] = pair
-        self.count[slot] = self.times(pair) if self.chain.counts[pair] >= self.min_count else 0
+    def record(self, pair: Pair) -> int:
+        slot = self.slots.setdefault(pair, len(self.slots))
+        if self.chain.counts[pair] >= self.min_count:
+            self.count[slot], (self.left[slot], self.right[slot]) = self.times(pair), pair
+            self.order[slot] = self.tie_key(self.chain, pair), pair
+        else:
+            self.left[slot], self.right[slot], self.merit[slot] = -1, -1, -np.inf
+        return slot
 
     def merged(self, pair: Pair, replaced: int, made: Collection[Pair]) -> None:
         (left, right), new = pair, len(self.chain.tokens) - 1
@@ -58,87 +64,99 @@ class ByRatio(Ranking):
         self.frequency[right] -= replaced
         self.frequency[new] = replaced
         self.total -= replaced
-        if len(self.pairs) + len(made) > len(self.left):
+        if len(self.slots) + len(made) > len(self.left):
             return self.rebuild()
         lowered = [(a, left) if b == new else (right, b) for a, b in made]
         for changed in {pair, *made, *(old for old in lowered if old in self.slots)}:
             self.record(changed)
-        return None
+        holds = [side == id for side in (self.left, self.right) for id in (left, right, new)]
+        return self.rescore(np.flatnonzero(np.any(holds, axis=0)))
 
     def times(self, pair: Pair) -> int:
         return self.chain.counts[pair]
 
-    def approximate(self, count: Floats, left: Ints, right: Ints) -> Floats:
-        """Scores of pairs, with a relative error far below `margin`."""
-        return count / np.maximum(self.frequency[left] * self.frequency[right], 1)
+    def facts(self, slots: Ints) -> tuple[Floats, Floats, Floats]:
+        """All that a score depends on: the counts of the pair and of its two parts."""
+        return (
+            self.count[slots],
+            self.frequency[self.left[slots]],
+            self.frequency[self.right[slots]],
+        )
 
-    def margin(self, score: float) -> float:
-        return score * 1e-9
+    def rescore(self, slots: Ints) -> None:
+        count, left, right = self.facts(slots)
+        self.merit[slots] = count / (left * right)
 
-    def exact(self, pair: Pair) -> Fraction | Decimal:
-        left, right = (int(self.frequency[id]) for id in pair)
-        return _ratio(self.chain.counts[pair], left * right)
+    def approximate(self) -> tuple[Floats, float]:
+        """Every slot's score, and a margin that is well above their rounding errors."""
+        return self.merit, float(self.merit.max()) * 1e-12
 
-    def contenders(self, limit: int) -> list[Pair]:
-        """The `limit` best pairs, and any that floats cannot tell from them."""
-        count = self.count[: len(self.pairs)]
-        if not count.any():
-            return []
-        scores = self.approximate(count, self.left[: len(count)], self.right[: len(count)])
-        scores[count == 0] = -np.inf
-        limit = min(limit, int(np.count_nonzero(count)))
-        bar = scores.max() if limit == 1 else np.partition(scores, -limit)[-limit]
-        return [self.pairs[s] for s in np.flatnonzero(scores >= bar - self.margin(bar)).tolist()]
+    def exact(self, count: float, left: float, right: float) -> Fraction | Decimal:
+        return Fraction(int(count), int(left) * int(right))
 
-    def order(self, pair: Pair) -> tuple[object, ...]:
-        return self.tie_key(self.chain, pair), pair
+    def tiers(self, limit: int) -> list[list[Any]]:
+        """The `order` of the best pairs, at least `limit` of them, in groups of exact equals."""
+        scores, margin = self.approximate()
+        bar = scores.max() if limit == 1 else np.sort(scores)[-limit:][0]
+        slots = np.flatnonzero(scores >= bar - margin if bar > -np.inf else scores > bar)
+        if len(slots) < 2:
+            return [[self.order[slot]] for slot in slots]
+        tiers: defaultdict[Fraction | Decimal, list[Any]] = defaultdict(list)
+        count, left, right = self.facts(slots)
+        while len(slots):  # thousands may tie, but on only a few different sets of counts
+            alike = (count == count[0]) & (left == left[0]) & (right == right[0])
+            tiers[self.exact(count[0], left[0], right[0])] += map(
+                self.order.__getitem__, slots[alike].tolist()
+            )
+            slots, count, left, right = (column[~alike] for column in (slots, count, left, right))
+        return [tiers[score] for score in sorted(tiers, reverse=True)]
 
     def best(self) -> Pair | None:
-        return min(self.tied(), key=self.order, default=None)
+        return next((min(tier)[1] for tier in self.tiers(1)), None)
 
     def tied(self) -> list[Pair]:
-        close = self.contenders(1)
-        if len(close) < 2:
-            return close
-        scores = [self.exact(pair) for pair in close]
-        most = max({id(score): score for score in scores}.values())
-        return [p for p, score in zip(close, scores, strict=True) if score is most or score == most]
+        return [pair for tier in self.tiers(1)[:1] for _, pair in tier]
 
     def top(self, limit: int) -> list[Pair]:
-        close = self.contenders(limit)
-        return heapq.nsmallest(limit, close, key=lambda p: (-self.exact(p), *self.order(p)))
+        return [p for tier in self.tiers(limit) for _, p in heapq.nsmallest(limit, tier)][:limit]
 
     def score(self, pair: Pair) -> float:
-        return float(self.exact(pair))
+        return float(self.exact(self.times(pair), *self.parts(pair)))
+
+    def parts(self, pair: Pair) -> tuple[float, float]:
+        return self.frequency[pair[0]], self.frequency[pair[1]]
 
 
 class ByLikelihood(ByRatio):
     """The gain, in nats, in the corpus's log-likelihood: Σ c log c − N log N over token counts."""
 
     def times(self, pair: Pair) -> int:
-        count = self.chain.counts[pair]
-        return self.chain.replacements(pair) if count and pair[0] == pair[1] else count
+        return self.chain.replacements(pair) if pair[0] == pair[1] else self.chain.counts[pair]
 
-    def approximate(self, count: Floats, left: Ints, right: Ints) -> Floats:
-        own = _xlogx(self.frequency[: len(self.chain.tokens)])
-        first = self.frequency[left] - count
-        same = np.flatnonzero(left == right)
-        second = self.frequency[right] - count
-        second[same] -= count[same]
-        gain = _xlogx(first) - own[left] + _xlogx(second) - own[right]
-        gain[same] = _xlogx(second[same]) - own[left[same]]
-        total = np.array([float(self.total)])
-        return gain + _xlogx(count) - _xlogx(total - count) + _xlogx(total)
+    def facts(self, slots: Ints) -> tuple[Floats, Floats, Floats]:
+        """A token that is paired with itself has no second part, which is written as 0."""
+        count, left, right = super().facts(slots)
+        return count, left, right * (self.left[slots] != self.right[slots])
 
-    def margin(self, score: float) -> float:
-        return self.total * 1e-12  # the terms are near N log N, however small their sum
+    def parts(self, pair: Pair) -> tuple[float, float]:
+        return self.frequency[pair[0]], self.frequency[pair[1]] * (pair[0] != pair[1])
 
-    def exact(self, pair: Pair) -> Fraction | Decimal:
-        parts = tuple(sorted(int(self.frequency[id]) for id in set(pair)))
-        return _gain(int(self.count[self.slots[pair]]), parts, self.total)
+    def rescore(self, slots: Ints) -> None:
+        f, (count, left, right) = _xlogx, self.facts(slots)
+        left_after, right_after = left - count * np.where(right, 1, 2), right - count * (right > 0)
+        self.merit[slots] = f(count) + f(left_after) - f(left) + f(right_after) - f(right)
 
+    def approximate(self) -> tuple[Floats, float]:
+        # N changes with every merge, so its term is not kept. It also sets the size of the errors.
+        shrinking = self.total * math.log(self.total) - _xlogx(self.total - self.count)
+        return self.merit + shrinking, self.total * 1e-12
 
-_ratio = lru_cache(maxsize=4096)(Fraction)
+    def exact(self, count: float, left: float, right: float) -> Fraction | Decimal:
+        """Worked to 60 digits and rounded to 30 places, so that equal gains compare equal."""
+        f, n, parts = _exact_xlogx, int(count), [int(part) for part in (left, right) if part]
+        with localcontext(prec=60):
+            lost = sum(f(part) - f(part - n * 2 // len(parts)) for part in parts)
+            return round(f(n) - lost + f(self.total) - f(self.total - n), 30)
 
 
 def _xlogx(x: Floats) -> Floats:
@@ -149,15 +167,6 @@ def _xlogx(x: Floats) -> Floats:
 def _exact_xlogx(x: int) -> Decimal:
     digits = Context(prec=60)
     return digits.multiply(x, digits.ln(max(x, 1)))
-
-
-@lru_cache(maxsize=4096)
-def _gain(times: int, parts: tuple[int, ...], total: int) -> Decimal:
-    """Worked to 60 digits and rounded to 30 places, so that equal gains compare equal."""
-    f, used = _exact_xlogx, times * 2 // len(parts)
-    with localcontext(prec=60):
-        gain = f(times) + sum(f(c - used) - f(c) for c in parts) - f(total - times) + f(total)
-        return round(gain, 30)
 
 
 SCORES: dict[str, type[ByRatio | ByFrequency]] = {

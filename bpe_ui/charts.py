@@ -23,8 +23,9 @@ def figure(
     def axis(title: str, log: bool) -> dict[str, Any]:
         scale = {"type": "log", "dtick": "D2", "tickformat": "~s"} if log else {}
         return {
-            "title": {"text": title, "standoff": 8},
+            "title": {"text": title, "standoff": 14},
             "gridcolor": GRID,
+            "tickfont": {"size": 13},
             "zeroline": False,
             "automargin": True,
             "fixedrange": True,
@@ -36,6 +37,7 @@ def figure(
         "xaxis": axis(x, log_x),
         "yaxis": axis(y, log_y),
         "height": height,
+        "font": {"size": 14},
         "margin": {"l": 55, "r": 15, "t": 30, "b": 45},
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         "paper_bgcolor": "rgba(0,0,0,0)",

@@ -3,22 +3,20 @@
 import unicodedata
 import zlib
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from markupsafe import Markup, escape
 
-from bpe_core.analysis.alignment import align
 from bpe_core.display import Part, glyph_groups, readable
 from bpe_core.pipeline import Pipeline
 from bpe_core.token import Pair, Token
 from bpe_core.tokenizer import Tokenizer, WordTokenizer
-from bpe_ui.markup import Child, h, joined, plural
+from bpe_ui.markup import h, joined
 
 HUES = 9
-ALIGNED = 600  # characters; aligning text that a normaliser has changed is quadratic
 
 
-def _direction(content: bytes) -> str | None:
+def direction_of(content: bytes) -> str | None:
     kinds = (unicodedata.bidirectional(c) for c in content[:200].decode(errors="ignore"))
     return next(
         ("ltr" if kind == "L" else "rtl" for kind in kinds if kind in ("L", "R", "AL")), None
@@ -70,7 +68,7 @@ class Chips:
         """Right-to-left tokens are isolated, or `a + b` would be drawn as `b + a`."""
         labels = (self.label(id) for id in pair)
         return " + ".join(
-            f"\u2068{x}\u2069" if _direction(x.encode()) == "rtl" else x for x in labels
+            f"\u2068{x}\u2069" if direction_of(x.encode()) == "rtl" else x for x in labels
         )
 
     def chip(self, token: int | Token, state: str = "", **attributes: object) -> Markup:
@@ -83,12 +81,15 @@ class Chips:
         )
         kind = colour if token.kind in ("text", "fallback") else token.kind
         direction = (
-            "rtl" if not token.content.isascii() and _direction(token.content) == "rtl" else None
+            "rtl" if not token.content.isascii() and direction_of(token.content) == "rtl" else None
         )
         if attributes or direction:
             selector = f"span.chip.{kind}{f'.{state}' * bool(state)}"
             return h(selector, Markup(_parts(parts)), dir=direction, **attributes)
         return Markup(f'<span class="chip {kind} {state}">{_parts(parts)}</span>')  # the hot path
+
+    def with_id(self, id: int) -> Markup:
+        return h("span.with-id", self.chip(id), h("small", str(id)))
 
     def pair(self, pair: Pair) -> Markup:
         return h("span.sum", self.chip(pair[0]), " + ", self.chip(pair[1]), dir="ltr")
@@ -109,7 +110,7 @@ class Chips:
             start += count
             is_break = b"\n" in content
             groups.append(
-                ("ltr" if is_break else _direction(content), str(html) + "<br>" * is_break)
+                ("ltr" if is_break else direction_of(content), str(html) + "<br>" * is_break)
             )
         directions = _resolved([direction for direction, _ in groups])
         runs = groupby(zip(directions, groups, strict=True), key=lambda item: item[0])
@@ -146,45 +147,23 @@ def _resolved(directions: list[str | None]) -> list[str]:
     return resolved[:-1]
 
 
-def segmented(tokenizer: Tokenizer, text: str) -> Markup:
-    return Chips.of(tokenizer).text(tokenizer.encode(text))
+def word_starts(tokenizer: Tokenizer, text: str, *, specials: bool = True) -> set[int]:
+    """Which tokens begin a word, where no token shows the space before it."""
+    if not isinstance(tokenizer, WordTokenizer):
+        return set()
+    pipeline = tokenizer.pipeline
+    if not pipeline.drops_whitespace or pipeline.leads_with_space:
+        return set()
+    lengths = []
+    for part, is_special in pipeline.segments(text, specials=specials):
+        lengths += [1] if is_special else [len(tokenizer.cut(w)) for w in pipeline.words(part)]
+    return set(accumulate(lengths))
 
 
-def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool = False) -> Markup:
-    """One row for each tokenizer, in columns between the boundaries that they all share."""
-    text = text[:ALIGNED]
-    encoded = [tokenizer.encode(text) for _, tokenizer in tokenizers]
-    chips = [Chips.of(tokenizer) for _, tokenizer in tokenizers]
-    rows = [[c.tokens[id] for id in row] for c, row in zip(chips, encoded, strict=True)]
-
-    def cell(row: int, span: range) -> Child:
-        part = encoded[row][span.start : span.stop]
-        drawn = (
-            [h("span.with-id", chips[row].chip(id), h("small", str(id))) for id in part]
-            if ids
-            else None
-        )
-        return h("div.cell", chips[row].row(part, drawn))
-
-    names = (
-        h("div.cell", h("b", name), h("small", plural(len(row), "token")))
-        for (name, _), row in zip(tokenizers, encoded, strict=True)
-    )
-    columns = (
-        h(
-            "div.column" if column.agreed else "div.column.disputed",
-            h("div.flag", "" if column.agreed else "≠"),
-            (cell(row, span) for row, span in enumerate(column.spans)),
-        )
-        for column in align(rows, text)
-    )
-    grid = h(
-        "div.aligned",
-        h("div.column.names", h("div.flag"), names),
-        columns,
-        style=f"--rows:{len(rows) + 1}",
-    )
-    direction = "rtl" if _direction(text.encode()) == "rtl" else None
-    return h(
-        "div.scroll", grid, tabindex=0, dir=direction, role="group", aria_label="Aligned tokens"
-    )
+def segmented(tokenizer: Tokenizer, text: str, new: Token | None = None) -> Markup:
+    chips, ids, starts = Chips.of(tokenizer), tokenizer.encode(text), word_starts(tokenizer, text)
+    drawn = [
+        chips.chip(id, "new" * (tokenizer.tokens[id] == new) + " starts" * (place in starts))
+        for place, id in enumerate(ids)
+    ]
+    return h("div.chips", chips.row(ids, drawn))

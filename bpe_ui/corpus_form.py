@@ -1,4 +1,4 @@
-"""The visitor's own corpus: uploaded, typed, or as a table. A fault leaves the last one in place."""
+"""The visitor's own corpus: uploaded, typed, or as a table. A fault leaves the last in place."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -30,7 +30,13 @@ def choose_word(tokenizer: WordTokenizer, text: str) -> str:
     if not words:
         raise InputError("There is no word to explain. Type some text above.")
     hardest = max(
-        words, key=lambda word: (word.strip().isalpha(), min(len(tokenizer.cut(word)), 4))
+        words,
+        key=lambda word: (
+            word.strip().isalpha(),
+            len(word) < 14,
+            min(len(tokenizer.cut(word)), 2),
+            len(word),
+        ),
     )
     options = {word: chips.label(Token(word.encode())) for word in words}
     if state.raw("word") not in options:

@@ -35,12 +35,17 @@ def _describe(tokenizer: WordTokenizer, chips: Chips, id: int, counts: Ints | No
 
 
 def linked(
-    tokenizer: WordTokenizer, chips: Chips, ids: Sequence[int], counts: Ints | None
+    tokenizer: WordTokenizer,
+    chips: Chips,
+    ids: Sequence[int],
+    counts: Ints | None,
+    starts: Collection[int] = (),
 ) -> Markup:
     """Chips above their ids. web/page.js links the two on hover and on focus."""
     drawn = [
         chips.chip(
             id,
+            "starts" * (i in starts),
             data_link=i,
             tabindex=-1 if i else 0,
             role="img",

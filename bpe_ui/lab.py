@@ -41,6 +41,12 @@ class Lab:
         return state.number("merges", usual, 0, MAX_VOCAB_SIZE)
 
     @property
+    def score(self) -> str:
+        """WordPiece's. On real text the teaching ratio learns junk, and would rig comparisons."""
+        is_lesson = state.visit().page == "wordpiece" or self.corpus.stored < 2_000
+        return state.choice("score", SCORES, "ratio" if is_lesson else "likelihood")
+
+    @property
     def preset(self) -> Mapping[str, str]:
         """A published example's own settings, until another convention is chosen."""
         own = self.sample.settings
@@ -85,7 +91,7 @@ class Lab:
         if algorithm == "bpe":
             return replace(training, picks=tuple(picks().items()))
         if algorithm == "wordpiece":
-            return replace(training, score=state.choice("score", SCORES))
+            return replace(training, score=self.score)
         seeds = (
             self.sample.seeds
             if training.convention == self.defaults(algorithm) and self.preset
@@ -105,7 +111,7 @@ class Lab:
     def rival(self, algorithm: str, corpus: Corpus, *, usual: bool = False) -> Training:
         """For a fair comparison: on BPE's pipeline, or else each on its usual one."""
         convention = USUAL[algorithm] if usual else self.convention("bpe")
-        score = state.choice("score", SCORES) if algorithm == "wordpiece" else "ratio"
+        score = self.score if algorithm == "wordpiece" else "ratio"
         return Training(algorithm, corpus, convention, score=score)
 
 

@@ -45,7 +45,7 @@ def leaders(values: Mapping[str, float], best: Callable[..., float], what: str, 
         return f"they tie for {what} ({top})"
     return (
         f"{' and '.join(winners)} {'have' if winners[1:] else 'has'} {what} ({top}), against"
-        f" {' and '.join(rest)}"
+        f" {listed(rest).unescape()}"
     )
 
 

@@ -10,7 +10,8 @@ from bpe_core.conventions import CONVENTIONS
 from bpe_core.errors import MAX_VOCAB_SIZE
 from bpe_core.token import Token
 from bpe_ui import charts, components, samples, state, tables, toolbar, widgets, work
-from bpe_ui.chips import ALIGNED, Chips, aligned, segmented
+from bpe_ui.aligned import ALIGNED, aligned
+from bpe_ui.chips import Chips, segmented
 from bpe_ui.markup import h, leaders, table
 from bpe_ui.messages import aside, draw, finding
 from bpe_ui.settings_form import SCORES
@@ -51,7 +52,7 @@ controls = st.container(horizontal=True, vertical_alignment="bottom", gap="mediu
 usual = state.flag("usual")
 trainings = [current.rival(algorithm, train, usual=usual) for algorithm in ALGORITHMS]
 with controls:
-    widgets.select("WordPiece's score", "score", SCORES, width=170)
+    widgets.select("WordPiece's score", "score", SCORES, current.score, width=170)
     widgets.toggle(
         "Each with its usual pipeline",
         "usual",

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+import regex
 import streamlit as st
 
 from bpe_ui import learn, state, toolbar, widgets
@@ -55,7 +56,7 @@ def tour() -> None:
         guess = state.choice("answer", ["", *map(str, range(len(lesson.options)))])
         with st.container(horizontal=True):
             for index, option in enumerate(lesson.options):
-                label = f"`{option}`" if set(option) & set("+<") else option
+                label = regex.sub(r"[#+<]", r"\\\g<0>", option)
                 st.button(
                     label,
                     on_click=state.put,
@@ -66,15 +67,16 @@ def tour() -> None:
         return
     is_right = lesson.options[int(guess)] == lesson.answer
     verdict = "✓ Right." if is_right else f"Not quite. The answer: {lesson.answer}."
-    draw(
-        h(
-            "p.note.good" if is_right else "p.note",
-            h("b", verdict),
-            " ",
-            lesson.because,
-            role="status",
+    with left:
+        draw(
+            h(
+                "p.note.good" if is_right else "p.note",
+                h("b", verdict),
+                " ",
+                lesson.because,
+                role="status",
+            )
         )
-    )
     lesson.picture()
     with st.container(horizontal=True, vertical_alignment="center"):
         if number < len(CHAPTERS):

@@ -23,7 +23,8 @@ from bpe_ui import (
     widgets,
     work,
 )
-from bpe_ui.chips import ALIGNED, Chips, aligned
+from bpe_ui.aligned import ALIGNED, aligned
+from bpe_ui.chips import Chips
 from bpe_ui.jobs import JOBS
 from bpe_ui.markup import Child, h, leaders, plural, table
 from bpe_ui.messages import aside, draw, explained, finding, note
@@ -187,10 +188,7 @@ def browse() -> None:
     draw(
         h(
             "div.chips",
-            (
-                h("span.with-id", chips.chip(id), h("small", str(id)))
-                for id in found[: 100 if query else 24]
-            ),
+            (chips.with_id(id) for id in found[: 100 if query else 24]),
         )
     )
     tables.download(

@@ -21,7 +21,7 @@ from bpe_ui import (
     widgets,
     work,
 )
-from bpe_ui.chips import Chips, visible_bytes
+from bpe_ui.chips import Chips, visible_bytes, word_starts
 from bpe_ui.jobs import JOBS
 from bpe_ui.markup import figures, h
 from bpe_ui.messages import aside, draw, finding
@@ -90,7 +90,8 @@ left, right = st.columns([3, 2], gap="medium")
 with left:
     pages = max(-(-len(ids) // inspector.PAGE), 1)
     start = (state.number("part", 1, 1, pages) - 1) * inspector.PAGE
-    draw(inspector.linked(tokenizer, chips, ids[start : start + inspector.PAGE], counts))
+    starts = word_starts(tokenizer, text[:5000], specials=specials) if pages == 1 else ()
+    draw(inspector.linked(tokenizer, chips, ids[start : start + inspector.PAGE], counts, starts))
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.toggle("Spell tokens as files do", "spelling")
         if tokenizer.pipeline.specials:

@@ -10,7 +10,6 @@ from bpe_core.unigram_trainer import UnigramRun
 from bpe_ui import explain, state, tables, toolbar, widgets, work
 from bpe_ui.chips import Chips
 from bpe_ui.jobs import JOBS
-from bpe_ui.markup import plural
 from bpe_ui.messages import aside, note
 from bpe_ui.player import mount
 from bpe_ui.player.rounds import RoundReel
@@ -65,10 +64,7 @@ if training.seeds:
 
 
 def lattice() -> None:
-    aside(
-        f"With the {plural(tokenizer.vocab_size, 'piece')} of round {step}. Press play to watch"
-        " Viterbi fill it in."
-    )
+    aside(f"With the pieces of round {step}. Press play to watch Viterbi fill it in.")
     explain.panel(explain.why, tokenizer, current.text)()
 
 

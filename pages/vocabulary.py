@@ -27,7 +27,7 @@ with st.container(horizontal=True):
         if not sample.counts and name != "speeches-10m"
     }
     against = widgets.select("Held-out text", "held", {"tenth": "A tenth of this corpus"} | others)
-    widgets.select("WordPiece's score", "score", SCORES)
+    widgets.select("WordPiece's score", "score", SCORES, current.score)
 train, held = (
     work.held_out(current.corpus) if against == "tenth" else (current.corpus, samples.load(against))
 )

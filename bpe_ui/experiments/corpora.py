@@ -101,7 +101,7 @@ def duplicates(lab: Lab) -> None:
     )
     chips, won = Chips(runs[1].tokens), set(junk)
     ids = range(runs[1].alphabet_size, len(runs[1].tokens))
-    draw(h("div.chips.small", (chips.chip(id, "junk" if id in won else "plain") for id in ids)))
+    draw(h("div.chips.small", (chips.chip(id, "marked" if id in won else "plain") for id in ids)))
     aside(
         "Every merge in order, with the junk's in bold. The corpus is the first 100 kB of yours,"
         " plus copies of this line:",

@@ -19,7 +19,7 @@ from bpe_ui.messages import aside, draw, finding
 from bpe_ui.settings_form import LABELS
 from bpe_ui.tasks import Training
 
-MERGES = 300
+MERGES = 150
 CHANGES = [
     ("split", "none"),
     ("split", "whitespace"),
@@ -65,7 +65,9 @@ def side_by_side(lab: Lab) -> None:
     ):
         chips = Chips(run.tokens, run.pipeline)
         with column:
-            drawn = (chips.chip(token, "plain" if token in shared else "new") for token in tokens)
+            drawn = (
+                chips.chip(token, "plain" if token in shared else "marked") for token in tokens
+            )
             draw(h("div.card", h("b", title), h("div.chips.small", drawn, tabindex=0)))
     aside("Both are trained on the first 100 kB of the corpus.")
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import streamlit as st
 
@@ -25,6 +26,12 @@ def _word(tokenizer: Tokenizer, word: str) -> Child:
     return Chips.of(tokenizer).text(in_context(tokenizer, word))
 
 
+def _shape(sizes: tuple[int, ...]) -> str:
+    """(2, 2) is `ab·cd`."""
+    digits = iter("abcd")
+    return "·".join("".join(islice(digits, size)) for size in sizes)
+
+
 def _own_numbers(lab: Lab, apart: bool) -> Subject:
     training, size = lab.own()
     pipeline = replace(training.convention.pipeline, digits=apart)
@@ -44,7 +51,7 @@ def numbers(lab: Lab) -> None:
     groups = JOBS.remember(
         ("numbers", key), lambda: [experiments.digit_groups(tokenizer, n) for n in range(10_000)]
     )
-    shapes = ["·".join("#" * size for size in group) for group in groups]
+    shapes = [_shape(group) for group in groups]
     ways = Counter(shapes[1000:])
     commonest, times = ways.most_common(1)[0]
     finding(
@@ -52,7 +59,7 @@ def numbers(lab: Lab) -> None:
         f" {commonest}, for {times / 9000:.0%} of them."
     )
     kinds = sorted(set(shapes), key=lambda shape: (shape.count("·"), shape))
-    chart = charts.figure("Last two digits", "Hundreds", height=400)
+    chart = charts.figure("Last two digits", "Number", height=330)
     colours = [
         "#f2c14e",
         "#e07b26",
@@ -63,7 +70,7 @@ def numbers(lab: Lab) -> None:
         "#8fd0e8",
         "#8a8fa3",
     ]
-    bands = [kind for kind in kinds if kind.count("#") == 4][: len(colours)]
+    bands = [kind for kind in kinds if "d" in kind][: len(colours)]
     # A shorter number takes the colour of the four-digit shape with as many tokens.
     band = {
         k: (
@@ -139,11 +146,11 @@ def long_tail(lab: Lab) -> None:
             "long-tail", {"Occurs at least": list(bands), "Tokens per word": list(bands.values())}
         )
     probes = {
-        "After a space": " government",
-        "With no space": "government",
-        "Capital": " Government",
-        "All capitals": " GOVERNMENT",
-        "A typo": " govrenment",
+        "After a space": " tomorrow",
+        "With no space": "tomorrow",
+        "Capital": " Tomorrow",
+        "All capitals": " TOMORROW",
+        "A typo": " tomorow",
         "A name": " Oluwaseun",
         "A URL": " example.com/tax?id=7",
     }
@@ -171,7 +178,9 @@ def morphemes(lab: Lab) -> None:
     }
     lead = {name: 100 * (score.precision - score.chance) for name, score in scores.items()}
     finding(
-        "Against cutting at random, ", leaders(lead, max, "the largest lead", "{:+.0f} points"), "."
+        "On cuts that fall between morphemes, ",
+        leaders(lead, max, "the largest lead over chance", "{:+.0f} points"),
+        ".",
     )
     columns = {
         "Its cuts": [s.precision for s in scores.values()],

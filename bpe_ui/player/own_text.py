@@ -1,19 +1,18 @@
 """The visitor's text, as a reel shows it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 
 from bpe_core.token import Token
 from bpe_core.tokenizer import Tokenizer, WordTokenizer
-from bpe_ui.chips import Chips
+from bpe_ui.chips import segmented
 from bpe_ui.markup import h, joined, plural
 
 
-def own_text(tokenizer: Tokenizer, ids: Sequence[int], new: Token | None = None) -> Markup:
-    chips = Chips.of(tokenizer)
-    drawn = [chips.chip(id, "new" if tokenizer.tokens[id] == new else "") for id in ids]
-    return joined(h("span.total", plural(len(ids), "token")), h("div.chips", chips.row(ids, drawn)))
+def own_text(tokenizer: Tokenizer, text: str, new: Token | None = None) -> Markup:
+    total = h("span.total", plural(len(tokenizer.encode(text)), "token"))
+    return joined(total, segmented(tokenizer, text, new))
 
 
 def growing_text(
@@ -24,17 +23,14 @@ def growing_text(
 ) -> Iterator[Markup]:
     """The text at each step. It is cut again only when the new token could be part of it."""
     tokenizer = tokenizer_at(steps[0])
-    ids = tokenizer.encode(text)
     pipeline = tokenizer.pipeline
-    content = "".join(
-        w for part, _ in pipeline.segments(text) for w in pipeline.words(part)
-    ).encode()
-    unchanged = own_text(tokenizer, ids)
+    words = (word for part, _ in pipeline.segments(text) for word in pipeline.words(part))
+    content = "".join(words).encode()
+    unchanged = own_text(tokenizer, text)
     for step in steps:
         if step and (new := made_at(step)).content in content:
             tokenizer = tokenizer_at(step)
-            ids = tokenizer.encode(text)
-            unchanged = own_text(tokenizer, ids)
-            yield own_text(tokenizer, ids, new)
+            unchanged = own_text(tokenizer, text)
+            yield own_text(tokenizer, text, new)
         else:
             yield unchanged

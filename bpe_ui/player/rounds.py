@@ -30,6 +30,7 @@ class RoundReel(Reel):
     def __init__(self, run: UnigramRun, key: object) -> None:
         self.run, self.key, self.last = run, ("rounds", key), run.last_step
         self.chips = Chips(run.tokens, run.pipeline)
+        self.unlearned = sum(token.kind != "text" for token in run.tokens)
         self.chart_title = (
             f"Loss that removing it would add ({'exact' if run.exact else 'estimated'})"
         )
@@ -78,8 +79,8 @@ class RoundReel(Reel):
     def sentence(self, now: Round, kept: int) -> Markup:
         size, pruned = len(now.ids), now.ids[kept:].tolist()
         lead = (
-            f"With {plural(size, 'piece')}, the loss (minus the corpus's log-probability) is"
-            f" {now.loss:,.2f}. "
+            f"With {plural(size - self.unlearned, 'piece')}, the loss (minus the corpus's"
+            f" log-probability) is {now.loss:,.2f}. "
         )
         if not pruned:
             only = " Only the alphabet is left, and it is never pruned." * (
@@ -98,8 +99,7 @@ class RoundReel(Reel):
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         for step in steps:
-            tokenizer = self.run.tokenizer(step)
-            yield own_text(tokenizer, tokenizer.encode(text))
+            yield own_text(self.run.tokenizer(step), text)
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
         steps = range(self.last + 1)

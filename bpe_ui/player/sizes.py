@@ -18,12 +18,12 @@ CURVES: dict[str, tuple[str, Callable[[Measures], float]]] = {
     "Bytes per token": ("", lambda measures: measures.bytes_per_token),
     "Tokens per word": ("", lambda measures: measures.tokens_per_word),
     "Words kept whole": (".0%", lambda measures: measures.whole_words),
-    f"Tokens used under {RARE} times": (".0%", lambda measures: measures.rare),
+    "Rare or unused tokens": (".0%", lambda measures: measures.rare),
 }
 
 
 def size_chart(y: str, largest: int, **layout: object) -> go.Figure:
-    chart = charts.figure("Vocabulary size", y, log_x=True, height=260).update_layout(**layout)
+    chart = charts.figure("Vocabulary size", y, log_x=True, height=235).update_layout(**layout)
     for name, size in REAL_SIZES.items():
         if size <= largest:
             chart.add_vline(x=size, line={"dash": "dot", "color": charts.COLOURS[4], "width": 1})
@@ -116,7 +116,7 @@ class SizeReel(Reel):
                 (
                     (
                         f"{title}:"
-                        f" {'held-out solid, training dotted' if has_held_out else 'training text'}"
+                        f" {'held out (training dotted)' if has_held_out else 'training text'}"
                     ),
                     chart,
                 )
@@ -129,5 +129,5 @@ class SizeReel(Reel):
                 )
                 charts.mark(bits, lowest.size, lowest.bits_per_byte or 0, "", series)
         if bits.data:
-            curves.insert(1, ("Is bigger better? Held-out bits per byte; ★ is the lowest", bits))
+            curves.insert(1, ("Is bigger better? ★ marks the fewest bits", bits))
         return curves
