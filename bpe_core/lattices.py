@@ -45,16 +45,24 @@ class Lattices:
         """Viterbi: the log-probability of each word's best segmentation."""
         return self.forwards.run(self.first, self.last, scores, np.maximum)[self.last]
 
+    def on_best_paths(self, scores: Floats) -> Ints:
+        """The pieces that some word's best segmentation uses."""
+        shortfall, _ = self._through(scores, np.maximum)
+        return np.unique(self.piece[shortfall > -1e-9])
+
+    def _through(self, scores: Floats, combine: np.ufunc) -> tuple[Floats, Floats]:
+        """The score of the paths through each edge, relative to its word's; and each word's."""
+        alpha = self.forwards.run(self.first, self.last, scores, combine)
+        beta = self.backwards.run(self.last, self.last, scores, combine)
+        total = alpha[self.last]
+        return alpha[self.source] + scores[self.piece] + beta[self.target] - total[self.word], total
+
     def expected(self, scores: Floats, counts: Ints) -> tuple[Floats, float]:
         """Forward-backward: how often each piece is used, over all segmentations weighted by
         their probability, and the log-likelihood of the corpus."""
-        alpha = self.forwards.run(self.first, self.last, scores, np.logaddexp)
-        beta = self.backwards.run(self.last, self.last, scores, np.logaddexp)
-        total = alpha[self.last]
-        share = np.exp(
-            alpha[self.source] + scores[self.piece] + beta[self.target] - total[self.word]
-        )
-        return totals(self.piece, share * counts[self.word], len(scores)), float(total @ counts)
+        share, total = self._through(scores, np.logaddexp)
+        used = totals(self.piece, np.exp(share) * counts[self.word], len(scores))
+        return used, float(total @ counts)
 
 
 class _Sweep:

@@ -19,7 +19,7 @@ MAX_SEEDS = 200_000
 MAX_WORD = 128  # longer words are trained on in parts, which keeps the sweeps short
 KEEP = 0.75  # of the pieces, at each round
 RARE = 0.5  # a piece that is expected less often than this goes first
-SMALL = 150  # up to this many seeds, and ten times as many symbols, losses are exact
+SMALL = 150  # up to this many seeds, of a few short words, go one at a time with exact losses
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ class UnigramRun(Run):
         super().__init__(corpus, pipeline)
         self.rounds: list[Round] = []
         self.seed(seeds)
-        self.exact = len(self.tokens) - self.alphabet_size <= SMALL >= len(self.layout.symbols) / 10
+        lengths = np.diff(self.layout.starts)
+        is_small = len(self.tokens) - self.alphabet_size <= SMALL and len(lengths) <= SMALL
+        self.exact = bool(is_small and lengths.max() <= 32)
 
     def seed(self, only: Collection[str] | None) -> None:
         """Find the substrings that repeat, by growing those that repeat by one more symbol."""
@@ -151,7 +153,8 @@ class UnigramRun(Run):
     def costs(self, words: Lattices, counts: Ints, scores: Floats, loss: float) -> Floats:
         """Take each piece away in turn, and cut the whole corpus again."""
         cost = np.zeros(len(scores))
-        for piece in range(self.alphabet_size, len(scores)):
+        used = words.on_best_paths(scores)  # no other would be missed
+        for piece in used[used >= self.alphabet_size]:
             without = np.where(np.arange(len(scores)) == piece, -np.inf, scores)
             cost[piece] = -float(words.best(without) @ counts) - loss
         return cost

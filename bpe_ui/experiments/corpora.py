@@ -96,8 +96,8 @@ def duplicates(lab: Lab) -> None:
     junk = [id for id in newcomers(runs[1], runs[0]) if runs[1].tokens[id].content in JUNK.encode()]
     finding(
         f"With {copies} copies, the junk wins {plural(len(junk), 'merge')} of {runs[1].last_step}"
-        " that the clean text would not have made. Clean held-out text then takes"
-        f" {after / before - 1:+.1%} tokens."
+        " that the clean text would not have made. The length of clean held-out text changes by"
+        f" {after / before - 1:+.1%}."
     )
     chips, won = Chips(runs[1].tokens), set(junk)
     ids = range(runs[1].alphabet_size, len(runs[1].tokens))

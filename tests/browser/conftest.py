@@ -1,0 +1,85 @@
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import chromium, serving
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running.url
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a page as a new visitor. No script may fail, and no outside host may be asked."""
+    contexts, faults = [], []
+
+    def note_request(request):
+        if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+            faults.append(request.url)
+
+    def open_page(path="", **options):
+        options = {"viewport": {"width": 1280, "height": 720}} | options
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", note_request)
+        page.goto(path if "://" in path else f"{server}/{path}")
+        if not path.startswith("file:"):
+            settle(page)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def settle(page):
+    expect(page.locator(".st-key-lab-page")).to_be_attached()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.locator(".player.loading")).to_have_count(0)
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def at_step(page, step):
+    expect(page.locator(".player").first).to_have_attribute("data-step", str(step))
+
+
+def press(page, key, times=1):
+    for _ in range(times):
+        page.keyboard.press(key)
+
+
+def choose_corpus(page, name):
+    page.get_by_role("combobox", name="Corpus").fill(name)
+    page.get_by_role("option", name=f"{name}:").click()
+    expect(page).to_have_url(re.compile(f"corpus={name}"))
+
+
+def go_to(page, group, title):
+    page.get_by_test_id("stHeader").get_by_text(group, exact=True).locator(
+        "visible=true"
+    ).first.click()
+    page.get_by_role("link", name=title, exact=True).click()
+    expect(page).to_have_title(f"{title} · BPE Lab")
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value
