@@ -8,6 +8,7 @@ from functools import cached_property
 
 from bpe_core.errors import MAX_CORPUS_BYTES, MAX_COUNT, InputError, check_size, check_whole, utf8
 from bpe_core.pipeline import Pipeline
+from bpe_core.splitting import one_time_limit
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Corpus:
             digest.update(b"%d %d %b" % (count, len(part), utf8(part)))
         return digest.hexdigest()
 
+    @one_time_limit()
     def words(self, pipeline: Pipeline) -> Counter[str]:
         """The distinct words with their counts, in the order in which they first appear."""
         words: Counter[str] = Counter()

@@ -1,5 +1,7 @@
 """The one error that bad input raises, and the limits that it enforces."""
 
+from numbers import Integral
+
 MAX_CORPUS_BYTES = 20_000_000
 MAX_TEXT_BYTES = 1_000_000
 MAX_FILE_BYTES = 50_000_000
@@ -18,11 +20,16 @@ def check_size(what: str, size: int, limit: int, cure: str) -> None:
         raise InputError(f"{what} is {size:,} bytes, and the limit is {limit / 1e6:g} MB. {cure}")
 
 
+def check_type(name: str, value: object, kind: type) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{name} is of type {type(value).__name__}. Give {kind.__name__}.")
+
+
 def check_whole(name: str, value: object, low: int, high: int) -> int:
     """Return `value` if it is a whole number from `low` to `high`."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, Integral):
         raise InputError(f"{name} is {value!r}. Give a whole number from {low:,} to {high:,}.")
-    number: int = value.__index__()
+    number = int(value)
     if not low <= number <= high:
         raise InputError(f"{name} is {number:,}. Give a whole number from {low:,} to {high:,}.")
     return number

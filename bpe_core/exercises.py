@@ -47,6 +47,12 @@ class Exercise:
         if (given := read(answer)) is None:
             return None, f"That answer cannot be read. {self.hint}"
 
+        if isinstance(given, list) and self.kind == "merge" and len(given) != 2:
+            return None, f"A pair is two tokens. {self.hint}"
+        word = self.answers[0].replace(" ", "")
+        if isinstance(given, list) and self.kind != "merge" and "".join(given) != word:
+            return None, f"Those pieces do not spell “{word}”. {self.hint}"
+
         def same(expected: str) -> bool:
             value = read(expected)
             if (
@@ -103,7 +109,9 @@ def _table(words: Words) -> list[tuple[str, str]]:
 def _pair_sum(words: Words, pair: textbook.Pair) -> str:
     found = [(word, list(pairwise(word)).count(pair), count) for word, count in words.items()]
     terms = [
-        f"{f'{times} × ' * (times > 1)}{n} ({''.join(word)})" for word, times, n in found if times
+        f"{f'{times} × ' * (times > 1)}{n} ({''.join(word).replace('##', '')})"
+        for word, times, n in found
+        if times
     ]
     return f"{' + '.join(pair)}: {' + '.join(terms)} = {textbook.count_pairs(words)[pair]}"
 

@@ -108,10 +108,14 @@ class LibraryTokenizer(Tokenizer):
         """The text as this model reads it: the library's own tokens, put together again."""
         if self.replica is None or not self.normalisers:
             return text
-        tokens = [self.tokens[id] for id in self.encode(text)]
-        if any(token.kind == "unknown" for token in tokens):
-            return text
-        return self.replica.rejoin(tokens).decode(errors="replace")
+        replica = self.replica
+
+        def read(word: str) -> str:
+            tokens = [self.tokens[id] for id in self.encode(word)]
+            is_known = all(token.kind != "unknown" for token in tokens)
+            return replica.rejoin(tokens).decode(errors="replace") if is_known else word
+
+        return regex.sub(r"[\w\pM]+|\S", lambda match: read(match[0]), text[:2000])
 
     def spell(self, id: int) -> str:
         return self.names[id]
@@ -127,6 +131,11 @@ class LibraryTokenizer(Tokenizer):
         """
         kinds = [step["type"] for step in self.splits]
         specials = tuple(t.content.decode() for t in self.tokens if t.kind == "special")
+        # An added token is found before the algorithm starts, which never uses it as a piece.
+        tokens = [
+            t._replace(kind="special") if id in self.added and t.kind == "text" else t
+            for id, t in enumerate(self.tokens)
+        ]
         if self.algorithm == "BPE" and self.by_bytes:
             patterns = [step["pattern"].get("Regex") for step in self.splits if "pattern" in step]
             is_gpt2 = patterns in ([], [SPLITS["gpt2"].word])
@@ -136,18 +145,13 @@ class LibraryTokenizer(Tokenizer):
                 alphabet="bytes",
                 specials=specials,
             )
-            # An added token is found before BPE starts: it is no symbol of the alphabet.
-            tokens = [
-                t._replace(kind="special") if id in self.added else t
-                for id, t in enumerate(self.tokens)
-            ]
             return BPETokenizer(pipeline, tokens, self.merges)
         if self.by_bytes or not any(token.kind == "unknown" for token in self.tokens):
             return None
         if self.algorithm == "WordPiece":
             split = "bert" if "BertPreTokenizer" in kinds else "whitespace"
-            return WordPieceTokenizer(Pipeline(split=split, specials=specials), self.tokens)
+            return WordPieceTokenizer(Pipeline(split=split, specials=specials), tokens)
         if self.algorithm == "Unigram":
             pipeline = Pipeline(boundary="metaspace", specials=specials)
-            return UnigramTokenizer(pipeline, self.tokens, self.scores)
+            return UnigramTokenizer(pipeline, tokens, self.scores)
         return None

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import regex
 
-from bpe_core.errors import InputError, utf8
-from bpe_core.splitting import NORMALISERS, SPLITS, compile_custom, split_custom
+from bpe_core.errors import InputError, check_type, utf8
+from bpe_core.splitting import NORMALISERS, SPLITS, compile_custom, one_time_limit, split_custom
 from bpe_core.token import Token, printable
 
 CHOICES = {
@@ -44,13 +44,15 @@ class Pipeline:
                 raise InputError(
                     f"There is no {name} {getattr(self, name)!r}. Choose from {', '.join(options)}."
                 )
+        for name, kind in ("digits", bool), ("byte_fallback", bool), ("pattern", str):
+            check_type(name, getattr(self, name), kind)
         if self.split == "custom":
             compile_custom(self.pattern)
         elif self.pattern:
             raise InputError('A pattern is only used by the custom split. Add split="custom".')
         if not regex.fullmatch(rb"\S{1,16}", utf8(self.end_marker)):
             raise InputError("An end marker needs 1 to 16 bytes and no spaces. Try </w>.")
-        if isinstance(self.specials, str) or not all(map(utf8, self.specials)):
+        if not isinstance(self.specials, list | tuple) or not all(map(utf8, self.specials)):
             raise InputError('Special tokens are a list of non-empty strings, such as ["<|end|>"].')
         object.__setattr__(self, "specials", tuple(dict.fromkeys(self.specials)))
 
@@ -86,7 +88,8 @@ class Pipeline:
         if self.drops_whitespace and self.leads_with_space:
             text = regex.sub(SPLITS[self.split].gap, " ", text).removesuffix(" ")
         if self.digits:
-            return [word for part in regex.split(r"(\p{N})", text) for word in self._split(part)]
+            with one_time_limit():
+                return [w for part in regex.split(r"(\p{N})", text) for w in self._split(part)]
         return self._split(text)
 
     def _split(self, text: str) -> list[str]:

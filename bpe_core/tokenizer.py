@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import chain
 
 from bpe_core.alphabet import Alphabet
-from bpe_core.errors import check_whole, utf8
+from bpe_core.errors import check_type, check_whole, utf8
 from bpe_core.pipeline import Pipeline
+from bpe_core.splitting import one_time_limit
 from bpe_core.token import Token
 
 
@@ -41,6 +42,7 @@ class Tokenizer(ABC):
         return self.decode_bytes(ids).decode(errors="replace")
 
     def checked(self, ids: Iterable[int]) -> list[int]:
+        check_type("ids", ids, Iterable)
         return [check_whole("An id", id, 0, self.vocab_size - 1) for id in ids]
 
 
@@ -64,6 +66,7 @@ class WordTokenizer(Tokenizer):
     def ids(self) -> dict[Token, int]:
         return {token: id for id, token in enumerate(self.tokens)}
 
+    @one_time_limit()
     def encode(self, text: str, *, specials: bool = True) -> list[int]:
         utf8(text)
         ids: list[int] = []
@@ -79,6 +82,16 @@ class WordTokenizer(Tokenizer):
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
         return self.rejoin(self.tokens[id] for id in self.checked(ids))
+
+    def uncut(self, text: str, *, specials: bool = True) -> list[Token]:
+        """Each word as if it were one token: the text before anything is looked up."""
+        ends, tokens = self.pipeline.boundary in ("end", "glued"), []
+        for segment, is_special in self.pipeline.segments(text, specials=specials):
+            if is_special:
+                tokens.append(Token(segment.encode(), kind="special"))
+            else:
+                tokens += [Token(word.encode(), ends=ends) for word in self.pipeline.words(segment)]
+        return tokens
 
     def rejoin(self, tokens: Iterable[Token]) -> bytes:
         parts: list[bytes] = []

@@ -24,13 +24,17 @@ TABLE_ROWS = 100
 session = st.session_state
 
 
+def forget_problem() -> None:
+    session.pop("corpus problem", None)
+
+
 def _use(read: Callable[[], Corpus]) -> None:
     try:
         corpus = read()
     except InputError as error:
         session["corpus problem"] = f"{error} The previous corpus is still in use."
         return
-    session.pop("corpus problem", None)
+    forget_problem()
     state.visit().custom = corpus
     state.visit().arrived_with.pop("data", None)
     state.push("corpus", "custom")
@@ -47,10 +51,17 @@ def _read_files() -> None:
         )
 
 
+def _uploader_key() -> str:
+    return f"corpus-upload-{session.get('corpus uploads', 0)}"
+
+
 def _uploaded() -> None:
-    session["corpus files"] = [(file.getvalue(), file.name) for file in session["corpus-upload"]]
-    session["corpus-encoding"] = session["corpus-file-kind"] = ""  # they were for the last file
-    _read_files()
+    """Each upload replaces the last, so a fresh uploader takes the used one's place."""
+    if files := session.get(_uploader_key()):
+        session["corpus files"] = [(file.getvalue(), file.name) for file in files]
+        session["corpus uploads"] = session.get("corpus uploads", 0) + 1
+        session["corpus-encoding"] = session["corpus-file-kind"] = ""
+        _read_files()
 
 
 def _read_typed() -> None:
@@ -77,10 +88,11 @@ def _upload() -> None:
         "Text, source code or word counts: one file or several, up to 20 MB in all",
         accept_multiple_files=True,
         max_upload_size=20,
-        key="corpus-upload",
+        key=_uploader_key(),
         on_change=_uploaded,
     )
-    if session.get("corpus files"):
+    if files := session.get("corpus files"):
+        aside("Last upload: ", ", ".join(name for _, name in files))
         with st.container(horizontal=True):
             _kind("corpus-file-kind", _read_files)
             st.selectbox(
@@ -119,6 +131,14 @@ def from_table(table: pd.DataFrame) -> Corpus:
     return replace(as_corpus(counts), name="Your table")
 
 
+def _use_table(lab: Lab) -> None:
+    """An edited example keeps its settings and its text, so that only the edit differs."""
+    kept = {**lab.preset, "text": lab.text} if lab.preset else {}
+    _use(lambda: from_table(session["table draft"]))
+    if "corpus problem" not in session:
+        state.visit().shared = kept | state.visit().shared
+
+
 def _table(lab: Lab) -> None:
     digest = lab.corpus.digest
     if session.get("table for") != digest:
@@ -149,7 +169,7 @@ def _table(lab: Lab) -> None:
     st.button(
         "Use this table",
         type="primary",
-        on_click=lambda: _use(lambda: from_table(session["table draft"])),
+        on_click=lambda: _use_table(lab),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import regex
 from markupsafe import Markup
 
-from bpe_core.analysis.round_trip import Stages
+from bpe_core.analysis.round_trip import Changes, Stages
 from bpe_core.bpe_encoder import BPETokenizer
 from bpe_core.layout import Ints
 from bpe_core.token import UNKNOWN, Token
@@ -68,14 +68,15 @@ def linked(
     )
 
 
-def described(changes: Sequence[tuple[str, str]]) -> Markup:
+def described(changes: Changes) -> Markup:
     def change(before: str, after: str) -> Markup:
         was, now = (h("span.chip.symbol", visible(text[:24])) for text in (before, after))
         if before and after:
             return joined(was, " became ", now)
-        return joined(was, " was dropped") if before else joined(now, " was added")
+        return joined(was, " was dropped") if before else joined("an extra ", now, " appeared")
 
-    return listed([change(*each) for each in changes[:5]], max(len(changes) - 5, 0))
+    shown = listed([change(*each) for each in changes.found[:5]], max(len(changes.found) - 5, 0))
+    return joined(shown, ", with more further on" * changes.goes_on)
 
 
 def badge(stages: Stages) -> Markup:
@@ -88,7 +89,7 @@ def badge(stages: Stages) -> Markup:
     losses = (
         joined(f" In {loss.stage}: ", described(loss.changes), ".")
         for loss in stages.losses
-        if loss.changes
+        if loss.changes.found
     )
     return h("p.note.problem", h("b", "✕ Not a round trip."), losses)
 
@@ -134,7 +135,7 @@ def extremes(text: str, known: Collection[str] | None, tokens: int) -> Markup:
     letters = Chips([Token(character.encode()) for character in text[:GLIMPSE]])
     unknown = (
         ""
-        if known is None
+        if not missing
         else (
             f", of which {len(missing):,} out of vocabulary (dashed): the corpus never had them, so"
             f" each would be {UNKNOWN.content.decode()}"

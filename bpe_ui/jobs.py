@@ -26,6 +26,11 @@ IN_MEMORY = 4  # objects take about this many times the bytes of their pickle
 WORKER = [sys.executable, "-P", "-m", "bpe_ui.worker"]
 
 
+def digest(data: bytes) -> bytes:
+    """Stands for a file in a key."""
+    return hashlib.sha256(data).digest()
+
+
 def fingerprint(value: object) -> str:
     """A key that is equal exactly when the values are."""
 
@@ -73,7 +78,7 @@ class Jobs:
                 self._finish(
                     name, job, value, size(value) if size else IN_MEMORY * len(pickle.dumps(value))
                 )
-            except Exception as error:
+            except BaseException as error:  # or those who wait for it would wait for ever
                 self._fail(name, job, error)
         return cast(T, job.future.result())
 

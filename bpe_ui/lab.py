@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import regex
 
@@ -89,7 +90,8 @@ class Lab:
         """The run that holds every size."""
         training = Training(algorithm, self.corpus, self.convention(algorithm))
         if algorithm == "bpe":
-            return replace(training, picks=tuple(picks().items()))
+            is_shown = self.name == state.visit().corpus_shown  # and not a stand-in for it
+            return replace(training, picks=tuple(picks().items()) if is_shown else ())
         if algorithm == "wordpiece":
             return replace(training, score=self.score)
         seeds = (
@@ -129,9 +131,16 @@ def current(default: str) -> Lab:
         )
     name = visit.corpus_shown = state.choice("corpus", [*SAMPLES, "custom"], default)
     if name == "custom" and visit.custom:
-        start = " ".join(next(iter(visit.custom.parts), "")[:300].split()[:8])[:80]
-        return Lab(name, Sample(visit.custom.name, text=start), visit.custom)
+        return Lab(name, Sample(visit.custom.name, text=_excerpt(visit.custom)), visit.custom)
     return Lab(name, SAMPLES[name], samples.load(name))
+
+
+def _excerpt(corpus: Corpus) -> str:
+    """Something to segment: a few words from the middle, past any title page."""
+    if len(corpus.text) > 1_000:
+        middle = corpus.text[len(corpus.text) // 2 :][:400]
+        return " ".join(regex.split(r"[.!?。]\s*", middle, maxsplit=1)[-1].split()[:8])[:50]
+    return " ".join(" ".join(islice(corpus.parts, 3)).split()[:8])[:50]
 
 
 def picks() -> dict[int, Pair]:

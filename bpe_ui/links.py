@@ -50,7 +50,7 @@ def read_link(params: Mapping[str, str]) -> tuple[dict[str, str], Corpus | None]
         data = unpacker.decompress(base64.urlsafe_b64decode(packed + "==="), MAX_UNPACKED + 1)
         if version != str(VERSION) or not unpacker.eof:
             raise ValueError("cut short, too large, or of another version")
-        return rest | {"corpus": "custom"}, _corpus(json.loads(data), "A link")
+        return rest | {"corpus": "custom"}, _corpus(json.loads(data), "Shared corpus")
     except (ValueError, TypeError, RecursionError, zlib.error):
         raise InputError(
             "The corpus in this link is damaged or too large, so the defaults are shown. "

@@ -1,14 +1,14 @@
 """Real models' tokenizers: loading them once for everyone, and describing them."""
 
-import hashlib
 from typing import Any
 
 import streamlit as st
+from cachetools import TTLCache
 
 from bpe_core import InputError
 from bpe_core.library import LibraryTokenizer
 from bpe_ui import hub, state, work
-from bpe_ui.jobs import Jobs
+from bpe_ui.jobs import Jobs, digest
 
 UPLOAD = "upload"  # stands for the visitor's own file wherever a hub name can
 _MODELS = Jobs(budget=650_000_000)
@@ -26,7 +26,7 @@ def title(name: str) -> str:
 
 def from_file(data: bytes, name: str) -> LibraryTokenizer:
     return _MODELS.remember(
-        hashlib.sha256(data).digest(),
+        digest(data),
         lambda: LibraryTokenizer(data, name),
         lambda _: IN_MEMORY * len(data),
     )
@@ -34,7 +34,7 @@ def from_file(data: bytes, name: str) -> LibraryTokenizer:
 
 def key(name: str) -> object:
     """What identifies a model among cached results."""
-    return hashlib.sha256(state.visit().files["model"][0]).digest() if name == UPLOAD else name
+    return digest(state.visit().files["model"][0]) if name == UPLOAD else name
 
 
 def load(name: str) -> LibraryTokenizer:
@@ -49,16 +49,24 @@ def load(name: str) -> LibraryTokenizer:
             f"This server fetches only the offered models, and {name[:60]} is not one. "
             "Upload its tokenizer.json, or ask the owner to start with --allow-any-model."
         )
+    # A failure is remembered for a while, so that typing does not wait for the hub at every key.
+    failures = st.session_state.setdefault("model failures", TTLCache(32, ttl=30))
+    if message := failures.get(name):
+        raise InputError(message)
+    data = b""
     with work.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
-        data = b""
-        if not _MODELS.holds(name):
-            progress(0)
-            data = hub.fetch(name, progress)
-        return _MODELS.remember(
-            name,
-            lambda: LibraryTokenizer(data or hub.fetch(name), name),
-            lambda model: IN_MEMORY * model.file_size,
-        )
+        try:
+            if not _MODELS.holds(name):
+                progress(0)
+                data = hub.fetch(name, progress)
+            return _MODELS.remember(
+                name,
+                lambda: LibraryTokenizer(data or hub.fetch(name), name),
+                lambda model: IN_MEMORY * model.file_size,
+            )
+        except InputError as error:
+            failures[name] = str(error)
+            raise
 
 
 def describe(steps: list[dict[str, Any]]) -> str:

@@ -1,10 +1,12 @@
 """Where the app's files are: inside this package once installed, beside it in a checkout."""
 
+from importlib.resources import files
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 HOME = _PACKAGE / "home" if (_PACKAGE / "home" / "app.py").exists() else _PACKAGE.parent
 WEB = _PACKAGE / "web"
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
 def web_file(name: str) -> str:

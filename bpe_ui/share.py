@@ -16,7 +16,7 @@ def form() -> None:
     page, params = visit.page, visit.params()
     corpus = visit.custom if params.get("corpus") == "custom" else None
     data = links.pack(corpus) if corpus else ""
-    address = st.context.url or ""
+    address = (st.context.url or "").rstrip("/") + "/" * (not page)
     link = address + links.query(params | ({"data": data} if data else {}))
     with st.container(width=380):
         if data is None or len(link) > links.MAX_LINK:

@@ -93,6 +93,8 @@ def put(name: str, value: object) -> None:
         store.pop(name, None)
     else:
         store[name] = str(int(value) if isinstance(value, bool) else value)
+    if name == "merges":
+        visit().shared.pop("vocab", None)
     if name == "specials":
         visit().shared.pop("picks", None)
     if name in TRAINING:

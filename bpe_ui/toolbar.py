@@ -12,7 +12,9 @@ from bpe_ui.samples import SAMPLES
 
 def _popover(label: str, icon: str, content: Callable[[], None]) -> None:
     key = f"{state.visit().page}-{icon}-popover"
-    popover = st.popover(label, icon=f":material/{icon}:", key=key, on_change="rerun")
+    popover = st.popover(
+        label, icon=f":material/{icon}:", key=key, on_change=corpus_form.forget_problem
+    )
     if popover.open:
         with popover, explained():
             content()
@@ -62,10 +64,15 @@ def _about(current: lab.Lab, algorithm: str) -> str:
     name = current.convention_name(algorithm)
     changed = any(state.raw(setting) is not None for setting in state.SETTINGS)
     convention = (
-        f"Convention: {settings_form.convention_label(name, algorithm)}{', changed' * changed}."
+        f"Convention: {settings_form.convention_label(name, algorithm)}{', changed' * changed}"
     )
+    boundary = state.text("boundary", current.defaults(algorithm).pipeline.boundary)
+    if algorithm != "bpe" and boundary in ("end", "glued"):
+        convention += f", with {'##' if algorithm == 'wordpiece' else '▁'} for its end marker"
+    convention += "."
     if current.name != "custom":
-        return f"{current.sample.teaches} Source: {current.sample.source}. {convention}"
+        lead = "" if state.raw("corpus") or not state.visit().page else "This page's own example. "
+        return f"{lead}{current.sample.teaches} Source: {current.sample.source}. {convention}"
     corpus = current.corpus
     kind = (
         f"text ({plural(corpus.size, 'byte')})"

@@ -1,5 +1,6 @@
 """Streamlit's widgets, each bound to a link parameter."""
 
+import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -36,8 +37,10 @@ def select(
     **extra: Any,
 ) -> str:
     value = state.choice(name, options, default)
+    # The browser holds a menu's label, not its value, so other labels need another widget.
+    twin = f"-{zlib.crc32(ascii(options).encode())}"
     st.selectbox(
-        label, options, format_func=options.__getitem__, **bind(name, value, then), **extra
+        label, options, format_func=options.__getitem__, **bind(name, value, then, twin), **extra
     )
     return value
 

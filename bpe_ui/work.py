@@ -6,12 +6,13 @@ from typing import TypeVar
 
 import streamlit as st
 
+from bpe_core import load_tokenizer
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.corpus import Corpus
 from bpe_core.run import Progress, Run
 from bpe_core.tokenizer import WordTokenizer
 from bpe_ui import tasks
-from bpe_ui.jobs import JOBS
+from bpe_ui.jobs import JOBS, digest
 from bpe_ui.tasks import ALGORITHMS, Training
 
 T = TypeVar("T")
@@ -60,6 +61,12 @@ def sized(training: Training, size: int) -> WordTokenizer:
     trained = run(training)
     return JOBS.remember(
         ("sized", training, size), lambda: trained.sized(size), lambda _: 700 * size
+    )
+
+
+def opened(data: bytes, name: str) -> WordTokenizer:
+    return JOBS.remember(
+        ("opened", digest(data)), lambda: load_tokenizer(data, name), lambda _: 30 * len(data)
     )
 
 

@@ -15,22 +15,20 @@ from bpe_ui.player.merges import MergeReel
 
 current = toolbar.show("Which pair does BPE merge next?", "sennrich", tour=True)
 training = replace(current.training("bpe"), merges=current.merges)
-with st.container(key="above-player"):
-    if training.picks:
-        label = f"Undo your {plural(len(training.picks), 'tie choice')}"
-        st.button(
-            label,
-            on_click=state.push,
-            args=("picks", None),
-            type="tertiary",
-            icon=":material/undo:",
-        )
+above, stage = st.container(key="above-player"), st.container()
+below = st.container(horizontal=True, gap="medium")
+if training.picks:
+    label = f"Undo your {plural(len(training.picks), 'tie choice')}"
+    below.button(label, on_click=state.put, args=("picks", None), icon=":material/undo:")
+with above:
     run = work.run_as(BPERun, training)
     merge_tabs.shortfall(run, current.merges)
 
 reel = MergeReel(run, training)
-step = mount.play(reel, current.text, on_pick=lab.pick)
-mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
+with stage:
+    step = mount.play(reel, current.text, on_pick=lab.pick)
+with below:
+    mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
 
 
 def textbook_code() -> None:

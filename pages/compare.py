@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core import InputError
 from bpe_core.analysis.comparison import compare, in_context
 from bpe_core.conventions import CONVENTIONS
 from bpe_core.errors import MAX_VOCAB_SIZE
@@ -12,8 +11,8 @@ from bpe_core.token import Token
 from bpe_ui import charts, components, samples, state, tables, toolbar, widgets, work
 from bpe_ui.aligned import ALIGNED, aligned
 from bpe_ui.chips import Chips, segmented
-from bpe_ui.markup import h, leaders, table
-from bpe_ui.messages import aside, draw, finding
+from bpe_ui.markup import h, leaders, listed, table
+from bpe_ui.messages import aside, draw, finding, note
 from bpe_ui.settings_form import SCORES
 from bpe_ui.tasks import ALGORITHMS, Training
 
@@ -64,25 +63,26 @@ with controls:
 text = components.text_box("Your text", current.text, rows=1)
 
 # One size for all three: it must lie above every alphabet, and within what each can supply.
-ranges = [work.run(training).sizes for training in trainings]
-sizes = range(max(each[0] for each in ranges), min(each[-1] for each in ranges) + 1)
-if not sizes:
-    spans = "; ".join(
-        f"{name} {r[0]:,} to {r[-1]:,}" for name, r in zip(NAMES, ranges, strict=True)
+runs = [work.run(training) for training in trainings]
+sizes = range(max(run.sizes[0] for run in runs), min(run.sizes[-1] for run in runs) + 1)
+if sizes:
+    with controls:
+        size = widgets.size("size", min(2_000, sizes[len(sizes) // 2]), sizes)
+    if (asked := state.number("size", size, 0, MAX_VOCAB_SIZE)) != size:
+        aside(
+            f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to {sizes[-1]:,}"
+            " on this corpus."
+        )
+else:
+    size = sizes.stop - 1
+    spans = "; ".join(f"{r.algorithm} {r.sizes[0]:,} to {r.sizes[-1]:,}" for r in runs)
+    note(
+        f"No one size suits all three here ({spans}), so each takes its nearest to {size:,}, and"
+        " the comparison is not fair. Use a larger corpus, or characters in place of bytes."
     )
-    raise InputError(
-        f"No vocabulary size suits all three here ({spans}). Use a larger corpus, or characters in"
-        " place of bytes."
-    )
-with controls:
-    size = widgets.size("size", min(2_000, sizes[len(sizes) // 2]), sizes)
-if (asked := state.number("size", size, 0, MAX_VOCAB_SIZE)) != size:
-    aside(
-        f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to {sizes[-1]:,} on"
-        " this corpus."
-    )
-timed = [work.timed_run(replace(training, size=size)) for training in trainings]
-tokenizers = [work.sized(replace(training, size=size), size) for training in trainings]
+trainings = [replace(t, size=run.nearest(size)) for t, run in zip(trainings, runs, strict=True)]
+timed = [work.timed_run(training) for training in trainings]
+tokenizers = [work.sized(training, training.size or size) for training in trainings]
 
 draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
 aside(
@@ -90,24 +90,30 @@ aside(
     f" Only the first {ALIGNED} characters are shown." * (len(text) > ALIGNED),
 )
 
-key = "compare", trainings, size
-result = work.compute(
-    "Measuring…", key, compare, tokenizers, train, held or train, heavy=train.stored > 150_000
-)
-packing = dict(zip(NAMES, (each.bytes_per_token for each in result.measures), strict=True))
+key, heavy = ("compare", trainings, held), train.stored > 150_000
+result = work.compute("Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy)
+measured = dict(zip(NAMES, result.measures, strict=True))
+packing = {name: each.bytes_per_token for name, each in measured.items() if each.unknown <= 0.05}
 lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
 finding(
+    "On held-out text (a tenth, kept out of training), "
+    if held
+    else "This corpus is too small to hold any out. On the training text, ",
+    leaders(packing, max, "the most bytes per token", "{:.2f}")
+    if len(packing) > 1
+    else "there is no fair winner",
     (
-        "On held-out text (a tenth, kept out of training), "
-        if held
-        else "This corpus is too small to hold any out. On the training text, "
+        f". {name} is left out: {measured[name].unknown:.0%} of its tokens are unknown"
+        for name in NAMES
+        if name not in packing
     ),
-    leaders(packing, max, "the most bytes per token", "{:.2f}"),
-    (
-        f". Not all text comes back from {' and '.join(lossy)}, which flatters that figure."
-        if lossy
-        else ". All three give the text back exactly."
-    ),
+    [
+        ". Not every line comes back exactly from ",
+        listed(lossy),
+        ", and losing text makes it shorter.",
+    ]
+    if lossy
+    else ". All three give back every line tested exactly.",
 )
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import regex
 import streamlit as st
@@ -50,24 +51,22 @@ def tour() -> None:
     with left:
         st.header(chapter.title, anchor=False)
         st.container(key="chapter-text").markdown(chapter.text)
+    guess = state.choice("answer", ["", *map(str, range(len(lesson.options)))])
     with right, st.container(border=True):
-        draw(lesson.given)
+        if not guess:
+            draw(lesson.given)
         draw(h("p", h("b", "Predict. "), lesson.question))
-        guess = state.choice("answer", ["", *map(str, range(len(lesson.options)))])
         with st.container(horizontal=True):
             for index, option in enumerate(lesson.options):
                 label = regex.sub(r"[#+<]", r"\\\g<0>", option)
-                st.button(
-                    label,
-                    on_click=state.put,
-                    args=("answer", index),
-                    type="primary" if guess == str(index) else "secondary",
+                kind: Literal["primary", "secondary"] = (
+                    "primary" if guess == str(index) else "secondary"
                 )
-    if not guess:
-        return
-    is_right = lesson.options[int(guess)] == lesson.answer
-    verdict = "✓ Right." if is_right else f"Not quite. The answer: {lesson.answer}."
-    with left:
+                st.button(label, on_click=state.put, args=("answer", index), type=kind)
+        if not guess:
+            return
+        is_right = lesson.options[int(guess)] == lesson.answer
+        verdict = "✓ Right." if is_right else f"Not quite. The answer: {lesson.answer}."
         draw(
             h(
                 "p.note.good" if is_right else "p.note",

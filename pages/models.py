@@ -109,7 +109,7 @@ def cards() -> None:
                     else "none"
                 ),
             ],
-            ["Loses", inspector.described(lost) if lost else "nothing of this text"],
+            ["Loses", inspector.described(lost) if lost.found else "nothing of this text"],
             ["Unknown", plural(unknowns(model, ids), "token")],
         ]
         return h("div.card", h("b", models.title(name)), table([], facts))

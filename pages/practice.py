@@ -53,7 +53,7 @@ with right:
             note(remark)
         else:
             first_tries.setdefault(name, is_right)
-            verdict = "✓ Right. " if is_right else "✕ Not yet. "
+            verdict = "✓ Right. " if is_right else "✕ Not right. "
             draw(
                 h(
                     "p.note.good" if is_right else "p.note.problem",

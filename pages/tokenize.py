@@ -1,13 +1,12 @@
 """What happens to my text?"""
 
-import hashlib
 from functools import partial
 
 import streamlit as st
 
-from bpe_core import InputError, load_tokenizer
+from bpe_core import InputError
 from bpe_core.analysis.measures import ratio, unknowns, usage
-from bpe_core.analysis.round_trip import read_ids, stages
+from bpe_core.analysis.round_trip import Stages, read_ids, stages
 from bpe_core.merge_run import MergeRun
 from bpe_ui import (
     components,
@@ -22,7 +21,7 @@ from bpe_ui import (
     work,
 )
 from bpe_ui.chips import Chips, visible_bytes, word_starts
-from bpe_ui.jobs import JOBS
+from bpe_ui.jobs import JOBS, digest, fingerprint
 from bpe_ui.markup import figures, h
 from bpe_ui.messages import aside, draw, finding
 from bpe_ui.tasks import ALGORITHMS
@@ -55,14 +54,14 @@ text = components.text_box("Your text", current.text)
 counts = known = history = None
 if algorithm == "file":
     with opener:
-        file = widgets.upload("A tokenizer that BPE Lab saved", "tokenizer", load_tokenizer)
+        file = widgets.upload("A tokenizer that BPE Lab saved", "tokenizer", work.opened)
     if file is None:
         raise InputError(
             "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
             " algorithm."
         )
-    source: object = hashlib.sha256(file[0]).digest()
-    tokenizer = JOBS.remember(("opened", source), partial(load_tokenizer, *file))
+    source: object = digest(file[0])
+    tokenizer = work.opened(*file)
 else:
     training, size = current.own()
     run = work.run(training)
@@ -78,11 +77,10 @@ else:
         history = partial(merge_tabs.history_columns, run, size - run.smallest_size)
 
 specials = not state.flag("literal")
-staged = JOBS.remember(
-    ("stages", source, text, specials),
-    lambda: stages(tokenizer, text, specials=specials),
-    lambda _: 120 * len(text),
-)
+# A visitor's text is theirs alone and may be large, so it is kept with them, and only the last.
+if st.session_state.get("staged", [None])[0] != (key := fingerprint([source, text, specials])):
+    st.session_state["staged"] = key, stages(tokenizer, text, specials=specials)
+staged: Stages = st.session_state["staged"][1]
 ids = staged.ids
 chips = Chips.of(tokenizer, spelled=state.flag("spelling"))
 

@@ -57,7 +57,8 @@ with stage:
     size = sizes[
         mount.play(SizeReel(sizes, results, identity), current.text, start=len(sizes) // 2)
     ]
-name = widgets.switch("Look closer at", "closer", {name: name for name in results})
+name = ALGORITHMS[widgets.switch("Look closer at", "closer", ALGORITHMS)]
+name = name if name in results else "BPE"  # until the chosen one is ready
 run, points = results[name]
 point = nearest(points, size)
 

@@ -5,7 +5,7 @@ from dataclasses import astuple
 
 import pytest
 
-from bpe_core import InputError, Pipeline, train_bpe
+from bpe_core import InputError, Pipeline, train_bpe, train_wordpiece
 from bpe_core.analysis import experiments
 from bpe_core.analysis.alignment import align
 from bpe_core.analysis.audit import audit
@@ -13,7 +13,7 @@ from bpe_core.analysis.bigram import REPAIR_BITS, Bigrams, kneser_ney_bits, repa
 from bpe_core.analysis.comparison import compare
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.analysis.measures import Tally, measure
-from bpe_core.analysis.round_trip import read_ids, stages
+from bpe_core.analysis.round_trip import changes, read_ids, stages
 from bpe_core.analysis.sweep import cost, log_sizes, sweep
 from bpe_core.analysis.vocabularies import script_shares, search
 from bpe_core.corpus import Corpus
@@ -58,8 +58,11 @@ def test_kneser_ney():
 
 def test_lost_text_is_charged():
     lower = train_bpe("ab", pipeline=Pipeline(normalise="lowercase", boundary="end")).tokenizer()
-    assert repair_bits(lower, "ab ab") == 0
-    assert repair_bits(lower, "ab Ab\nab aé") == 3 * REPAIR_BITS + 8 + 8 + 16
+    assert repair_bits(lower, Tally(Corpus("ab ab"), lower.pipeline)) == 0
+    assert (
+        repair_bits(lower, Tally(Corpus("ab Ab\nab aé"), lower.pipeline))
+        == 3 * REPAIR_BITS + 8 + 8 + 16
+    )
 
 
 def test_a_lossy_tokenizer_does_not_win(prose):
@@ -86,6 +89,25 @@ def test_the_sweep_equals_encoding_at_each_size(prose, pipeline):
         assert point.held_out.tokens == len(tokenizer.encode(test.text))
     bits = [point.bits_per_byte for point in points]
     assert min(bits) < min(bits[0], bits[-1])
+
+
+def test_a_text_that_is_one_unknown_costs_all_its_bytes():
+    train, test = hold_out(samples.load("story"))
+    run = train_wordpiece(train, 600, pipeline=Pipeline(split="none", alphabet="bytes"))
+    assert sweep(run, train, test, [600])[0].bits_per_byte > 8
+
+
+def test_no_change_goes_unmentioned():
+    assert changes("x" + "a" * 598 + "Z", "y" + "a" * 598 + "z") == (
+        [("x", "y"), ("Z", "z")],
+        False,
+    )
+    assert changes("Abcde " * 9000, "abcde " * 9000).goes_on
+
+
+def test_a_column_never_ends_inside_a_character():
+    row = [Token(bytes([byte])) for byte in "友a".encode()]
+    assert [len(column.spans[0]) for column in align([row, row], "友a")] == [3, 1]
 
 
 def test_cost():
@@ -116,7 +138,7 @@ def test_each_loss_is_laid_at_its_stage():
     tokenizer = train_bpe(
         "ab", pipeline=Pipeline(normalise="lowercase", boundary="end")
     ).tokenizer()
-    assert stages(tokenizer, "Ab\nz").losses == [
+    assert [(loss.stage, loss.changes.found) for loss in stages(tokenizer, "Ab\nz").losses] == [
         ("normalising", [("A", "a")]),
         ("splitting", [("\n", " ")]),
         ("looking up symbols", [("z", "[UNK]")]),
@@ -142,6 +164,7 @@ def test_comparison():
 def test_experiments():
     tokenizer = train_bpe({"un": 9, "do": 8, "19": 7, "84": 6, "ne": 1}, 4).tokenizer()
     assert experiments.digit_groups(tokenizer, 1984) == (2, 2)
+    assert experiments.digit_groups(tokenizer, 1977) == ()
     # un·do·n·e has 3 cuts in 5 places, of which 1 is a boundary.
     assert astuple(experiments.morpheme_score(tokenizer, ["un-done"])) == pytest.approx(
         (3, 1 / 3, 1, 1 / 5)

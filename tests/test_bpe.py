@@ -185,6 +185,18 @@ def test_where_training_stops(monkeypatch):
         (lambda: train_bpe("ab", ties="last"), "first, smallest"),
         (lambda: train_bpe("ab").tokenizer(2), "from 0 to 1"),
         (lambda: train_bpe("ab").tokenizer().decode([-1]), "from 0 to 3"),
+        (lambda: train_bpe("ab").tokenizer().decode(5), "ids is of type int"),
+        (lambda: Pipeline(digits="no"), "Give bool"),
+        (lambda: Pipeline(specials=None), "list of non-empty strings"),
+        (lambda: Pipeline(split="custom", pattern="(?x)a{#\n9}"), "flags x or r"),
+        (lambda: Pipeline(split="custom", pattern=r"\N{KEYCAP DIGIT ONE}"), "not valid"),
+        (
+            lambda: train_bpe(
+                ("a" * 26 + "!1") * 900,
+                pipeline=Pipeline(split="custom", pattern="(a|aa)+$", digits=True),
+            ),
+            "too slow",
+        ),
         (lambda: Pipeline(split="custom", pattern="(a"), "not valid: missing"),
         (lambda: Pipeline(split="custom", pattern="(a{999}){999}"), "too large"),
         (lambda: Pipeline(split="custom", pattern="(a|aa)+$").words("a" * 90 + "!"), "too slow"),

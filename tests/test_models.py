@@ -62,6 +62,17 @@ def test_cards_are_read_from_the_file():
     assert model(T5).decode(model(T5).encode("ﬁ  x²")) == "fi x2"
 
 
+def test_a_word_is_normalised_whatever_stands_beside_it():
+    assert model(BERT).normalised("Héllo 🦊") == "hello 🦊"
+
+
+def test_an_added_token_is_no_piece():
+    file = json.loads(train_unigram("wombat wombat", 12).tokenizer().to_json())
+    flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized", "special"], False)
+    file["added_tokens"] = [{"id": 12, "content": "bat!", **flags}]
+    assert 12 not in LibraryTokenizer(json.dumps(file).encode(), "t.json").replica.cut("bat!")
+
+
 def test_our_own_export_opens_as_a_model():
     ours = train_unigram(samples.load("story"), 200).tokenizer()
     assert LibraryTokenizer(ours.to_json().encode(), "t.json").encode("the end") == ours.encode(

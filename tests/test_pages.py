@@ -80,7 +80,7 @@ def test_awkward_text_as_corpus_and_as_text(page, tab):
 )
 def test_a_bare_corpus_and_no_text_never_crash(page, tab, corpus):
     visit = Visit(page, tab=tab, text="", data=links.pack(corpus))
-    assert "A link: read as text" in visit.text
+    assert "Shared corpus: read as text" in visit.text
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -147,6 +147,14 @@ def test_plain_sentences(corpus, sentence):
         ("experiments", {"model": "openai-community/gpt2"}, "× the tokens of English"),
         ("experiments", {"model": "openai-community/gpt2", "tab": "audit"}, "50,257 tokens"),
         ("experiments", {"tab": "numbers", "apart": 1}, "in 1 way."),
+        ("experiments", {"corpus": "sennrich", "picks": "0:8-9", "tab": "tail"}, "rarest words"),
+        ("compare", {"corpus": "story", "convention": "gage"}, "WordPiece is left out: 100%"),
+        ("compare", {"corpus": "cs336"}, "No one size suits all three"),
+        (
+            "vocabulary",
+            {"corpus": "legal", "closer": "unigram", "tab": "better"},
+            "Unigram's tokens",
+        ),
         ("learn", {"tab": "myths"}, "from 3.192 to 3.224 bits"),
     ],
 )

@@ -86,6 +86,8 @@ def test_text_stays_text(text):
         (b"{'a': 1,\n'b': -1}", "line 2.*negative"),
         (b"word,count\nlow,5\nnew,many", "line 3.*not one word and one count"),
         (b"low,0", "above 0"),
+        (b"low;0,500\nnew;2", "line 1.*fractional"),
+        (b'{"low": 5, "x": null}', "entry 2.*not a number"),
         (b"%PDF-1.7\n", "a PDF"),
         (b"PK\x03\x04", "Word, Excel"),
         (b"\xd0\xcf\x11\xe0", "Word or Excel"),

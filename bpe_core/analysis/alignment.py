@@ -38,7 +38,8 @@ def starts(tokens: Sequence[Token], text: str) -> list[int]:
 
 def align(rows: Sequence[Sequence[Token]], text: str) -> list[Column]:
     places = [list(accumulate(starts(row, text), max)) for row in rows]
-    shared = sorted(set.intersection(*map(set, places)) - {0})
+    inside = {at for at, byte in enumerate(_ink(text.encode())) if 0x80 <= byte < 0xC0}
+    shared = sorted(set.intersection(*map(set, places)) - {0} - inside)  # characters stay whole
     bounds = [[0, *map(row.index, shared), len(row)] for row in places]
     columns = []
     for spans in zip(*([range(*ends) for ends in pairwise(row)] for row in bounds), strict=True):

@@ -6,9 +6,10 @@ import numpy as np
 import regex
 
 from bpe_core.analysis.measures import Cuts, Tally
+from bpe_core.analysis.round_trip import agreement
 from bpe_core.layout import NEVER, Floats, Ints, totals
 from bpe_core.pipeline import Pipeline
-from bpe_core.tokenizer import Tokenizer
+from bpe_core.tokenizer import WordTokenizer
 
 DISCOUNT = 0.75
 REPAIR_BITS = 24  # to say where a repair goes and how long it is
@@ -53,29 +54,24 @@ def kneser_ney_bits(
     return float(-(times @ np.log2(probability)) - np.log2(novelty[first]))
 
 
-def repair_bits(tokenizer: Tokenizer, text: str) -> int:
+def repair_bits(tokenizer: WordTokenizer, tally: Tally) -> int:
     """The bits needed to put back what the tokenizer loses, so that losing text never pays."""
+    bits = 0
+    for word, count in tally.words.items():
+        tokens = [tokenizer.tokens[id] for id in tokenizer.cut(word)]
+        known = [token.content for token in tokens if token.kind != "unknown"]
+        lost = len(word.encode()) - sum(map(len, known))
+        bits += count * (REPAIR_BITS * (len(tokens) - len(known)) + 8 * lost)
 
-    def restored(original: str) -> str:
-        return tokenizer.decode(tokenizer.encode(original))
+    def repair(original: str) -> int:
+        got = tokenizer.rejoin(tokenizer.uncut(original)).decode()
+        start, end = agreement(original, got), agreement(original[::-1], got[::-1])
+        changed = original[start : max(start, len(original) - end)]
+        return 0 if got == original else REPAIR_BITS + 8 * len(changed.encode())
 
-    def repair(original: str, got: str) -> int:
-        if original == got:
-            return 0
-        start, end = _agreement(original, got), _agreement(original[::-1], got[::-1])
-        return REPAIR_BITS + 8 * len(original[start : max(start, len(original) - end)].encode())
-
-    words, gaps = Counter(regex.findall(r"\S+", text)), Counter(regex.findall(r"\s+", text))
-    decoded = {word: restored(word) for word in words}
-    bits = sum(count * repair(word, decoded[word]) for word, count in words.items())
-    word = next((word for word in words if decoded[word] == word), "a")
-    kept = restored(word)
-    return bits + sum(
-        count * repair(kept + gap + kept, restored(word + gap + word))
-        for gap, count in gaps.items()
+    # What normalising and splitting lose: inside each word, and of each gap between two.
+    text = tally.corpus.text
+    pieces = Counter(
+        regex.findall(r"\S+", text) + [f"a{gap}a" for gap in regex.findall(r"\s+", text)]
     )
-
-
-def _agreement(a: str, b: str) -> int:
-    differences = (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
-    return next(differences, min(len(a), len(b)))
+    return bits + sum(count * repair(piece) for piece, count in pieces.items())

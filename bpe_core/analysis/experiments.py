@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 
 from bpe_core.analysis.comparison import in_context, word_cuts
-from bpe_core.analysis.measures import ratio
+from bpe_core.analysis.measures import ratio, unknowns
 from bpe_core.corpus import Corpus
 from bpe_core.merge_run import MergeRun
 from bpe_core.tokenizer import Tokenizer
@@ -37,7 +37,9 @@ def language_tokens(tokenizer: Tokenizer, table: Parallel) -> dict[str, int]:
 
 
 def digit_groups(tokenizer: Tokenizer, number: int) -> tuple[int, ...]:
-    """1984, cut as `19·84`, is (2, 2)."""
+    """1984, cut as `19·84`, is (2, 2). A number with an unknown digit is ()."""
+    if unknowns(tokenizer, tokenizer.encode(str(number))):
+        return ()
     cuts = sorted(word_cuts(tokenizer, str(number)))
     return tuple(end - start for start, end in pairwise([0, *cuts, len(str(number))]))
 

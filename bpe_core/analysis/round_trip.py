@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from os.path import commonprefix
 from typing import NamedTuple
 
 import regex
@@ -11,10 +10,17 @@ from bpe_core.errors import InputError
 from bpe_core.token import Token
 from bpe_core.tokenizer import Tokenizer, WordTokenizer
 
+WINDOW, WINDOWS = 300, 10
+
+
+class Changes(NamedTuple):
+    found: list[tuple[str, str]]  # (what was there, what is there after)
+    goes_on: bool  # there are more differences, further on than was searched
+
 
 class Loss(NamedTuple):
     stage: str
-    changes: list[tuple[str, str]]  # (what was there, what is there after)
+    changes: Changes
 
 
 @dataclass(frozen=True)
@@ -27,31 +33,40 @@ class Stages:
     losses: list[Loss]
 
 
-def changes(before: str, after: str, window: int = 600) -> list[tuple[str, str]]:
-    """The distinct differences in the `window` characters from the first one."""
-    start = len(commonprefix([before, after]))  # noqa: RUF071 (these are not paths)
-    is_cut = max(len(before), len(after)) > start + window
-    before, after = before[start : start + window], after[start : start + window]
-    edits = SequenceMatcher(None, before, after, False).get_opcodes()
-    if is_cut and len(edits) > 1:
-        edits.pop()  # the windows end at different places
-    return list(
-        dict.fromkeys((before[a:b], after[c:d]) for op, a, b, c, d in edits if op != "equal")
-    )
+def changes(before: str, after: str) -> Changes:
+    """The distinct differences, found a window at a time, since comparing is quadratic."""
+    found: dict[tuple[str, str], None] = {}
+    for _ in range(WINDOWS):
+        start = agreement(before, after)
+        before, after = before[start:], after[start:]
+        edits = SequenceMatcher(None, before[:WINDOW], after[:WINDOW], False).get_opcodes()
+        while max(len(before), len(after)) > WINDOW and len(edits) > 1 and edits[-1][0] != "equal":
+            edits.pop()  # the two windows end at different places in the text
+        found |= {(before[a:b], after[c:d]): None for op, a, b, c, d in edits if op != "equal"}
+        if edits:
+            before, after = before[edits[-1][2] :], after[edits[-1][4] :]
+    return Changes(list(found), before != after)
+
+
+def agreement(a: str, b: str) -> int:
+    """The length of what two texts start with alike."""
+    differences = (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(differences, min(len(a), len(b)))
 
 
 def stages(tokenizer: WordTokenizer, text: str, *, specials: bool = True) -> Stages:
-    pipeline = tokenizer.pipeline
-    normalised, words, symbols = "", [], []
-    for segment, is_special in pipeline.segments(text, specials=specials):
-        normalised += segment if is_special else pipeline.normalised(segment)
-        if is_special:
-            words.append(Token(segment.encode(), kind="special"))
-            symbols.append(tokenizer.ids[words[-1]])
-            continue
-        for word in pipeline.words(segment):
-            words.append(Token(word.encode(), ends=pipeline.boundary in ("end", "glued")))
-            symbols += tokenizer.alphabet.symbols(word)
+    pipeline, words = tokenizer.pipeline, tokenizer.uncut(text, specials=specials)
+    segments = pipeline.segments(text, specials=specials)
+    normalised = "".join(
+        part if special else pipeline.normalised(part) for part, special in segments
+    )
+    spelled = {
+        word: [tokenizer.ids[word]]
+        if word.kind == "special"
+        else tokenizer.alphabet.symbols(word.content.decode())
+        for word in set(words)
+    }
+    symbols = [id for word in words for id in spelled[word]]
     ids = tokenizer.encode(text, specials=specials)
     rejoined, decoded = tokenizer.rejoin(words).decode(), tokenizer.decode(ids)
     steps = [

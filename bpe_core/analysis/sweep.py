@@ -72,7 +72,7 @@ def sweep(
     bigrams, repairs = [], 0
     if test and len(tallies) == 2 and train.text and test.text:
         bigrams = [Bigrams(tally, run.pipeline) for tally in tallies]
-        repairs = repair_bits(smallest, test.text)  # the smallest vocabulary loses the most
+        repairs = repair_bits(smallest, tallies[1])  # the smallest vocabulary loses the most
     points = []
     for size in sizes:
         cuts = cut(size)

@@ -46,9 +46,7 @@ def _bpe(tokenizer: WordTokenizer, name: str, needs: dict[str, bool]) -> BPEToke
     if not isinstance(tokenizer, BPETokenizer):
         raise InputError(f"{name} can only hold BPE merges. Use tokenizer.json.")
     if missing:
-        raise InputError(
-            f"{name} needs {' and '.join(missing)}. Change that, or use another format."
-        )
+        raise InputError(f"{name} needs {', '.join(missing)}. Change that, or use another format.")
     return tokenizer
 
 

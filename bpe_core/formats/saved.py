@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from bpe_core.bpe_encoder import BPETokenizer
-from bpe_core.errors import MAX_FILE_BYTES, InputError, check_size, utf8
+from bpe_core.errors import MAX_FILE_BYTES, InputError, check_size, check_type, utf8
 from bpe_core.formats.hugging_face import Json, document
 from bpe_core.pipeline import Pipeline
 from bpe_core.token import BYTE_OF, Token, printable
@@ -63,6 +63,7 @@ def _digest(file: Json) -> str:
 def parse_json(data: bytes | str, name: str) -> Json:
     """The outside of any tokenizer file, ours or a library's."""
     data = utf8(data) if isinstance(data, str) else data
+    check_type("data", data, bytes)
     check_size(name, len(data), MAX_FILE_BYTES, "Check that it is the tokenizer, not the weights.")
     try:
         file = json.loads(data)

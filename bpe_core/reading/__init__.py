@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bpe_core.corpus import Corpus, as_corpus
-from bpe_core.errors import MAX_CORPUS_BYTES, InputError, check_size
+from bpe_core.errors import MAX_CORPUS_BYTES, InputError, check_size, check_type
 from bpe_core.reading.decoding import decode
 from bpe_core.reading.word_counts import read_counts
 
@@ -21,6 +21,8 @@ def read_corpus(
         raise InputError(
             f"data is a {type(data).__name__}. Give the file's bytes: open it with 'rb'."
         )
+    check_type("name", name, str)
+    check_type("encoding", encoding or "", str)
     if kind not in (None, "text", "counts"):
         raise InputError(f"There is no kind {kind!r}. Choose text or counts.")
     check_size(name, len(data), MAX_CORPUS_BYTES, "Use a part of it.")

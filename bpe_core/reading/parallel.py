@@ -12,7 +12,9 @@ def read_parallel(data: bytes, name: str) -> dict[str, list[str]]:
     text, _ = decode(data, name)
     tables = [_rows(text, delimiter) for delimiter in "\t;,"]
     # The delimiter is the one that makes the most rows of one width; sentences hold commas too.
-    rows = max(tables, key=lambda rows: sum(len(row) == _width(rows) > 1 for _, row in rows))
+    rows = max(
+        tables, key=lambda rows: [len(row) for _, row in rows if row[1:]].count(_width(rows))
+    )
     width = _width(rows)
     while rows and sum(map(bool, rows[0][1])) < 2:
         rows = rows[1:]  # a title

@@ -14,7 +14,7 @@ from bpe_core.corpus import Corpus
 from bpe_core.errors import MAX_COUNT, InputError
 
 _GROUPED = regex.compile(
-    r"[0-9]{1,3}(?:[,'’_ \xa0\u202f][0-9]{2,3})*[,'’_ \xa0\u202f][0-9]{3}(?:\.0+)?"
+    r"[1-9][0-9]{0,2}(?:[,'’_ \xa0\u202f][0-9]{2,3})*[,'’_ \xa0\u202f][0-9]{3}(?:\.0+)?"
 )
 _NUMBER = regex.compile(
     r"[-−+(]?\.?[0-9](?:[0-9,.'’_ \xa0\u202f]*[0-9])?(?:[eE][-+]?[0-9]{1,2})?[-)]?"
@@ -116,14 +116,14 @@ def _dictionary(text: str) -> Table | None:
             items = [(f"entry {n:,}", word, count) for n, (word, count) in enumerate(entries, 1)]
         except json.JSONDecodeError:
             items = _python_items(body, lines_above)
+        rows = [
+            Row(where, word, str(count)) for where, word, count in items if isinstance(word, str)
+        ]
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
-    rows = [
-        Row(where, word, str(count))
-        for where, word, count in items
-        if isinstance(word, str) and _NUMBER.fullmatch(str(count))
-    ]
-    return Table(rows, [], []) if rows and len(rows) == len(items) else None
+    if 2 * sum(bool(_NUMBER.fullmatch(row.number)) for row in rows) < len(items) or not rows:
+        return None  # some other data
+    return Table(rows, [], []) if len(rows) == len(items) else None
 
 
 def _python_items(body: str, lines_above: int) -> list[tuple[str, object, object]]:
@@ -223,4 +223,5 @@ def _word_and_count(cells: list[str], delimiter: str, count_first: bool) -> tupl
     word, count = (filled[-1], filled[:-1]) if count_first else (filled[0], filled[1:])
     joined = delimiter.join(count)
     # An unquoted 1,200 is cut in two by a comma; any other third cell means another layout.
-    return (word, joined) if len(count) == 1 or _GROUPED.fullmatch(joined) else ("", "")
+    is_one = len(count) == 1 or (delimiter == "," and _GROUPED.fullmatch(joined))
+    return (word, joined) if is_one else ("", "")

@@ -4,47 +4,46 @@ import regex
 import streamlit as st
 
 from bpe_core.analysis.audit import Audit, audit
-from bpe_core.conventions import TIE_RULES
 from bpe_core.corpus import Corpus
 from bpe_core.library import LibraryTokenizer
+from bpe_core.tokenizer import WordTokenizer
 from bpe_ui import models, samples, tables, work
-from bpe_ui.experiments.subjects import ask, own, real_model
+from bpe_ui.experiments.subjects import ask, opened, own, real_model
 from bpe_ui.jobs import JOBS
 from bpe_ui.lab import Lab
 from bpe_ui.markup import plural, table
 from bpe_ui.messages import draw
 from bpe_ui.settings_form import LABELS, SCORES
 
+UNRECORDED = "Not recorded in its file"
 SAMPLE = 1_000_000  # characters of the corpus that are measured
 
 
-def _own_facts(lab: Lab) -> dict[str, str]:
-    training, _ = lab.own()
-    run = work.run(training)
-    pipeline, convention = run.pipeline, training.convention
+def _own_facts(lab: Lab, tokenizer: WordTokenizer) -> dict[str, str]:
+    pipeline = tokenizer.pipeline
     choices = [
-        f"{name}: {LABELS[name][getattr(pipeline, name)]}"
-        for name in ("normalise", "split", "boundary")
+        f"{n}: {LABELS[n][getattr(pipeline, n)]}" for n in ("normalise", "split", "boundary")
     ]
-    choices += [f"regex: {pipeline.pattern}"] * bool(pipeline.pattern) + [
-        "each digit apart"
-    ] * pipeline.digits
-    ties = (
-        f"Of tied pairs, one wins because {TIE_RULES[convention.ties].reason}. Minimum count:"
-        f" {convention.min_count}."
-    )
+    choices += [f"regex: {pipeline.pattern}"] * bool(pipeline.pattern)
+    facts = {
+        "Alphabet": pipeline.alphabet + ", with byte fallback" * pipeline.byte_fallback,
+        "Corpus": UNRECORDED,
+        "Pipeline": "; ".join(choices + ["each digit apart"] * pipeline.digits),
+        "Scoring and ties": UNRECORDED,
+    }
+    if opened():
+        return facts
+    training, _ = lab.own()
+    rule, least = LABELS["ties"][training.convention.ties], training.convention.min_count
+    ties = f"A tie goes to {rule.lower()}. Minimum count: {least}."
     scoring = {
         "bpe": f"Frequency. {ties}",
         "wordpiece": f"{SCORES[training.score]}. {ties}",
         "unigram": "Loss of likelihood on removal. Of tied pieces, the least used goes.",
     }
-    return {
-        "Alphabet": (
-            f"{run.alphabet_size:,} tokens:"
-            f" {pipeline.alphabet}{', with byte fallback' * pipeline.byte_fallback}"
-        ),
+    return facts | {
+        "Alphabet": f"{work.run(training).alphabet_size:,} tokens: {facts['Alphabet']}",
         "Corpus": f"{lab.corpus.name}, {plural(lab.corpus.size, 'byte')}",
-        "Pipeline": "; ".join(choices),
         "Scoring and ties": scoring[training.algorithm],
     }
 
@@ -56,12 +55,12 @@ def _model_facts(model: LibraryTokenizer) -> dict[str, str]:
             if model.by_bytes
             else "characters" + ", with byte fallback" * model.byte_fallback
         ),
-        "Corpus": "Not recorded in its file",
+        "Corpus": UNRECORDED,
         "Pipeline": (
             f"normalise: {models.describe(model.normalisers)}; split:"
             f" {models.describe(model.splits)}"
         ),
-        "Scoring and ties": "Not recorded in its file",
+        "Scoring and ties": UNRECORDED,
     }
 
 
@@ -103,7 +102,11 @@ def show(lab: Lab) -> None:
     result = JOBS.remember(
         ("audit", key, corpus), lambda: audit(tokenizer, corpus, samples.parallel())
     )
-    facts = _model_facts(tokenizer) if isinstance(tokenizer, LibraryTokenizer) else _own_facts(lab)
+    if isinstance(tokenizer, WordTokenizer):
+        facts = _own_facts(lab, tokenizer)
+    else:
+        assert isinstance(tokenizer, LibraryTokenizer)
+        facts = _model_facts(tokenizer)
     where = lab.corpus.name + " (its start)" * (corpus is not lab.corpus)
     sheet = (
         {"Algorithm": tokenizer.algorithm, "Size": plural(tokenizer.vocab_size, "token")}

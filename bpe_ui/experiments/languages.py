@@ -9,6 +9,7 @@ from bpe_core.reading.parallel import read_parallel
 from bpe_ui import charts, samples, tables, widgets, work
 from bpe_ui.chips import segmented
 from bpe_ui.experiments.subjects import ask, real_model
+from bpe_ui.jobs import JOBS, digest
 from bpe_ui.lab import Lab
 from bpe_ui.markup import h, table
 from bpe_ui.messages import aside, draw, finding
@@ -17,16 +18,20 @@ from bpe_ui.tasks import Training
 BUDGET = 400  # merges
 
 
+def _table(data: bytes, name: str) -> dict[str, list[str]]:
+    return JOBS.remember(("parallel", digest(data)), lambda: read_parallel(data, name))
+
+
 def show(lab: Lab) -> None:
     ask("Does the same meaning cost the same in every language?")
     controls, body = st.container(horizontal=True, gap="medium"), st.container()
     file = widgets.upload(
         "Or use your own sentences: a CSV table with a column for each language",
         "parallel",
-        read_parallel,
+        _table,
         1,
     )
-    sentences = read_parallel(*file) if file else samples.parallel()
+    sentences = _table(*file) if file else samples.parallel()
     base = next(
         (name for name in sentences if name.lower() in ("english", "en")), next(iter(sentences))
     )

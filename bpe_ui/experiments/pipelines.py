@@ -111,8 +111,8 @@ def compression(lab: Lab) -> None:
     best = totals.index(min(totals))
     finding(
         f"{data.size:,} bytes shrink to {totals[best]:,.0f} ({ratio(totals[best], data.size):.0%})"
-        f" at {plural(best, 'merge')}, of which {packed[best].table:,.0f} are the merge table that"
-        " must travel with them."
+        f" at {plural(best, 'merge')}, including {packed[best].table:,.0f} bytes of the merge table"
+        " that must travel with them."
     )
     chart, steps = (
         charts.figure("Merges", "Bytes", height=340),

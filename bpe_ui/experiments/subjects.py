@@ -6,6 +6,7 @@ import streamlit as st
 
 from bpe_core.tokenizer import Tokenizer
 from bpe_ui import hub, models, samples, state, widgets, work
+from bpe_ui.jobs import digest
 from bpe_ui.lab import Lab
 from bpe_ui.messages import aside
 
@@ -44,7 +45,17 @@ def real_model(own: str = "Trained here") -> Subject | None:
     )
 
 
+def opened() -> Subject | None:
+    """The saved file that is open on the Tokenize page, if that is the current tokenizer."""
+    file = state.visit().files.get("tokenizer")
+    if not file or state.raw("algorithm") != "file":
+        return None
+    return Subject(file[1], work.opened(*file), digest(file[0]))
+
+
 def own(lab: Lab) -> Subject:
+    if subject := opened():
+        return subject
     training, size = lab.own()
     tokenizer = work.sized(training, size)
     return Subject(f"Your {tokenizer.algorithm} tokenizer", tokenizer, (training, size))

@@ -29,7 +29,7 @@ def _word(tokenizer: Tokenizer, word: str) -> Child:
 def _shape(sizes: tuple[int, ...]) -> str:
     """(2, 2) is `ab·cd`."""
     digits = iter("abcd")
-    return "·".join("".join(islice(digits, size)) for size in sizes)
+    return "·".join("".join(islice(digits, size)) for size in sizes) or "unknown"
 
 
 def _own_numbers(lab: Lab, apart: bool) -> Subject:
@@ -69,8 +69,9 @@ def numbers(lab: Lab) -> None:
         "#17a085",
         "#8fd0e8",
         "#8a8fa3",
+        "#5b3a29",
     ]
-    bands = [kind for kind in kinds if "d" in kind][: len(colours)]
+    bands = [kind for kind in kinds if kind in ways]
     # A shorter number takes the colour of the four-digit shape with as many tokens.
     band = {
         k: (
@@ -108,7 +109,7 @@ def numbers(lab: Lab) -> None:
                 ),
             )
         )
-        is_lined_up = len({groups[n] for n in terms}) == 1
+        is_lined_up = len({groups[n] for n in terms}) == 1 and groups[terms[0]]
         aside(
             "Here the tokens line up, column under column."
             if is_lined_up

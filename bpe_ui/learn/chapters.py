@@ -51,7 +51,7 @@ CHAPTERS = [
         "**Decoding** looks them up and joins the pieces. If that gives back exactly the same "
         "text, it is a **round trip**.",
         pictures.ids,
-        "tokenize?corpus=speeches-100k&text=the+nation,+The+Nation&tab=decode",
+        "tokenize?corpus=speeches-100k&text=The+Nation&tab=decode",
     ),
     Chapter(
         "Bytes",

@@ -100,12 +100,13 @@ def counting() -> Lesson:
         chips.pair_label(run.pairs[0]),
         f"It occurs {run.counts[0]} times, so it becomes the first new token. Press → to merge it,"
         " and again to go on.",
-        lambda: mount.play(MergeReel(run, training), "hugs"),
+        lambda: mount.play(MergeReel(run, training, with_curves=False), "hugs"),
     )
 
 
 def ties() -> Lesson:
-    tied = Step(work.run_as(BPERun, PAPER), 0).tied()
+    paper = work.run_as(BPERun, PAPER)
+    tied = [*map(Chips(paper.tokens).pair_label, Step(paper, 0).tied())]
 
     def picture() -> None:
         rules = {
@@ -136,8 +137,8 @@ def ties() -> Lesson:
         " included?",
         ["1", "2", "3", "4"],
         str(len(tied)),
-        "Each would be a correct merge. If your answer differs from a book's, look at the tie rule"
-        " first.",
+        f"They are {', '.join(tied)}, and each would be a correct merge. If your answer differs"
+        " from a book's, look at the tie rule first.",
         picture,
     )
 
@@ -176,7 +177,7 @@ def ids() -> Lesson:
             inspector.linked(
                 tokenizer,
                 Chips.of(tokenizer),
-                tokenizer.encode(_typed("the nation, The Nation")),
+                tokenizer.encode(_typed("The Nation")),
                 None,
             )
         ),
@@ -240,7 +241,7 @@ def vocabulary_size() -> Lesson:
         lambda: {size: measure(run.sized(size), test or train).tokens for size in sizes},
     )
     saving = 1 - lengths[4_000] / lengths[2_000]
-    options = {"About a half": 0.5, "About a quarter": 0.25, "About a tenth": 0.1, "Nothing": 0.0}
+    floors = {"Half or more": 0.5, "A quarter to a half": 0.25, "Less than a quarter": -1}
     chart = charts.bars(
         [f"{size:,}" for size in sizes],
         {"Tokens": list(lengths.values())},
@@ -248,10 +249,10 @@ def vocabulary_size() -> Lesson:
         ",",
     )
     return Lesson(
-        _large(f"With 2,000 tokens, some held-out speeches take {lengths[2_000]:,}."),
+        _large(f"With a vocabulary of 2,000, a held-out text is {lengths[2_000]:,} tokens long."),
         "Double the vocabulary to 4,000. How much of that length is saved?",
-        list(options),
-        min(options, key=lambda option: abs(options[option] - saving)),
+        list(floors),
+        next(option for option, floor in floors.items() if saving >= floor),
         f"It saves {saving:.0%}, and doubles the embedding table. The frequent pairs were merged"
         " long ago.",
         lambda: tables.chart(
@@ -270,7 +271,7 @@ def wordpiece() -> Lesson:
         chips.pair_label(run.pairs[0]),
         f"It occurs only {plural(run.counts[0], 'time')}, but its second part never occurs without"
         " its first.",
-        lambda: mount.play(MergeReel(run, HUG), "hugs"),
+        lambda: mount.play(MergeReel(run, HUG, with_curves=False), "hugs"),
     )
 
 

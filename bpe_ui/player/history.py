@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bpe_core.bpe_encoder import BPETokenizer
 from bpe_ui.chips import Chips
-from bpe_ui.markup import joined
+from bpe_ui.markup import h, joined
 from bpe_ui.player.own_text import growing_text
 from bpe_ui.player.reel import Frame, Reel
 
@@ -30,4 +30,17 @@ class HistoryReel(Reel):
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         full = self.tokenizer
-        return growing_text(text, steps, full.until, lambda step: full.tokens[full.made[step - 1]])
+        words = [token.content.decode() for token in full.uncut(text) if token.kind == "text"]
+        made = {id for word in words for _, id in full.join_all(full.alphabet.symbols(word))}
+        ranks = sorted(full.rank_of_token[id] + 1 for id in made)
+        pictures = growing_text(
+            text, steps, full.until, lambda step: full.tokens[full.made[step - 1]]
+        )
+        for step, picture in zip(steps, pictures, strict=True):
+            rank = next((rank for rank in ranks if rank > step), None)
+            skip = (
+                h("button.skip", f"Skip to the next change: merge {rank:,}", data_go=rank)
+                if rank
+                else h("p.aside", "No later merge changes this text.")
+            )
+            yield joined(picture, skip)

@@ -25,17 +25,14 @@ class MergeReel(Reel):
     text_title = "Your text"
     can_guess = True
 
-    def __init__(self, run: MergeRun, key: object) -> None:
-        self.run, self.key, self.last = run, ("merges", key), run.last_step
+    def __init__(self, run: MergeRun, key: object, *, with_curves: bool = True) -> None:
+        self.run, self.key, self.last = run, ("merges", key, with_curves), run.last_step
+        self.with_curves = with_curves
         self.chips = Chips(run.tokens, run.pipeline)
         self.narrator = narrator(run, self.chips)
         self.is_small = len(run.words) <= 2 * ROWS and len(run.layout.symbols) <= 160
         self.is_heavy = len(run.layout.symbols) > 600_000
-        self.main_title = (
-            "The corpus: each word, as it is cut now"
-            if self.is_small
-            else "The corpus: the words most affected"
-        )
+        self.main_title = "The corpus, as cut now" if self.is_small else "The words most affected"
         self.chart_title = self.narrator.chart_title
 
     def frames(self, steps: range) -> Iterator[Frame]:
@@ -60,7 +57,7 @@ class MergeReel(Reel):
             main=self.words(step, sources, before),
             bars=bars,
             extra=self.what_if(step, rivals),
-            guess=self.guess(top[:BARS], tied) if step.pair else "",
+            guess=self.guess(step, top[:BARS], tied) if step.pair else "",
             cursor=step.number,
         )
 
@@ -72,7 +69,16 @@ class MergeReel(Reel):
         for kind, title, shown in ("done", "Just merged", before), ("next", "Up next", sources):
             room = 150 // max(len(shown[:ROWS]), 1)  # one long passage, or several short words
             rows = [self.word(step, source, room) for source in shown[:ROWS]]
-            columns.append(h(f"div.words.{kind}", h("h3", title), rows or h("p.aside", "Nothing.")))
+            columns.append(
+                h(
+                    f"div.words.{kind}",
+                    h("h3", title),
+                    rows
+                    or h(
+                        "p.aside", "Nothing." if step.number else "Press → to make the first merge."
+                    ),
+                )
+            )
         return h("div.two", columns)
 
     def word(self, step: Step, source: Source, room: int) -> Markup:
@@ -110,15 +116,24 @@ class MergeReel(Reel):
         prompt = "What if another had won?"
         return h("select.what-if", h("option", prompt, value=""), options, aria_label=prompt)
 
-    def guess(self, pairs: list[Pair], tied: set[Pair]) -> str:
+    def guess(self, step: Step, pairs: list[Pair], tied: set[Pair]) -> str:
+        def verdict(pair: Pair) -> str:
+            if pair not in tied:
+                return (
+                    f"✗ {self.chips.pair_label(pair)} has only {self.narrator.note(step, pair)}. "
+                )
+            return "✓ Right. " if pair == step.pair else "✓ Right: yours ties for first. "
+
         in_order = sorted(pairs, key=self.chips.pair_label)
-        return joined(h("button", self.chips.pair(p), data_right=int(p in tied)) for p in in_order)
+        return joined(h("button", self.chips.pair(p), data_verdict=verdict(p)) for p in in_order)
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         newest = self.run.tokens[self.run.alphabet_size - 1 :]
         return growing_text(text, steps, self.run.tokenizer, newest.__getitem__)
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
+        if not self.with_curves:
+            return ()
         run = self.run
         steps = charts.thinned(run.last_step + 1)
         right = {

@@ -2,8 +2,8 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import plotly.graph_objects as go
@@ -69,8 +69,12 @@ class Reel(ABC):
         }
 
 
+def as_json(frames: Iterable[Frame]) -> str:
+    return json.dumps(list(frames), default=vars)
+
+
 def frames_json(reel: Reel, window: int, progress: Progress = silent) -> str:
-    return json.dumps([asdict(frame) for frame in reel.frames(reel.window(window))])
+    return as_json(reel.frames(reel.window(window)))
 
 
 def texts_json(reel: Reel, window: int, text: str) -> str:

@@ -24,7 +24,7 @@ def probability(score: float) -> str:
 
 class RoundReel(Reel):
     unit = "Round"
-    main_title = "Pieces and their probabilities"
+    main_title = "Pieces and probabilities"
     text_title = "Your text"
 
     def __init__(self, run: UnigramRun, key: object) -> None:
@@ -42,7 +42,7 @@ class RoundReel(Reel):
             shown = self.shown(len(now.ids), kept)
             yield Frame(
                 say=self.sentence(now, kept),
-                status=f"vocabulary {self.run.size_at(step):,} · loss {now.loss:,.2f} nats",
+                status=f"loss {now.loss:,.2f} nats",
                 main=self.pieces(now, shown, kept),
                 bars=[
                     self.bar(now, place, kept) for place in shown if np.isfinite(now.cost[place])
@@ -68,6 +68,10 @@ class RoundReel(Reel):
             ]
             for place in shown
         )
+        if np.array_equal(now.before, now.after):  # EM is off, or has nothing to change
+            return table(
+                ["Piece", "Probability", "Fate"], ([a, b, d] for a, b, _, d in rows), "tight"
+            )
         return table(["Piece", "Before EM", "After EM", "Fate"], rows, "tight")
 
     def bar(self, now: Round, place: int, kept: int) -> Bar:
@@ -91,9 +95,7 @@ class RoundReel(Reel):
         names = listed([self.chips.chip(id) for id in pruned[:3]], max(len(pruned) - 3, 0))
         if len(pruned) == 1:
             equal = int(np.isclose(now.cost[:kept], cost, rtol=0, atol=1e-9).sum())
-            tie = f" So would {plural(equal, 'other')}; of those, the least used goes." * bool(
-                equal
-            )
+            tie = f" It ties with {plural(equal, 'other')}, and is used the least." * bool(equal)
             return joined(lead, names, f" is pruned: losing it adds the least, {cost:,.2f}.", tie)
         return joined(lead, names, f" are pruned: losing any one adds at most {cost:,.2f}.")
 

@@ -2,8 +2,6 @@
 
 import json
 import secrets
-from importlib.resources import files
-from pathlib import Path
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -13,9 +11,8 @@ from starlette.routing import Route
 
 from bpe_core import InputError
 from bpe_ui.jobs import JOBS
+from bpe_ui.paths import PLOTLY
 from bpe_ui.player.reel import OWN_TEXT, Reel, frames_json, texts_json
-
-PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 # Only the visitor's session keeps a reel alive, and only their browser knows its ticket.
 _reels: WeakValueDictionary[str, Reel] = WeakValueDictionary()

@@ -24,6 +24,8 @@ CURVES: dict[str, tuple[str, Callable[[Measures], float]]] = {
 
 def size_chart(y: str, largest: int, **layout: object) -> go.Figure:
     chart = charts.figure("Vocabulary size", y, log_x=True, height=235).update_layout(**layout)
+    if largest < 50:
+        chart.update_xaxes(type="linear", dtick=None, tickformat="d")
     for name, size in REAL_SIZES.items():
         if size <= largest:
             chart.add_vline(x=size, line={"dash": "dot", "color": charts.COLOURS[4], "width": 1})
@@ -75,6 +77,10 @@ class SizeReel(Reel):
                     f", and {held.bytes_per_token:.2f} of held-out text, which it has never seen"
                 )
             said += f". {point.train.rare:.0%} of its tokens occur under {RARE} times in training."
+            for other, (_, theirs) in self.results.items():
+                near = nearest(theirs, self.sizes[step])
+                if (lost := (near.held_out or near.train).unknown) > 0.05:
+                    said += f" {lost:.0%} of {other}'s tokens are unknown, which only looks short."
             yield Frame(joined(said), cursor=self.sizes[step])
 
     def texts(self, steps: range, text: str) -> Iterator[str]:

@@ -3,16 +3,18 @@
 import base64
 import gzip
 import json
+from itertools import islice
 
 from markupsafe import Markup
 
+from bpe_core.run import Progress, silent
+from bpe_ui.jobs import JOBS
 from bpe_ui.markup import document, h
-from bpe_ui.paths import web_file
-from bpe_ui.player import routes
-from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel
+from bpe_ui.paths import PLOTLY, web_file
+from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, as_json, texts_json
 
 SCRIPT = web_file("player_charts.js") + web_file("player_frames.js") + web_file("player.js")
-MAX_WINDOWS = 256  # 8,192 steps, which make a file of about 10 MB
+MAX_WINDOWS = 256  # 8,192 steps
 
 
 def steps_kept(reel: Reel, step: int) -> range:
@@ -27,17 +29,22 @@ def _packed(text: str) -> str:
     return base64.b64encode(gzip.compress(text.encode(), 6)).decode()
 
 
-def page(reel: Reel, title: str, step: int, text: str) -> str:
-    steps = steps_kept(reel, step)
-    windows = range(steps[0] // WINDOW, steps[-1] // WINDOW + 1)
-    outline = json.loads(routes.outline(reel)) | {"first": steps[0], "last": steps[-1]}
+def build(reel: Reel, title: str, step: int, text: str, progress: Progress = silent) -> str:
+    steps, text = steps_kept(reel, step), text[:OWN_TEXT]
+    windows, frames = range(steps[0] // WINDOW, steps[-1] // WINDOW + 1), reel.frames(steps)
     data = {
-        "plotly": _packed(routes.PLOTLY.read_text(encoding="utf-8")),
-        "outline": _packed(json.dumps(outline)),
-        "view": _packed(json.dumps({"step": step, "text": text[:OWN_TEXT]})),
-        "frames": {w: _packed(routes.frames(reel, w)) for w in windows},
-        "texts": {w: _packed(routes.texts(reel, w, text[:OWN_TEXT])) for w in windows},
+        "plotly": _packed(PLOTLY.read_text(encoding="utf-8")),
+        "outline": _packed(json.dumps(reel.outline() | {"first": steps[0], "last": steps[-1]})),
+        "view": _packed(json.dumps({"step": step, "text": text})),
+        "frames": {w: _packed(as_json(islice(frames, WINDOW))) for w in windows},
+        "texts": {w: _packed(texts_json(reel, w, text)) for w in windows},
     }
     styles = "".join(map(web_file, ("tokens.css", "player.css", "standalone.css")))
     script = f"const DATA = {json.dumps(data)};\n{SCRIPT}{web_file('player_offline.js')}"
     return document(title, styles, h("script", Markup(script), type="module"))
+
+
+def page(reel: Reel, title: str, step: int, text: str) -> str:
+    return JOBS.in_worker(
+        ("walkthrough", reel.key, title, step, text), build, reel, title, step, text
+    )

@@ -31,7 +31,7 @@ const TEMPLATE = `
   <div class="stage">
     <section class="main"><header><h2></h2><span class="status"></span></header><div class="body" tabindex="0"></div></section>
     <section class="side"><header><h2></h2><span class="extra"></span></header>
-      <div class="bars" role="img"></div><div class="guesses"></div></section>
+      <div class="ranking" role="img"></div><div class="guesses"></div></section>
   </div>
   <section class="own"><label><h2></h2><textarea rows="2" dir="auto" spellcheck="false"></textarea></label>
     <div class="cut" tabindex="0"></div></section>
@@ -45,6 +45,7 @@ class Player {
     this.root.innerHTML = TEMPLATE;
     parent.append(this.root);
     this.$(".speed").value = "1";
+    this.$(".speed").onchange = () => this.byPointer && this.root.focus({ preventScroll: true });
     this.$("[data-action=present]").hidden = !isMain;
     this.listen();
     this.resizes = new ResizeObserver(() => this.resized());
@@ -69,7 +70,7 @@ class Player {
   async open(source, view) {
     this.pause();
     clearTimeout(this.resting);
-    Object.assign(this, { source, outline: null, frame: null, answered: new Map() });
+    Object.assign(this, { source, hasFailed: false, outline: null, frame: null, answered: new Map() });
     Object.assign(this.view, view);
     const outline = await source.outline().catch((error) => this.fail(error));
     if (!outline || source !== this.source) return;
@@ -146,7 +147,7 @@ class Player {
   }
 
   flush() {
-    if (!this.resting) return;
+    if (!this.resting && !this.playing) return;
     clearTimeout(this.resting);
     this.resting = null;
     this.host.rested?.({ ...this.view }, this.typed);
@@ -187,6 +188,7 @@ class Player {
   }
 
   fail(error) {
+    this.hasFailed = true;
     this.pause();
     this.frame = null;
     this.root.classList.remove("loading", "guessing");
@@ -202,7 +204,7 @@ class Player {
     requestAnimationFrame(() => setTimeout(() => {
       this.barsDue = false;
       if (!this.frame || !this.outline?.titles.chart || !this.root.isConnected) return;
-      const chart = this.$(".bars");
+      const chart = this.$(".ranking");
       drawBars(this.Plotly, chart, this.frame.bars);
       chart.setAttribute("aria-label", `Bar chart: ${this.outline.titles.chart}`);
       chart.dataset.step = this.root.dataset.step;
@@ -216,7 +218,7 @@ class Player {
   }
 
   resized() {
-    const size = `${this.root.clientWidth} ${this.$(".bars").clientHeight} ${getComputedStyle(this.root).color}`;
+    const size = `${this.root.clientWidth} ${this.$(".ranking").clientHeight} ${getComputedStyle(this.root).color}`;
     if (size !== this.size && this.root.clientWidth) this.redraw();
     this.size = size;
   }
@@ -258,6 +260,7 @@ class Player {
   }
 
   act(action, stride = 1) {
+    if (this.hasFailed && !this.outline) return this.open(this.source, {});
     const { step } = this.view;
     const target = { first: 0, back: step - stride, next: step + stride, last: Infinity }[action];
     if (target !== undefined) {
@@ -278,9 +281,11 @@ class Player {
   onKey(event) {
     const { target, key } = event;
     const isOurs = target.closest(".player") === this.root || (this.isMain && !target.closest(".player"));
-    const usesKeys = "input:not(.scrubber), textarea, select, canvas, [data-link], [role=tab], [role=slider], [role=radio], [role=dialog], [role=menu]";
+    const usesKeys = "input:not(.scrubber), textarea, select, [data-link], [role=slider], [role=dialog], [role=menu]";
     if (!isOurs || event.ctrlKey || event.metaKey || event.altKey || target.closest(usesKeys)) return;
-    if (key === " " && target.closest("button, a, summary")) return;
+    // A control that was tabbed to keeps its own keys. One that was only clicked gives them up.
+    const keeps = key === " " ? "button, a, summary, canvas, [role=tab]" : "canvas, [role=tab], [role=radio]";
+    if (!this.byPointer && target.closest(keeps)) return;
     const action = {
       ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play",
       g: "jump", p: "present", "+": "faster", "=": "faster", "-": "slower",
@@ -288,31 +293,46 @@ class Player {
     }[key.length === 1 ? key.toLowerCase() : key];
     if (!action) return;
     event.preventDefault();
+    event.stopPropagation();
+    if (this.byPointer) this.root.focus({ preventScroll: true });
     this.act(action, event.shiftKey ? 10 : 1);
   }
 
   listen() {
     const { signal } = this.closing;
-    document.addEventListener("keydown", (event) => (event.key === "Tab" ? this.flush() : this.onKey(event)), { signal });
     // Before anything else on the page is used, the page must know the step.
-    document.addEventListener("pointerdown", (event) => this.root.contains(event.target) || this.flush(), { signal, capture: true });
+    const onKey = (event) => {
+      if (event.key !== "Tab") return this.onKey(event);
+      this.byPointer = false;
+      this.flush();
+    };
+    const onPointer = ({ target }) => {
+      this.byPointer = true;
+      if (!this.root.contains(target)) this.flush();
+    };
+    document.addEventListener("keydown", onKey, { signal, capture: true });
+    document.addEventListener("pointerdown", onPointer, { signal, capture: true });
     this.root.onclick = ({ target }) => {
-      const { action, right } = target.closest("button")?.dataset ?? {};
+      const { action, verdict, go } = target.closest("button")?.dataset ?? {};
       if (action) this.act(action);
-      if (!right) return;
-      this.answered.set(this.view.step, right === "1" ? "✓ Right. " : "✗ Not that one. ");
+      if (go) this.go(Number(go));
+      if (verdict) this.answered.set(this.view.step, verdict);
+      if (!go && !verdict) return;
       this.root.focus({ preventScroll: true });
       this.paint();
     };
     this.$(".scrubber").oninput = ({ target }) => this.go(Number(target.value));
     this.$(".jump input").onchange = ({ target }) => this.go(target.value === "" ? this.view.step : this.stepNear(Number(target.value)));
-    this.$(".jump input").onkeydown = ({ key }) => key === "Enter" && this.root.focus({ preventScroll: true });
+    const leaveOn = (...keys) => ({ key }) => {
+      if (keys.includes(key)) this.root.focus({ preventScroll: true });
+    };
+    this.$(".jump input").onkeydown = leaveOn("Enter", "Escape");
     this.$("textarea").oninput = ({ target }) => {
       this.typed = true;
       this.setText(target.value.toWellFormed());
       this.go(this.view.step);
     };
-    this.$("textarea").onkeydown = ({ key }) => key === "Escape" && this.root.focus({ preventScroll: true });
+    this.$("textarea").onkeydown = leaveOn("Escape");
     this.$(".extra").onchange = ({ target }) => {
       this.root.focus({ preventScroll: true });
       if (target.value) this.host.picked(target.value);

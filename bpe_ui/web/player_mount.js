@@ -64,13 +64,13 @@ export default function (component) {
     entry.typed = false;
     player.setText(data.view.text);
     player.go(data.view.step, false);
-    if (player.isMain && data.view.step !== entry.step) player.root.scrollIntoView({ block: "nearest" });
+    if (player.isMain && player.root.getBoundingClientRect().top < 60) player.root.scrollIntoView();
   } else if (!player.typed && !player.root.contains(document.activeElement) && data.view.text !== player.view.text) {
     entry.typed = false; // it was edited in another box on the page
     player.setText(data.view.text);
     player.go(player.view.step, false);
   }
-  Object.assign(entry, { component, ticket: data.ticket, revision: data.revision, step: data.view.step });
+  Object.assign(entry, { component, ticket: data.ticket, revision: data.revision });
   requestAnimationFrame(() => player.resized()); // the theme may have changed
   return () => {
     mounted.delete(parentElement);

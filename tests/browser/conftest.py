@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, serving
 
+MOUNTED = """window.labIsListening && [...document.querySelectorAll("[class*=-player-]")]
+    .every(holder => holder.querySelector(".player"))"""
 expect.set_options(timeout=60_000)
 
 
@@ -51,6 +53,8 @@ def visit(browser, server):
 def settle(page):
     expect(page.locator(".st-key-lab-page")).to_be_attached()
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.locator(".lab").first).to_be_attached()
+    page.wait_for_function(MOUNTED)
     expect(page.locator(".player.loading")).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
@@ -74,7 +78,7 @@ def go_to(page, group, title):
     page.get_by_test_id("stHeader").get_by_text(group, exact=True).locator(
         "visible=true"
     ).first.click()
-    page.get_by_role("link", name=title, exact=True).click()
+    page.get_by_role("menuitem", name=title, exact=True).click()
     expect(page).to_have_title(f"{title} · BPE Lab")
     settle(page)
 

@@ -57,7 +57,7 @@ def test_markup_is_shown_literally(visit, kind):
     page = visit(query)
     press(page, "End")
     press(page, "ArrowLeft")
-    expect(page.locator(".bars .ytick")).to_have_text([f"{text[:-1]} + {text[-1]}"])
+    expect(page.locator(".ranking .ytick")).to_have_text([f"{text[:-1]} + {text[-1]}"])
     expect(page.locator(".cut .chip")).to_have_text([text[:-1], text[-1]])
     expect(visit("tokenize" + query).locator(".card .chip")).to_have_text([text])
 
@@ -67,7 +67,7 @@ def test_right_to_left(visit):
     page = visit(links.query({"data": links.pack(Corpus(text)), "text": text}))
     first, second = (page.locator(".cut .chip").nth(i).bounding_box()["x"] for i in (0, 1))
     assert first > second
-    label = page.locator(".bars .ytick text").first
+    label = page.locator(".ranking .ytick text").first
     left, right = label.evaluate(
         "(t, letters) => letters.map(c => t.getExtentOfChar(t.textContent.indexOf(c)).x)",
         [*text[:2]],
@@ -132,11 +132,13 @@ CONTRAST = """() => {
   const canvas = document.createElement("canvas").getContext("2d");
   const luminance = (...layers) => {
     for (const colour of layers) { canvas.fillStyle = colour; canvas.fillRect(0, 0, 1, 1); }
-    const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(c => ((c / 255 + 0.055) / 1.055) ** 2.4);
+    const pixel = [...canvas.getImageData(0, 0, 1, 1).data];
+    const [r, g, b] = pixel.map(c => ((c / 255 + 0.055) / 1.055) ** 2.4);
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
   const page = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
-  const kinds = ["symbol", "symbol left", "unknown", "special", "plain", "marked", ...[...Array(9).keys()].map(n => `hue${n}`)];
+  const hues = [...Array(9).keys()].map(n => `hue${n}`);
+  const kinds = ["symbol", "symbol left", "unknown", "special", "plain", "marked", ...hues];
   return kinds.map(kind => {
     const chip = Object.assign(document.querySelector(".chip"), { className: `chip ${kind}` });
     const { color, backgroundColor } = getComputedStyle(chip);
@@ -149,3 +151,14 @@ CONTRAST = """() => {
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_every_chip_colour_meets_wcag_aa(visit, theme):
     assert min(visit(color_scheme=theme).evaluate(CONTRAST)) >= 4.5
+
+
+def test_experiments_in_turn(visit):
+    page = visit("experiments?corpus=story")
+    for tab, said in (
+        ("Numbers", "four-digit"),
+        ("The long tail", "rarest"),
+        ("Morphemes", "chance"),
+    ):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.locator(".finding")).to_contain_text(said)

@@ -20,7 +20,7 @@ def test_step_go_back_scrub_and_jump(visit):
     press(page, "ArrowRight", 3)
     expect(page.locator(".words .chip.new")).to_have_text(["est</w>"] * 2)
     expect(page.locator(".cut .chip").nth(3)).to_have_text("est</w>")
-    expect(page.locator(".bars .ytick").first).to_have_text("l + o")
+    expect(page.locator(".ranking .ytick").first).to_have_text("l + o")
     expect(page).to_have_url(re.compile("step=3"))
     press(page, "ArrowLeft")
     at_step(page, 2)
@@ -68,9 +68,9 @@ def test_an_uploaded_book_loses_no_key_and_never_remounts_its_chart(visit):
     expect(page.get_by_role("alert")).to_contain_text("a.pdf is a PDF")
     page.locator("h1").click()
     expect(page.locator("input[type=file]")).to_have_count(0)
-    chart = page.locator(".bars .main-svg").first.element_handle()
+    chart = page.locator(".ranking .main-svg").first.element_handle()
     press(page, "ArrowRight", 100)
-    expect(page.locator(".bars")).to_have_attribute("data-step", "100")
+    expect(page.locator(".ranking")).to_have_attribute("data-step", "100")
     assert chart.evaluate("chart => chart.isConnected")
     expect(page.locator(".about")).to_contain_text("book.txt")
 
@@ -89,7 +89,8 @@ def test_what_if_gives_figure_1_and_its_link_opens_on_a_cold_server(visit):
     page = visit("?corpus=sennrich-figure-1")
     page.get_by_label("What if another had won?").select_option(label="r + </w>")
     expect(page.locator(".say")).to_contain_text("because you chose it")
-    page.get_by_role("textbox", name="Your text").fill("wider low")
+    page.get_by_role("textbox", name="Your text").clear()
+    page.keyboard.type("wider low", delay=40)
     page.get_by_label("Scrubber").fill("4")
     page.get_by_role("button", name="Share").click()
     expect(page.get_by_label("Link", exact=True)).to_have_value(
@@ -116,11 +117,11 @@ def test_a_click_in_the_history_jumps(visit):
 def test_guess_first_and_presenting(visit):
     page = visit("?corpus=hug")
     page.get_by_role("button", name="Guess first").click()
-    expect(page.locator(".bars")).to_be_hidden()
+    expect(page.locator(".ranking")).to_be_hidden()
     expect(page.locator(".sentence")).to_be_hidden()
     page.get_by_role("button", name="u + g").click()
     expect(page.locator(".verdict")).to_contain_text("Right")
-    expect(page.locator(".bars")).to_be_visible()
+    expect(page.locator(".ranking")).to_be_visible()
     press(page, "p")
     assert page.locator(".player").bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
     press(page, "Escape")
@@ -177,4 +178,27 @@ def test_a_walkthrough_plays_with_no_server(visit, tmp_path, path, said):
     at_step(page, 0)
     press(page, "ArrowRight")
     expect(page.locator(".say")).to_contain_text(said)
-    expect(page.locator(".bars .point").first).to_be_attached()
+    expect(page.locator(".ranking .point").first).to_be_attached()
+
+
+def test_keys_still_play_after_clicks_and_a_link_knows_a_playing_step(visit):
+    page = visit("wordpiece?corpus=story")
+    page.get_by_text("Frequency", exact=True).click()
+    expect(page.locator(".say")).to_contain_text("occurs")
+    press(page, "ArrowRight")
+    at_step(page, 1)
+    page.get_by_role("button", name="Next", exact=True).click()
+    press(page, "Space")
+    expect(page.locator(".player")).not_to_have_attribute("data-step", re.compile("^[12]$"))
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_label("Link", exact=True)).to_have_value(
+        re.compile("step=([3-9]|[1-9][0-9])")
+    )
+
+
+def test_an_edited_example_keeps_its_convention(visit):
+    page = visit()
+    page.get_by_role("button", name="Your corpus").click()
+    page.get_by_role("tab", name="Table of counts").click()
+    page.get_by_role("button", name="Use this table").click()
+    expect(page.locator(".about")).to_contain_text(re.compile("Your table.*Convention: sennrich"))

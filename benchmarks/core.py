@@ -1,0 +1,193 @@
+"""Training, encoding and sweeping against peers: python -m benchmarks.core [long-words.txt]"""
+
+import multiprocessing
+import random
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import rustbpe
+import tiktoken
+
+from benchmarks.peers import hugging_face
+from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
+from bpe_core.analysis.held_out import hold_out
+from bpe_core.analysis.sweep import log_sizes, sweep
+from bpe_core.conventions import TIE_RULES
+from bpe_core.errors import MAX_SYMBOLS
+from bpe_core.splitting import SPLITS
+from bpe_core.unigram_trainer import UnigramRun
+from bpe_ui import samples
+
+REPEATS = 5
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _with_peak(work: Callable[[], object]) -> tuple[float, float]:
+    taken = seconds(work)
+    status = Path("/proc/self/status").read_text()
+    return taken, int(status.split("VmHWM:")[1].split()[0]) / 1000
+
+
+def alone(work: Callable[[], object]) -> tuple[float, float]:
+    """Seconds and peak megabytes, in a fresh process (Linux only)."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(_with_peak, (work,))
+
+
+def _rust(text: str, size: int) -> None:
+    rustbpe.Tokenizer().train_from_iterator(iter([text]), size, pattern=SPLITS["gpt2"].word)
+
+
+def training() -> None:
+    small, large = (samples.load(name).text for name in ("speeches-1m", "speeches-10m"))
+    cases = [
+        (
+            "BPE, 1 MB, 8,000 merges",
+            "bpe",
+            small,
+            8_256,
+            partial(train_bpe, small, 8_000, convention="gpt2"),
+        ),
+        (
+            "BPE, 10 MB, 16,000 merges",
+            "bpe",
+            large,
+            16_256,
+            partial(train_bpe, large, 16_000, convention="gpt2"),
+        ),
+        (
+            "WordPiece (ratio), 1 MB, 8,000",
+            "wordpiece",
+            small,
+            8_000,
+            partial(train_wordpiece, small, 8_000),
+        ),
+        (
+            "WordPiece (likelihood), 1 MB, 8,000",
+            "wordpiece",
+            small,
+            8_000,
+            partial(train_wordpiece, small, 8_000, score="likelihood"),
+        ),
+        ("Unigram, 1 MB, 8,000", "unigram", small, 8_000, partial(train_unigram, small, 8_000)),
+    ]
+    for title, algorithm, text, size, ours in cases:
+        rounds = [
+            (
+                *alone(ours),
+                *(
+                    hugging_face(algorithm, text, size, lines=lines)["seconds"]
+                    for lines in (False, True)
+                ),
+            )
+            for _ in range(REPEATS)
+        ]
+        taken, peak, whole, by_line = (min(column) for column in zip(*rounds, strict=True))
+        print(
+            f"{title}: {taken:.2f} s, {peak:.0f} MB; {taken / whole:.2f}× tokenizers on the whole"
+            f" text ({whole:.2f} s), {taken / by_line:.2f}× on its lines ({by_line:.2f} s)"
+        )
+        if algorithm == "bpe":
+            rust = min(seconds(partial(_rust, text, size)) for _ in range(REPEATS))
+            print(f"  {taken / rust:.2f}× rustbpe ({rust:.2f} s)")
+
+
+def encoding() -> None:
+    text = samples.load("speeches-1m").text
+    run = train_bpe(text, 8_000, convention="gpt2")
+    ranks = {token.content: id for id, token in enumerate(run.tokens)}
+    peer = tiktoken.Encoding(
+        "peer", pat_str=SPLITS["gpt2"].word, mergeable_ranks=ranks, special_tokens={}
+    )
+    assert peer.encode(text) == run.tokenizer().encode(text)
+    rounds = [
+        (seconds(partial(run.tokenizer().encode, text)), seconds(partial(peer.encode, text)))
+        for _ in range(REPEATS)
+    ]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    print(f"Encoding 1 MB, cold: {ours:.3f} s; {ours / theirs:.2f}× tiktoken ({theirs:.3f} s)")
+    letters = "".join(filter(str.isalpha, text))
+    short, long = (
+        min(seconds(partial(run.tokenizer().encode, letters[:n])) for _ in range(REPEATS))
+        for n in (25_000, 100_000)
+    )
+    print(f"One word of 100,000 letters: {long:.3f} s; {long / short:.1f}× one of 25,000")
+
+
+def sweeping() -> None:
+    train, test = hold_out(samples.load("speeches-1m"))
+    trained = min(seconds(partial(train_bpe, train, convention="gpt2")) for _ in range(REPEATS))
+    run = train_bpe(train, convention="gpt2")
+    sizes = log_sizes(run.sizes)
+    swept = min(seconds(partial(sweep, run, train, test, sizes)) for _ in range(REPEATS))
+    print(
+        f"Sweep of {len(sizes)} sizes, with its training: {(trained + swept) / trained:.1f}× one"
+        f" training ({trained:.2f} s)"
+    )
+
+
+def growth(text: str) -> None:
+    """Four times the text and the merges: linear would take 4× as long, and quadratic 16×."""
+    for rule in TIE_RULES:
+        short, long = (
+            min(
+                seconds(
+                    partial(
+                        train_bpe,
+                        text[: len(text) // share],
+                        8_000 // share,
+                        convention="gpt2",
+                        ties=rule,
+                    )
+                )
+                for _ in range(3)
+            )
+            for share in (4, 1)
+        )
+        print(f"Long words, ties {rule}: {long:.2f} s; {long / short:.1f}× a quarter of the work")
+    encode = train_bpe(text, 8_000, convention="gage").tokenizer().encode
+    short, long = (
+        min(seconds(partial(encode, text[: len(text) // share])) for _ in range(3))
+        for share in (4, 1)
+    )
+    print(f"Long words, encoded unsplit: {long:.2f} s; {long / short:.1f}× a quarter of the text")
+
+
+def at_the_limit() -> None:
+    """Unsplit text of the most symbols allowed. Random characters make the most distinct pairs."""
+    dice, unsplit = random.Random(0), Pipeline(split="none")
+    noise = "".join(chr(0x4E00 + dice.randrange(3_000)) for _ in range(MAX_SYMBOLS - 1))
+    prose = samples.load("speeches-10m").text
+    cases = {
+        "BPE, prose": partial(train_bpe, prose[: MAX_SYMBOLS - 1], pipeline=unsplit),
+        "BPE, noise": partial(train_bpe, noise, pipeline=unsplit, ties="greatest"),
+        "Unigram, repeated prose": partial(
+            train_unigram, prose[: UnigramRun.max_symbols // 100 - 1] * 100, 2_000, pipeline=unsplit
+        ),
+    }
+    for title, work in cases.items():
+        print(f"At the symbol limit, {title}: {alone(work)[1]:.0f} MB")
+
+
+def long_words() -> str:
+    if sys.argv[1:]:
+        return Path(sys.argv[1]).read_text(encoding="utf-8")
+    text, dice = samples.load("japanese").text, random.Random(0)
+    starts = (dice.randrange(len(text)) for _ in range(20_000))
+    return "".join(text[start : start + 4] for start in starts)
+
+
+if __name__ == "__main__":
+    training()
+    encoding()
+    sweeping()
+    growth(long_words())
+    at_the_limit()
