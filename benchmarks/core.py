@@ -48,7 +48,7 @@ def _rust(text: str, size: int) -> None:
 
 def training() -> None:
     small, large = (samples.load(name).text for name in ("speeches-1m", "speeches-10m"))
-    cases = [
+    cases: list[tuple[str, str, str, int, Callable[[], object]]] = [
         (
             "BPE, 1 MB, 8,000 merges",
             "bpe",
@@ -166,7 +166,7 @@ def at_the_limit() -> None:
     dice, unsplit = random.Random(0), Pipeline(split="none")
     noise = "".join(chr(0x4E00 + dice.randrange(3_000)) for _ in range(MAX_SYMBOLS - 1))
     prose = samples.load("speeches-10m").text
-    cases = {
+    cases: dict[str, Callable[[], object]] = {
         "BPE, prose": partial(train_bpe, prose[: MAX_SYMBOLS - 1], pipeline=unsplit),
         "BPE, noise": partial(train_bpe, noise, pipeline=unsplit, ties="greatest"),
         "Unigram, repeated prose": partial(

@@ -1,6 +1,7 @@
 """The reel of a BPE or WordPiece run: what each step looks like."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import plotly.graph_objects as go
 from markupsafe import Markup
@@ -84,15 +85,15 @@ class MergeReel(Reel):
     def word(self, step: Step, source: Source, room: int) -> Markup:
         run, chips = self.run, self.chips
         ids, cut_before, cut_after = segmented(run, step.number, source.word, source.place, room)
+        sides = [""] * len(ids)
+        for place, pair in enumerate(pairwise(ids)):
+            if pair == step.pair and not sides[place]:
+                sides[place : place + 2] = "left", "right"
         new = run.alphabet_size + step.number - 1 if step.number else None
-        drawn = [self.fresh(id) if id == new else chips.chip(id) for id in ids]
-        place = 0
-        while place < len(ids) - 1:
-            if (ids[place], ids[place + 1]) == step.pair:
-                drawn[place] = chips.chip(ids[place], "left")
-                place += 1
-                drawn[place] = chips.chip(ids[place], "right")
-            place += 1
+        drawn = [
+            self.fresh(id, side) if id == new else chips.chip(id, side)
+            for id, side in zip(ids, sides, strict=True)
+        ]
         count = h("span.count", f"{int(run.layout.counts[source.word]):,} ×")
         return h(
             "div.word",
@@ -100,11 +101,11 @@ class MergeReel(Reel):
             h("div.chips", "… " * cut_before, chips.row(ids, drawn), " …" * cut_after),
         )
 
-    def fresh(self, id: int) -> Markup:
+    def fresh(self, id: int, side: str) -> Markup:
         """The token just made, with a seam that closes where its halves met."""
         left, _ = self.run.pairs[id - self.run.alphabet_size]
         seam = min(len(self.chips.label(left)) / len(self.chips.label(id)), 0.9)
-        return self.chips.chip(id, "new", style=f"--seam:{seam:.0%}")
+        return self.chips.chip(id, f"new {side}", style=f"--seam:{seam:.0%}")
 
     def what_if(self, step: Step, rivals: list[Pair]) -> str:
         if not (rivals and step.pair):

@@ -31,7 +31,7 @@ const TEMPLATE = `
   <div class="stage">
     <section class="main"><header><h2></h2><span class="status"></span></header><div class="body" tabindex="0"></div></section>
     <section class="side"><header><h2></h2><span class="extra"></span></header>
-      <div class="ranking" role="img"></div><div class="guesses"></div></section>
+      <div class="ranking" role="img" aria-label="Bar chart"></div><div class="guesses"></div></section>
   </div>
   <section class="own"><label><h2></h2><textarea rows="2" dir="auto" spellcheck="false"></textarea></label>
     <div class="cut" tabindex="0"></div></section>
@@ -206,7 +206,6 @@ class Player {
       if (!this.frame || !this.outline?.titles.chart || !this.root.isConnected) return;
       const chart = this.$(".ranking");
       drawBars(this.Plotly, chart, this.frame.bars);
-      chart.setAttribute("aria-label", `Bar chart: ${this.outline.titles.chart}`);
       chart.dataset.step = this.root.dataset.step;
     }));
   }

@@ -161,4 +161,4 @@ def test_experiments_in_turn(visit):
         ("Morphemes", "chance"),
     ):
         page.get_by_role("tab", name=tab).click()
-        expect(page.locator(".finding")).to_contain_text(said)
+        expect(page.locator(".finding:visible")).to_contain_text(said)

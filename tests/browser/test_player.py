@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import serving, streamlit_run
 from bpe_ui import samples
 from bpe_ui.paths import HOME
-from tests.browser.conftest import at_step, choose_corpus, download, go_to, press
+from tests.browser.conftest import at_step, choose_corpus, download, go_to, press, settle
 
 
 def test_step_go_back_scrub_and_jump(visit):
@@ -62,6 +62,7 @@ def test_an_uploaded_book_loses_no_key_and_never_remounts_its_chart(visit):
         "book.txt: read as text (1,000,000 bytes) in utf-16"
     )
     expect(page.locator(".of")).to_have_text("of 8,000")
+    settle(page)
     page.locator("input[type=file]").set_input_files(
         {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1"}
     )
