@@ -5,6 +5,7 @@ import streamlit as st
 from bpe_ui.paths import HOME, WEB
 from bpe_ui.player.routes import ROUTES
 from bpe_ui.shell import show
+from bpe_ui.tuning import tuned
 
 PAGES = {
     "Step through": {"bpe": "BPE", "wordpiece": "WordPiece", "unigram": "Unigram"},
@@ -35,4 +36,4 @@ def main() -> None:
     show(page.url_path, page.title, page.run)
 
 
-app = st.App(main, routes=ROUTES)
+app = st.App(main, routes=ROUTES, lifespan=tuned)

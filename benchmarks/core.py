@@ -18,7 +18,7 @@ from bpe_core.analysis.sweep import log_sizes, sweep
 from bpe_core.conventions import TIE_RULES
 from bpe_core.errors import MAX_SYMBOLS
 from bpe_core.splitting import SPLITS
-from bpe_core.unigram_trainer import UnigramRun
+from bpe_core.unigram_trainer import MAX_EDGES
 from bpe_ui import samples
 
 REPEATS = 5
@@ -169,12 +169,14 @@ def at_the_limit() -> None:
     cases: dict[str, Callable[[], object]] = {
         "BPE, prose": partial(train_bpe, prose[: MAX_SYMBOLS - 1], pipeline=unsplit),
         "BPE, noise": partial(train_bpe, noise, pipeline=unsplit, ties="greatest"),
+        "WordPiece, noise": partial(train_wordpiece, noise, 5_000, pipeline=unsplit),
+        "Unigram, prose": partial(train_unigram, prose[:600_000], 8_000, pipeline=unsplit),
         "Unigram, repeated prose": partial(
-            train_unigram, prose[: UnigramRun.max_symbols // 100 - 1] * 100, 2_000, pipeline=unsplit
+            train_unigram, prose[: MAX_EDGES // 16 // 100] * 100, 2_000, pipeline=unsplit
         ),
     }
     for title, work in cases.items():
-        print(f"At the symbol limit, {title}: {alone(work)[1]:.0f} MB")
+        print(f"Near the limits, {title}: {alone(work)[1]:.0f} MB")
 
 
 def long_words() -> str:

@@ -52,7 +52,10 @@ def main() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         with serving(plain, Path(folder)) as server:  # elsewhere, so it has Streamlit's defaults
-            theirs = opened(page, server.url, page.get_by_role("button", name="Next").click)
+            click = page.get_by_role("button", name="Next").click
+            peers = {
+                kind: opened(page, f"{server.url}/?{kind}=1", click) for kind in ("plain", "tuned")
+            }
         with serving() as server:
             ours = opened(
                 page,
@@ -62,10 +65,12 @@ def main() -> None:
             page.get_by_label("Jump to step").evaluate("box => { box.focus(); box.select(); }")
             page.keyboard.type("7000")
             jump = max(timed(page, partial(page.keyboard.press, "Enter")))
-    for what, mine, peer in zip(("Merge shown", "Chart shown"), ours, theirs, strict=True):
-        print(
-            f"{what}: {mine:.0f} ms; {peer / mine:.1f}× sooner than the plain page ({peer:.0f} ms)"
+    for index, what in enumerate(("Merge", "Chart")):
+        ratios = (
+            f"{times[index] / ours[index]:.1f}× sooner than the {kind} page ({times[index]:.0f} ms)"
+            for kind, times in peers.items()
         )
+        print(f"{what} shown: {ours[index]:.0f} ms; {', '.join(ratios)}")
     train = partial(train_bpe, samples.load("speeches-1m"), 8_000, convention="gpt2")
     training = 1000 * min(seconds(train) for _ in range(3))
     print(f"Jump to 7,000: {jump:.0f} ms; {jump / training:.2f}× the training ({training:.0f} ms)")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bpe_core.errors import MAX_COUNT, InputError, check_whole
@@ -14,9 +15,11 @@ if TYPE_CHECKING:
 _INVERT = bytes(range(255, -1, -1))
 
 
-def _descending(content: bytes) -> str:
-    """A key that sorts backwards. The last character puts `ab` before its prefix `a`."""
-    return content.translate(_INVERT).decode("latin-1") + "\u0100"
+@lru_cache(maxsize=4096)
+def _descending(content: bytes | str, is_marked: bool = False) -> str:
+    """A key that sorts backwards. The character after the content puts `ab` before `a`."""
+    data = content.encode() if isinstance(content, str) else content
+    return data.translate(_INVERT).decode("latin-1") + chr(0x102 - is_marked)
 
 
 def _smallest(chain: "Chain", pair: Pair) -> Any:
@@ -24,13 +27,12 @@ def _smallest(chain: "Chain", pair: Pair) -> Any:
 
 
 def _greatest(chain: "Chain", pair: Pair) -> Any:
-    return [(_descending(t.content), -t.continues, -t.ends) for t in _smallest(chain, pair)]
+    left, right = _smallest(chain, pair)
+    return _descending(left.content, left.continues), _descending(right.content, right.ends)
 
 
 def _greatest_spelled(chain: "Chain", pair: Pair) -> Any:
-    return _descending(chain.spelled[pair[0]].encode()), _descending(
-        chain.spelled[pair[1]].encode()
-    )
+    return _descending(chain.spelled[pair[0]]), _descending(chain.spelled[pair[1]])
 
 
 def _shortest(chain: "Chain", pair: Pair) -> Any:

@@ -40,6 +40,8 @@ def _character(character: str, space: str) -> Part:
 @lru_cache(maxsize=4096)
 def _parts(content: bytes, space: str) -> tuple[Part, ...]:
     text = content.decode(errors="surrogateescape")
+    if (word := text.removeprefix(" ")).isalnum():  # as most tokens are
+        return (Part(word, True),) if word == text else (Part(space, False), Part(word, True))
     parts: list[Part] = []
     for literal, group in groupby((_character(c, space) for c in text), lambda part: part.literal):
         run = "".join(part.text for part in group)
@@ -55,7 +57,8 @@ def readable(token: Token, *, space: str = "␣", end: str = "</w>") -> list[Par
         return [Part(f"‹{token.content[0]:02X}›", False)]
     if token.kind != "text":
         return [Part(token.content.decode(), False)]
-    if len(text := token.content.decode(errors="surrogateescape")) > LONGEST:
+    text = token.content.decode(errors="surrogateescape")
+    if len(text) > LONGEST:
         head, tail = (t.encode(errors="surrogateescape") for t in (text[:20], text[-12:]))
         parts = [*_parts(head, space), Part("…", False), *_parts(tail, space)]
     else:

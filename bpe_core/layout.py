@@ -49,13 +49,14 @@ def totals(groups: Ints, weights: Ints | Floats, size: int = 0) -> Floats:
     return np.asarray(np.bincount(groups, weights, size), np.float64)
 
 
-def check_symbols(words: Mapping[str, int], alphabet: str, limit: int = MAX_SYMBOLS) -> None:
+def check_symbols(words: Mapping[str, int], alphabet: str) -> None:
     joined = "".join(words)
     size = len(joined.encode() if alphabet == "bytes" else joined) + len(words)
-    if size > limit:
+    if size > MAX_SYMBOLS:
         raise InputError(
-            f"The distinct words of this corpus hold {size:,} symbols, and the limit is {limit:,}. "
-            "Choose a split that makes shorter words, or use a part of the corpus."
+            f"The distinct words of this corpus hold {size:,} symbols, and the limit is"
+            f" {MAX_SYMBOLS:,}. Choose a split that makes shorter words, or use a part of the"
+            " corpus."
         )
 
 

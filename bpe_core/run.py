@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bpe_core.alphabet import Alphabet, first_tokens
 from bpe_core.corpus import Corpus
-from bpe_core.errors import MAX_SYMBOLS, MAX_VOCAB_SIZE, InputError, check_whole
+from bpe_core.errors import MAX_VOCAB_SIZE, InputError, check_whole
 from bpe_core.layout import check_symbols, lay_out
 from bpe_core.pipeline import Pipeline
 from bpe_core.tokenizer import WordTokenizer
@@ -21,7 +21,6 @@ def silent(share: float) -> None:
 class Run(ABC):
     algorithm: str
     hashes = False  # are the symbols after a word's first marked ##?
-    max_symbols = MAX_SYMBOLS
 
     def __init__(self, corpus: Corpus, pipeline: Pipeline) -> None:
         leading = any(word.startswith(" ") for word in corpus.counts or ())
@@ -31,7 +30,7 @@ class Run(ABC):
         self.words = corpus.words(pipeline)
         if not self.words:
             raise InputError("The corpus has no words to learn from. Type or upload some text.")
-        check_symbols(self.words, pipeline.alphabet, self.max_symbols)
+        check_symbols(self.words, pipeline.alphabet)
         self.tokens = first_tokens(pipeline, self.words, hashes=self.hashes)
         self.alphabet_size = len(self.tokens)
         self.smallest_size = self.alphabet_size + len(pipeline.specials)

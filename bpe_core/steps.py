@@ -21,6 +21,11 @@ class Source(NamedTuple):
     place: int  # in the layout, of the pair's first occurrence in it
 
 
+class Sources(NamedTuple):
+    first: list[Source]  # those that give the most
+    words: int  # how many there are in all
+
+
 class Step:
     """The corpus after `number` merges, about to make the next. `advance` moves it on."""
 
@@ -59,17 +64,16 @@ class Step:
     def order(self, pair: Pair) -> tuple[object, Pair]:
         return TIE_RULES[self.run.convention.ties].key(self.chain, pair), pair
 
-    def sources(self, pair: Pair) -> list[Source]:
-        """The words that hold the pair, those that give the most first."""
+    def sources(self, pair: Pair, limit: int | None = None) -> Sources:
         chain, layout = self.chain, self.run.layout
         places = chain.origin[[place for place in chain.places[pair] if chain.holds(place, pair)]]
         words, first, times = np.unique(
             layout.word_at(places), return_index=True, return_counts=True
         )
         counts = times * layout.counts[words]
-        order = np.argsort(-counts, kind="stable")
+        order = np.argsort(-counts, kind="stable")[:limit]
         columns = (column[order].tolist() for column in (words, counts, places[first]))
-        return [Source(*source) for source in zip(*columns, strict=True)]
+        return Sources([Source(*source) for source in zip(*columns, strict=True)], len(words))
 
 
 def walk(run: MergeRun, start: int, stop: int) -> Iterator[Step]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bpe_core.corpus import Corpus
-from bpe_core.errors import MAX_VOCAB_SIZE
+from bpe_core.errors import MAX_VOCAB_SIZE, InputError
 from bpe_core.lattices import Lattices, runs_of
 from bpe_core.layout import GAP, NEVER, Floats, Ints
 from bpe_core.pipeline import Pipeline
@@ -16,6 +16,7 @@ from bpe_core.unigram_encoder import UnigramTokenizer
 
 MAX_PIECE = 16  # symbols
 MAX_SEEDS = 200_000
+MAX_EDGES = 5_000_000  # keeps training under 1 GB
 MAX_WORD = 128  # longer words are trained on in parts, which keeps the sweeps short
 KEEP = 0.75  # of the pieces, at each round
 RARE = 0.5  # a piece that is expected less often than this goes first
@@ -42,7 +43,6 @@ def digamma(x: Floats) -> Floats:
 
 class UnigramRun(Run):
     algorithm = "Unigram"
-    max_symbols = 800_000  # a lattice has several edges for each
 
     def __init__(
         self, corpus: Corpus, pipeline: Pipeline, seeds: Collection[str] | None = None
@@ -53,6 +53,11 @@ class UnigramRun(Run):
         super().__init__(corpus, pipeline)
         self.rounds: list[Round] = []
         self.seed(seeds)
+        if (edges := np.count_nonzero(self.piece_at >= 0)) > MAX_EDGES:
+            raise InputError(
+                f"Unigram's lattices for this corpus have {edges:,} edges, and the limit is "
+                f"{MAX_EDGES:,}. Choose a split that makes shorter words, or use a part of it."
+            )
         lengths = np.diff(self.layout.starts)
         is_small = len(self.tokens) - self.alphabet_size <= SMALL and len(lengths) <= SMALL
         self.exact = bool(is_small and lengths.max() <= 32)

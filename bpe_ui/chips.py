@@ -17,6 +17,8 @@ HUES = 9
 
 
 def direction_of(content: bytes) -> str | None:
+    if content.isascii():
+        return "ltr" if content.lower() != content.upper() else None
     kinds = (unicodedata.bidirectional(c) for c in content[:200].decode(errors="ignore"))
     return next(
         ("ltr" if kind == "L" else "rtl" for kind in kinds if kind in ("L", "R", "AL")), None
@@ -46,6 +48,7 @@ class Chips:
         self.tokens = tokens
         self.space = "▁" if pipeline and pipeline.boundary == "metaspace" else "␣"
         self.end = pipeline.end_marker if pipeline else "</w>"
+        self.labels: dict[int | Token, str] = {}
         self.spell: Callable[[int], str] | None = None  # set to show the spelling used in files
 
     @staticmethod
@@ -62,14 +65,19 @@ class Chips:
         return readable(token, space=self.space, end=self.end)
 
     def label(self, token: int | Token) -> str:
-        return "".join(part.text for part in self.parts(token))
+        if token not in self.labels:
+            self.labels[token] = "".join([part.text for part in self.parts(token)])
+        return self.labels[token]
 
     def pair_label(self, pair: Pair) -> str:
         """Right-to-left tokens are isolated, or `a + b` would be drawn as `b + a`."""
-        labels = (self.label(id) for id in pair)
-        return " + ".join(
-            f"\u2068{x}\u2069" if direction_of(x.encode()) == "rtl" else x for x in labels
-        )
+        left, right = self.label(pair[0]), self.label(pair[1])
+        if "rtl" in (
+            direction_of(self.tokens[pair[0]].content),
+            direction_of(self.tokens[pair[1]].content),
+        ):
+            return f"\u2068{left}\u2069 + \u2068{right}\u2069"
+        return f"{left} + {right}"
 
     def chip(self, token: int | Token, state: str = "", **attributes: object) -> Markup:
         """A token's colour comes from its content, so it is the same on every page."""

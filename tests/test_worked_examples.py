@@ -55,7 +55,7 @@ def test_unseen_characters():
 def test_a_step_explains_itself():
     run = train_bpe(samples.load("sennrich"), convention="sennrich")
     step, words = Step(run, 0), list(run.words)
-    assert [(words[s.word], s.times) for s in step.sources(step.pair)] == [
+    assert [(words[s.word], s.times) for s in step.sources(step.pair).first] == [
         ("newest", 6),
         ("widest", 3),
     ]

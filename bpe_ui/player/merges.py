@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from bpe_core.merge_run import MergeRun
-from bpe_core.steps import Source, Step, segmented, walk
+from bpe_core.steps import Source, Sources, Step, segmented, walk
 from bpe_core.token import Pair
 from bpe_ui import charts
 from bpe_ui.chips import Chips
@@ -32,19 +32,19 @@ class MergeReel(Reel):
         self.chips = Chips(run.tokens, run.pipeline)
         self.narrator = narrator(run, self.chips)
         self.is_small = len(run.words) <= 2 * ROWS and len(run.layout.symbols) <= 160
-        self.is_heavy = len(run.layout.symbols) > 600_000
+        self.is_heavy = len(run.layout.symbols) > 250_000
         self.main_title = "The corpus, as cut now" if self.is_small else "The words most affected"
         self.chart_title = self.narrator.chart_title
 
     def frames(self, steps: range) -> Iterator[Frame]:
         before: list[Source] = []
         for step in walk(self.run, max(steps[0] - 1, 0), steps.stop):
-            sources = step.sources(step.pair) if step.pair else []
+            sources = step.sources(step.pair, ROWS) if step.pair else Sources([], 0)
             if step.number in steps:
                 yield self.frame(step, sources, before)
-            before = sources
+            before = sources.first
 
-    def frame(self, step: Step, sources: list[Source], before: list[Source]) -> Frame:
+    def frame(self, step: Step, sources: Sources, before: list[Source]) -> Frame:
         run, tied = self.run, set(step.ranking.tied())
         top = step.top(CHOICES if len(tied) > BARS else BARS)
         rivals = [pair for pair in top if pair in tied and pair != step.pair]
@@ -55,7 +55,7 @@ class MergeReel(Reel):
                 f"vocabulary {run.size_at(step.number):,} · corpus"
                 f" {plural(run.lengths[step.number], 'token')}"
             ),
-            main=self.words(step, sources, before),
+            main=self.words(step, sources.first, before),
             bars=bars,
             extra=self.what_if(step, rivals),
             guess=self.guess(step, top[:BARS], tied) if step.pair else "",
@@ -68,8 +68,8 @@ class MergeReel(Reel):
             return h("div.words.all.many" if len(rows) > ROWS else "div.words.all", rows)
         columns = []
         for kind, title, shown in ("done", "Just merged", before), ("next", "Up next", sources):
-            room = 150 // max(len(shown[:ROWS]), 1)  # one long passage, or several short words
-            rows = [self.word(step, source, room) for source in shown[:ROWS]]
+            room = 150 // max(len(shown), 1)  # one long passage, or several short words
+            rows = [self.word(step, source, room) for source in shown]
             columns.append(
                 h(
                     f"div.words.{kind}",

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from bpe_core.conventions import TIE_RULES
 from bpe_core.errors import MAX_VOCAB_BYTES
 from bpe_core.merge_run import MergeRun
-from bpe_core.steps import Source, Step
+from bpe_core.steps import Source, Sources, Step
 from bpe_core.token import Pair, Token
 from bpe_core.wordpiece_trainer import ByLikelihood, ByRatio, WordPieceRun
 from bpe_ui.charts import literal
@@ -46,7 +46,7 @@ class Narrator:
     def words(self) -> list[str]:
         return list(self.run.words)
 
-    def sentence(self, step: Step, sources: list[Source], rivals: list[Pair], tied: int) -> Markup:
+    def sentence(self, step: Step, sources: Sources, rivals: list[Pair], tied: int) -> Markup:
         pair = step.pair
         if pair is None:
             return joined(ending(self.run))
@@ -63,15 +63,17 @@ class Narrator:
             parts.append(f" Its occurrences overlap, so it is merged only {plural(saved, 'time')}.")
         return joined(parts)
 
-    def merit(self, step: Step, pair: Pair, sources: list[Source]) -> Child:
+    def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
         def named(source: Source) -> Markup:
             word = self.words[source.word]
             label = self.chips.label(Token((word[:14] + "…" * (len(word) > 14)).encode()))
             return joined(h("bdi", label), f" {source.times:,}")
 
-        more = f" and {plural(len(sources) - 3, 'more word')}" if len(sources) > 3 else ""
+        more = f" and {plural(sources.words - 3, 'more word')}" if sources.words > 3 else ""
         count = plural(step.chain.counts[pair], "time")
-        return joined(f" occurs {count} (", Markup(", ").join(map(named, sources[:3])), f"{more}).")
+        return joined(
+            f" occurs {count} (", Markup(", ").join(map(named, sources.first[:3])), f"{more})."
+        )
 
     def note(self, step: Step, pair: Pair) -> str:
         return f"{step.chain.counts[pair]:,}"
@@ -99,12 +101,12 @@ class ScoreNarrator(Narrator):
         left, right = (int(ranking.frequency[id]) for id in pair)
         return f"{count:,} / ({left:,} × {right:,}) = {Fraction(count, left * right)}"
 
-    def merit(self, step: Step, pair: Pair, sources: list[Source]) -> Child:
+    def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
         if isinstance(step.ranking, ByLikelihood):
             return f" changes the corpus's log-likelihood by {self.note(step, pair)}."
         return f" scores {self.note(step, pair)}: its count, over the counts of its two parts."
 
-    def sentence(self, step: Step, sources: list[Source], rivals: list[Pair], tied: int) -> Markup:
+    def sentence(self, step: Step, sources: Sources, rivals: list[Pair], tied: int) -> Markup:
         said, choice = super().sentence(step, sources, rivals, tied), step.most_frequent
         if not (step.pair and choice):
             return said

@@ -10,7 +10,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from bpe_core import InputError
-from bpe_ui.jobs import JOBS
+from bpe_ui.jobs import FRAMES
 from bpe_ui.paths import PLOTLY
 from bpe_ui.player.reel import OWN_TEXT, Reel, frames_json, texts_json
 
@@ -25,19 +25,19 @@ def publish(reel: Reel) -> str:
 
 
 def outline(reel: Reel) -> str:
-    return JOBS.remember(("outline", reel.key), lambda: json.dumps(reel.outline()), len)
+    return FRAMES.remember(("outline", reel.key), lambda: json.dumps(reel.outline()), len)
 
 
 def frames(reel: Reel, window: int) -> str:
     key = "frames", reel.key, window
     if reel.is_heavy:
-        return JOBS.in_worker(key, frames_json, reel, window)
-    return JOBS.remember(key, lambda: frames_json(reel, window), len)
+        return FRAMES.in_worker(key, frames_json, reel, window)
+    return FRAMES.remember(key, lambda: frames_json(reel, window), len)
 
 
 def texts(reel: Reel, window: int, text: str) -> str:
     key = "texts", reel.key, window, text[:OWN_TEXT], len(text)
-    return JOBS.remember(key, lambda: texts_json(reel, window, text), len)
+    return FRAMES.remember(key, lambda: texts_json(reel, window, text), len)
 
 
 async def _part(request: Request) -> Response:

@@ -19,7 +19,7 @@ MAX_WINDOWS = 256  # 8,192 steps
 
 def steps_kept(reel: Reel, step: int) -> range:
     """All of a run, or of a very long one the steps about this one."""
-    most = 8 if reel.is_heavy else MAX_WINDOWS
+    most = MAX_WINDOWS // 4 if reel.is_heavy else MAX_WINDOWS
     first = max(0, min(step // WINDOW - most // 2, reel.last // WINDOW + 1 - most))
     return range(first * WINDOW, min((first + most) * WINDOW, reel.last + 1))
 
