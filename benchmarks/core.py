@@ -170,7 +170,7 @@ def at_the_limit() -> None:
         "BPE, prose": partial(train_bpe, prose[: MAX_SYMBOLS - 1], pipeline=unsplit),
         "BPE, noise": partial(train_bpe, noise, pipeline=unsplit, ties="greatest"),
         "WordPiece, noise": partial(train_wordpiece, noise, 5_000, pipeline=unsplit),
-        "Unigram, prose": partial(train_unigram, prose[:600_000], 8_000, pipeline=unsplit),
+        "Unigram, prose": partial(train_unigram, prose[:580_000], 8_000, pipeline=unsplit),
         "Unigram, repeated prose": partial(
             train_unigram, prose[: MAX_EDGES // 16 // 100] * 100, 2_000, pipeline=unsplit
         ),
