@@ -1,0 +1,33 @@
+import doctest
+import re
+
+import pytest
+
+from bpe_core import pipeline, training
+from bpe_ui import state
+from bpe_ui.paths import HOME
+
+PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md"])
+def test_the_example_runs(name):
+    [code] = re.findall(r"```python\n(.*?)```", (HOME / name).read_text(encoding="utf-8"), re.S)
+    assert "assert" in code
+    exec(code, {})
+
+
+@pytest.mark.parametrize("module", [pipeline, training])
+def test_docstring_examples(module):
+    assert tuple(doctest.testmod(module)) == (0, 1)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_shared_parameter_is_documented():
+    documented = re.findall(r"`(\w+)`", (HOME / "docs" / "links.md").read_text(encoding="utf-8"))
+    assert state.SHARED - set(documented) == set()
