@@ -10,7 +10,7 @@ from bpe_ui.chips import Chips, direction_of
 from bpe_ui.markup import h, plural
 
 ALIGNED = 600  # characters; aligning text that a normaliser has changed is quadratic
-LINE = 112  # the width of a line on a projector, in characters
+LINE = 130  # the width of a line on a projector, in characters
 
 
 def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool = False) -> Markup:

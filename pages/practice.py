@@ -21,7 +21,7 @@ session = st.session_state
 
 toolbar.plain("Can you do it by hand?")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    kind = widgets.switch("Exercise", "kind", KINDS)
+    kind = widgets.switch("Exercise", "kind", KINDS, wrap=True)
     level = int(widgets.switch("Level", "level", {str(level): str(level) for level in LEVELS}))
     seed = widgets.number(
         "Seed",

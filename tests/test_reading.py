@@ -49,6 +49,8 @@ def test_the_user_overrules():
         "      5 low\n   1200 NA\n      2 null\n      3 007",
         ",word,count\n0,low,5.0\n1,NA,1200.0\n2,null,2.0\n3,007,3.0",
         "low,5\nNA,1200\nnull,2\n007,3\nTotal,1210",
+        '```json\n// saved today\n{"low": 5, "NA": 1200, "null": 2, "007": 3}\n```\n',
+        "```\nlow,5\nNA,1200\nnull,2\n007,3\n```",
         "low: 5, NA: 1200, null: 2, 007: 3",
         '{"low": 2, "NA": 1200, "null": 2, "007": 3, "low": 3}',
         "vocab = {'l o w </w>': 5, 'N A </w>': 1200,\n  'n u l l </w>': 2, '0 0 7 </w>': 3}",

@@ -44,6 +44,7 @@ def read_counts(text: str, name: str, *, insist: bool) -> Corpus | None:
     """The counts, or None when this is running text and the caller does not insist."""
     if not insist and _SOURCE_FILE.fullmatch(name):
         return None
+    text = regex.sub(r"(?m)^```\w*$", "", text)  # the fence of a pasted answer
     table = _dictionary(text) or _table(text, insist or name.lower().endswith((".csv", ".tsv")))
     if table is None:
         if insist:
@@ -102,7 +103,7 @@ def _count(row: Row, name: str) -> int:
 
 def _dictionary(text: str) -> Table | None:
     """`{"low": 5}`, `vocab = Counter({'l o w </w>': 5})` or `[["low", 5]]`."""
-    body = regex.sub(r"\A(\s*#.*\n)*\s*(\w+\s*=\s*)?((Counter|dict)\(\s*)?", "", text, count=1)
+    body = regex.sub(r"\A(\s*(#|//).*\n)*\s*(\w+\s*=\s*)?((Counter|dict)\(\s*)?", "", text, count=1)
     lines_above = text.count("\n", 0, len(text) - len(body))
     body = regex.sub(r"(?r)(?<=[}\]])\s*\)?;?\Z", "", body.rstrip())
     if regex.match(r"""(['"])[^\n]*?\1\s*:""", body[:200]):

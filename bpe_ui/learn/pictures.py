@@ -147,7 +147,7 @@ def replaying() -> Lesson:
     run = work.run_as(BPERun, PAPER)
     tokenizer, chips = run.tokenizer(10), Chips(run.tokens, run.pipeline)
     assert isinstance(tokenizer, BPETokenizer)
-    answer = " ".join(tokenizer.tokenize("lowest"))
+    answer = " · ".join(tokenizer.tokenize("lowest"))
     return Lesson(
         h(
             "div.chips",
@@ -157,7 +157,7 @@ def replaying() -> Lesson:
             ),
         ),
         "The corpus never had “lowest”. How do these ten merges cut it?",
-        sorted({answer, "lowest</w>", "lo west</w>", "low e s t </w>"}),
+        sorted({answer, "lowest</w>", "lo · west</w>", "low · e · s · t · </w>"}),
         answer,
         "Nothing is counted any more. The merges are applied in their order, wherever they fit.",
         lambda: draw(explain.replay_table(tokenizer, w) for w in _typed("lowest").split()[:1]),
@@ -286,7 +286,7 @@ def unigram() -> Lesson:
         if n and token.content in b"unhug"
     }
     cuts = [
-        " ".join(tokenizer.spell(edge.id) for edge in path)
+        " · ".join(tokenizer.spell(edge.id) for edge in path)
         for _, path in tokenizer.n_best("unhug", 4)
     ]
     return Lesson(
