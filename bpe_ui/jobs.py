@@ -194,4 +194,4 @@ def _converse(process: subprocess.Popen[bytes], job: Job, call: object) -> bytes
 
 # Frames have workers of their own, so that stepping never waits for someone's training.
 FRAMES = Jobs(budget=60_000_000)
-JOBS = Jobs(budget=240_000_000, workers=max(2, min(4, os.cpu_count() or 1)))
+JOBS = Jobs(budget=200_000_000, workers=max(2, min(4, os.cpu_count() or 1)))

@@ -1,9 +1,13 @@
-"""Settings of the Python process that keep one visitor's work from stalling the others."""
+"""Settings of the Python process that keep a busy server quick and small."""
 
+import ctypes
 import gc
+import platform
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 @asynccontextmanager
@@ -14,4 +18,7 @@ async def tuned(app: object) -> AsyncIterator[None]:
     # Collections stop every thread. They need not look at the libraries, or come so often.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
+    # Page runs are threads. With a heap each, what one frees is of no use to the next.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     yield
