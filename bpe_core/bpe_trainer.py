@@ -53,9 +53,16 @@ class ByFrequency(Ranking):
         return [pair for _, _, pair in taken]
 
     def tied(self) -> list[Pair]:
-        best = self.best()
-        most = self.chain.counts[best] if best else None
-        return [pair for pair, count in self.chain.counts.items() if count == most]
+        """Entries of the highest count hang together at the top, so the rest need no look."""
+        heap, counts, best = self.heap, self.chain.counts, self.best()
+        if best is None:
+            return []
+        most, places = counts[best], [0]
+        for place in places:
+            for child in 2 * place + 1, 2 * place + 2:
+                if child < len(heap) and heap[child][0] == -most:
+                    places.append(child)
+        return [heap[place][2] for place in places if counts[heap[place][2]] == most]
 
     def score(self, pair: Pair) -> float:
         return self.chain.counts[pair]

@@ -8,7 +8,7 @@ import bpe_core
 from bpe_core import InputError, Pipeline, merge_run, textbook, train_bpe
 from bpe_core.conventions import CONVENTIONS, TIE_RULES
 from bpe_core.pipeline import CHOICES
-from bpe_core.steps import Step, segmented, token_counts
+from bpe_core.steps import Step, segmented, token_counts, walk
 from tests.conftest import TEXTS
 
 WORDS = some.dictionaries(
@@ -58,6 +58,18 @@ def test_any_step_equals_a_recount(words, number):
         == token_counts(run, number).sum()
         == sum(len(w) * n for w, n in cut.items())
     )
+
+
+@pytest.mark.parametrize("rule", TIE_RULES)
+@given(WORDS)
+def test_ties_equal_a_recount_at_every_step(rule, words):
+    run = train_bpe(words, ties=rule)
+    spell, merges = run.tokenizer().spell, [(m.left, m.right) for m in run.merges]
+    for step in walk(run, 0, run.last_step + 1):
+        cut = {textbook.encode(tuple(w), merges[: step.number]): n for w, n in words.items()}
+        counts = textbook.count_pairs(cut)
+        expected = [pair for pair in counts if counts[pair] == max(counts.values())]
+        assert sorted(tuple(map(spell, pair)) for pair in step.tied()) == sorted(expected)
 
 
 @pytest.mark.parametrize("convention", CONVENTIONS)

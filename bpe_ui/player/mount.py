@@ -78,5 +78,8 @@ def offer_walkthrough(reel: Reel, title: str, step: int, text: str) -> None:
         on_click="ignore",
         icon=":material/download:",
         type="tertiary",
-        help="One HTML file that plays this run with no server and no network.",
+        help=(
+            "One HTML file that plays this run with no server and no network."
+            " Thousands of steps can take a minute to prepare."
+        ),
     )
