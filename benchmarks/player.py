@@ -25,7 +25,9 @@ PROBE = """() => {
     const before = text(selector);
     const began = await start;
     do await new Promise(requestAnimationFrame); while ([before, ""].includes(text(selector)));
-    await scheduler.postTask(() => {}, { priority: "user-blocking" });
+    // That frame is done when a task runs, or when the next frame starts ahead of it.
+    const task = scheduler.postTask(() => {}, { priority: "user-blocking" });
+    await Promise.race([task, new Promise(requestAnimationFrame)]);
     return performance.now() - began;
   }));
 }"""
