@@ -8,8 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from bpe_core import train_bpe
-from bpe_ui import samples
-from bpe_ui.merge_tabs import history_columns
+from bpe_ui import merge_history, samples
 from bpe_ui.paths import web_file
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.player.reel import Frame
@@ -19,7 +18,11 @@ from bpe_ui.player.reel import Frame
 def prepared() -> tuple[MergeReel, list[go.Figure], pd.DataFrame]:
     run = train_bpe(samples.load("speeches-1m"), 8_000, convention="gpt2")
     reel = MergeReel(run, "peer")
-    return reel, [figure for _, figure in reel.curves()], pd.DataFrame(history_columns(run, 8_000))
+    return (
+        reel,
+        [figure for _, figure in reel.curves()],
+        pd.DataFrame(merge_history.columns(run, 8_000)),
+    )
 
 
 def picture(step: int) -> tuple[Frame, str]:

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from bpe_core.alphabet import Alphabet, first_tokens
 from bpe_core.corpus import Corpus
 from bpe_core.errors import MAX_VOCAB_SIZE, InputError, check_whole
 from bpe_core.layout import check_symbols, lay_out
 from bpe_core.pipeline import Pipeline
+from bpe_core.token import Token
 from bpe_core.tokenizer import WordTokenizer
 
 Progress = Callable[[float], None]  # is told the share of the work that is done
@@ -63,6 +65,13 @@ class Run(ABC):
 
     def nearest(self, vocab_size: int) -> int:
         return min(max(vocab_size, self.sizes[0]), self.sizes[-1])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Runs travel between processes, and plain tuples pickle ten times as fast as tokens."""
+        return vars(self) | {"tokens": [*map(tuple, self.tokens)]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, tokens=[*map(Token._make, state["tokens"])])
 
 
 def size_error(algorithm: str, asked: int, sizes: range) -> InputError:

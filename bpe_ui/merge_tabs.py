@@ -9,14 +9,15 @@ from bpe_core.analysis.vocabularies import search
 from bpe_core.merge_run import MergeRun
 from bpe_core.steps import token_counts
 from bpe_core.token import Pair
-from bpe_ui import state, tables, widgets
+from bpe_ui import merge_history, state, tables, widgets
 from bpe_ui.chips import Chips
-from bpe_ui.jobs import JOBS
+from bpe_ui.jobs import FRAMES, JOBS
 from bpe_ui.markup import h, plural
 from bpe_ui.messages import aside, draw, finding, note
 from bpe_ui.player.narration import ending
 
 SHOWN = 400  # chips of a large vocabulary
+LONG_HISTORY = 8_000  # merges; labelling more of them here would hold up other visitors
 
 
 def shortfall(run: MergeRun, asked: int) -> None:
@@ -24,20 +25,16 @@ def shortfall(run: MergeRun, asked: int) -> None:
         note(f"You asked for {plural(asked, 'merge')}. {ending(run)}")
 
 
-def history_columns(run: MergeRun, last: int) -> tables.Columns:
-    chips = Chips(run.tokens, run.pipeline)
-    return {
-        "Rank": range(1, last + 1),
-        "Pair": [chips.pair_label(pair) for pair in run.pairs[:last]],
-        "New token": [chips.label(run.alphabet_size + rank) for rank in range(last)],
-        "Count": run.counts[:last],
-    }
+def history_table(run: MergeRun, key: object) -> pd.DataFrame:
+    if run.last_step <= LONG_HISTORY:
+        return pd.DataFrame(merge_history.columns(run, run.last_step))
+    return pd.DataFrame(
+        FRAMES.in_worker(("history", key), merge_history.columns, run, run.last_step)
+    )
 
 
 def history(run: MergeRun, key: object) -> None:
-    table = JOBS.remember(
-        ("history", key), lambda: pd.DataFrame(history_columns(run, run.last_step))
-    )
+    table = JOBS.remember(("history", key), lambda: history_table(run, key))
     query = widgets.line(
         "Search the merges",
         "search",
@@ -70,7 +67,7 @@ def history(run: MergeRun, key: object) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         aside(f"{plural(len(found), 'merge')}. Click a row to see the corpus just after it.")
-        tables.download("merge-history", lambda: history_columns(run, run.last_step))
+        tables.download("merge-history", lambda: merge_history.columns(run, run.last_step))
 
 
 def vocabulary(run: MergeRun, step: int) -> None:

@@ -12,7 +12,7 @@ from bpe_ui import (
     components,
     explain,
     inspector,
-    merge_tabs,
+    merge_history,
     settings_form,
     state,
     take_away,
@@ -74,7 +74,7 @@ else:
         lambda: {word for part in current.corpus.parts for word in inspector.whole_words(part)},
     )
     if isinstance(run, MergeRun):
-        history = partial(merge_tabs.history_columns, run, size - run.smallest_size)
+        history = partial(merge_history.columns, run, size - run.smallest_size)
 
 specials = not state.flag("literal")
 # A visitor's text is theirs alone and may be large, so it is kept with them, and only the last.

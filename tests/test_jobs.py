@@ -1,13 +1,17 @@
 import os
+import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from bpe_core import InputError
+from bpe_core import InputError, train_bpe, train_wordpiece
 from bpe_core.corpus import Corpus
-from bpe_ui.jobs import Jobs, WorkerDiedError, fingerprint
+from bpe_ui import merge_tabs
+from bpe_ui.jobs import FRAMES, Jobs, WorkerDiedError, fingerprint
+from bpe_ui.player.merges import MergeReel
+from bpe_ui.player.reel import frames_json
 
 
 def process_id(progress):
@@ -77,3 +81,22 @@ def test_keys_tell_corpora_apart():
         Corpus(counts={"b": 1, "a": 1}),
     ]
     assert len({fingerprint([corpus]) for corpus in corpora}) == 5
+
+
+@pytest.mark.parametrize("with_curves", [True, False])
+def test_a_reel_reaches_a_worker_whole(with_curves):
+    reel = MergeReel(train_wordpiece("hug pug hugs é", 12), "key", with_curves=with_curves)
+    copy = pickle.loads(pickle.dumps(reel))
+    assert (copy.key, copy.outline()) == (reel.key, reel.outline())
+    assert copy.run.merges == reel.run.merges
+    assert frames_json(copy, 0) == frames_json(reel, 0)
+
+
+def test_a_long_history_is_labelled_in_a_worker(monkeypatch):
+    run = train_bpe({"low": 5, "lower": 2}, convention="sennrich")
+    here = merge_tabs.history_table(run, "low")
+    assert not FRAMES.holds(("history", "low"))
+    monkeypatch.setattr(merge_tabs, "LONG_HISTORY", 1)
+    assert merge_tabs.history_table(run, "low").equals(here)
+    assert FRAMES.holds(("history", "low"))
+    assert here.iloc[0].tolist() == [1, "l + o", "lo", 7]

@@ -1,6 +1,7 @@
 """The reel of a BPE or WordPiece run: what each step looks like."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 import plotly.graph_objects as go
@@ -35,6 +36,11 @@ class MergeReel(Reel):
         self.is_heavy = len(run.layout.symbols) > 250_000
         self.main_title = "The corpus, as cut now" if self.is_small else "The words most affected"
         self.chart_title = self.narrator.chart_title
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker gets the run alone, and makes the rest again."""
+        make = partial(MergeReel, with_curves=self.with_curves)
+        return make, (self.run, None), {"key": self.key}
 
     def frames(self, steps: range) -> Iterator[Frame]:
         before: list[Source] = []
