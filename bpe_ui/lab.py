@@ -137,10 +137,11 @@ def current(default: str) -> Lab:
 
 def _excerpt(corpus: Corpus) -> str:
     """Something to segment: a few words from the middle, past any title page."""
-    if len(corpus.text) > 1_000:
-        middle = corpus.text[len(corpus.text) // 2 :][:400]
-        return " ".join(regex.split(r"[.!?。]\s*", middle, maxsplit=1)[-1].split()[:8])[:50]
-    return " ".join(" ".join(islice(corpus.parts, 3)).split()[:8])[:50]
+    middle = corpus.text[len(corpus.text) // 2 :][:400] if len(corpus.text) > 1_000 else ""
+    sentence = regex.split(r"[.!?。]", middle, maxsplit=1)[-1]
+    start = " ".join(islice(filter(str.strip, corpus.parts), 3))
+    found = sentence.strip() or middle.strip() or start
+    return " ".join(found.split(maxsplit=8)[:8])[:50]
 
 
 def picks() -> dict[int, Pair]:

@@ -10,7 +10,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from bpe_core.corpus import Corpus
-from bpe_ui import links
+from bpe_ui import lab, links
 from bpe_ui.learn.chapters import CHAPTERS
 from bpe_ui.paths import HOME
 from bpe_ui.player import routes
@@ -185,3 +185,18 @@ def test_the_links_of_the_tour_and_the_lesson_plan(link):
     url = urlsplit(link)
     visit = Visit(url.path.strip("./"), **dict(parse_qsl(url.query)))
     assert visit.problems == [] and "not valid" not in visit.text
+
+
+@pytest.mark.parametrize(
+    ("corpus", "text"),
+    [
+        (Corpus("x " * 600 + ". Hi there" + " " * 600), "Hi there"),
+        (Corpus("x" * 999 + "." + " " * 200), "x" * 50),  # the middle's only sentence ends it
+        (Corpus("low lower" + "\n" * 2_000), "low lower"),
+        (Corpus(counts={" ": 9, "\n": 8, "\t": 7, "low": 5}), "low"),
+    ],
+)
+def test_a_custom_corpus_opens_with_a_text_to_cut(corpus, text):
+    visit = Visit("wordpiece", data=links.pack(corpus))
+    assert visit.problems == []
+    assert lab._excerpt(corpus) == text
