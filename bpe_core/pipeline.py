@@ -10,6 +10,7 @@ from bpe_core.errors import InputError, check_type, utf8
 from bpe_core.splitting import NORMALISERS, SPLITS, compile_custom, one_time_limit, split_custom
 from bpe_core.token import Token, printable
 
+END_MARKED = ("end", "glued")  # the boundaries that put a marker after each word
 CHOICES = {
     "normalise": tuple(NORMALISERS),
     "split": tuple(SPLITS),

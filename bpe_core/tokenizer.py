@@ -7,7 +7,7 @@ from itertools import chain
 
 from bpe_core.alphabet import Alphabet
 from bpe_core.errors import check_type, check_whole, utf8
-from bpe_core.pipeline import Pipeline
+from bpe_core.pipeline import END_MARKED, Pipeline
 from bpe_core.splitting import one_time_limit
 from bpe_core.token import Token
 
@@ -85,7 +85,7 @@ class WordTokenizer(Tokenizer):
 
     def uncut(self, text: str, *, specials: bool = True) -> list[Token]:
         """Each word as if it were one token: the text before anything is looked up."""
-        ends, tokens = self.pipeline.boundary in ("end", "glued"), []
+        ends, tokens = self.pipeline.boundary in END_MARKED, []
         for segment, is_special in self.pipeline.segments(text, specials=specials):
             if is_special:
                 tokens.append(Token(segment.encode(), kind="special"))

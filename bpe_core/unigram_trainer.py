@@ -9,7 +9,7 @@ from bpe_core.corpus import Corpus
 from bpe_core.errors import MAX_VOCAB_SIZE, InputError
 from bpe_core.lattices import Lattices, runs_of
 from bpe_core.layout import GAP, NEVER, Floats, Ints
-from bpe_core.pipeline import Pipeline
+from bpe_core.pipeline import END_MARKED, Pipeline
 from bpe_core.run import Progress, Run, silent
 from bpe_core.token import Token
 from bpe_core.unigram_encoder import UnigramTokenizer
@@ -48,7 +48,7 @@ class UnigramRun(Run):
         self, corpus: Corpus, pipeline: Pipeline, seeds: Collection[str] | None = None
     ) -> None:
         """`seeds` limits the first pieces to a published example's."""
-        if pipeline.boundary in ("end", "glued"):
+        if pipeline.boundary in END_MARKED:
             pipeline = replace(pipeline, boundary="metaspace")  # a piece has no end marker
         super().__init__(corpus, pipeline)
         self.rounds: list[Round] = []

@@ -4,6 +4,7 @@ import streamlit as st
 
 from bpe_core.conventions import CONVENTIONS
 from bpe_core.errors import MAX_COUNT, MAX_VOCAB_SIZE
+from bpe_core.pipeline import END_MARKED
 from bpe_ui import state, widgets
 from bpe_ui.lab import DEFAULT_PATTERN, Lab
 
@@ -129,7 +130,7 @@ def form(lab: Lab, algorithm: str) -> None:
             pipeline.boundary,
             help="How tokens remember where words begin or end.",
         )
-        if boundary in ("end", "glued"):
+        if boundary in END_MARKED:
             widgets.line("End marker", "marker", pipeline.end_marker)
         widgets.select("A tie goes to", "ties", LABELS["ties"], base.ties)
         widgets.number(

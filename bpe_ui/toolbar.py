@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from bpe_core.pipeline import END_MARKED
 from bpe_ui import corpus_form, lab, settings_form, share, state, widgets
 from bpe_ui.markup import h, plural
 from bpe_ui.messages import draw, explained
@@ -67,7 +68,7 @@ def _about(current: lab.Lab, algorithm: str) -> str:
         f"Convention: {settings_form.convention_label(name, algorithm)}{', changed' * changed}"
     )
     boundary = state.text("boundary", current.defaults(algorithm).pipeline.boundary)
-    if algorithm != "bpe" and boundary in ("end", "glued"):
+    if algorithm != "bpe" and boundary in END_MARKED:
         convention += f", with {'##' if algorithm == 'wordpiece' else '▁'} for its end marker"
     convention += "."
     if current.name != "custom":

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from bpe_core.analysis.comparison import compare, in_context
+from bpe_core.analysis.measures import MOST_UNKNOWN
 from bpe_core.conventions import CONVENTIONS
 from bpe_core.errors import MAX_VOCAB_SIZE
 from bpe_core.token import Token
@@ -93,7 +94,9 @@ aside(
 key, heavy = ("compare", trainings, held), train.stored > 150_000
 result = work.compute("Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy)
 measured = dict(zip(NAMES, result.measures, strict=True))
-packing = {name: each.bytes_per_token for name, each in measured.items() if each.unknown <= 0.05}
+packing = {
+    name: each.bytes_per_token for name, each in measured.items() if each.unknown <= MOST_UNKNOWN
+}
 lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
 finding(
     "On held-out text (a tenth, kept out of training), "

@@ -14,6 +14,7 @@ from bpe_core.token import Token
 from bpe_core.tokenizer import Tokenizer, WordTokenizer
 
 RARE = 5  # a token that is used less often than this is rare
+MOST_UNKNOWN = 0.05  # with a larger share of unknown tokens, a text only looks short
 
 
 @dataclass(frozen=True)

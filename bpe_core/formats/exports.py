@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bpe_core.bpe_encoder import BPETokenizer
 from bpe_core.errors import InputError
+from bpe_core.pipeline import END_MARKED
 from bpe_core.tokenizer import WordTokenizer
 
 
@@ -83,7 +84,7 @@ def subword_nmt_codes(tokenizer: WordTokenizer) -> Export:
     needs = {
         "characters": pipeline.alphabet == "characters" and not pipeline.byte_fallback,
         "the split at spaces and line ends": pipeline.split == "spaces",
-        "an end marker": pipeline.boundary in ("end", "glued"),
+        "an end marker": pipeline.boundary in END_MARKED,
         "no special tokens": not pipeline.specials,
     }
     bpe = _bpe(tokenizer, "A subword-nmt codes file", needs)

@@ -9,7 +9,7 @@ from typing import Any
 
 from bpe_core.bpe_encoder import BPETokenizer
 from bpe_core.errors import InputError
-from bpe_core.pipeline import Pipeline
+from bpe_core.pipeline import END_MARKED, Pipeline
 from bpe_core.splitting import SPLITS
 from bpe_core.token import Token, printable
 from bpe_core.tokenizer import WordTokenizer
@@ -166,7 +166,7 @@ class _Writer:
             if pipeline.drops_whitespace and not pipeline.leads_with_space:
                 return [{"type": "WordPiece", "prefix": "##" + self.guard, "cleanup": False}]
             steps.append(_replace("##" + self.guard, "", "String"))
-        if pipeline.boundary in ("end", "glued"):
+        if pipeline.boundary in END_MARKED:
             spaced = {"type": "BPEDecoder", "suffix": self.suffix}
             steps.append(
                 spaced if pipeline.drops_whitespace else _replace(self.suffix, "", "String")

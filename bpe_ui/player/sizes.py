@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from bpe_core.analysis.measures import RARE, Measures
+from bpe_core.analysis.measures import MOST_UNKNOWN, RARE, Measures
 from bpe_core.analysis.sweep import Point
 from bpe_core.run import Run
 from bpe_ui import charts
@@ -79,7 +79,7 @@ class SizeReel(Reel):
             said += f". {point.train.rare:.0%} of its tokens occur under {RARE} times in training."
             for other, (_, theirs) in self.results.items():
                 near = nearest(theirs, self.sizes[step])
-                if (lost := (near.held_out or near.train).unknown) > 0.05:
+                if (lost := (near.held_out or near.train).unknown) > MOST_UNKNOWN:
                     said += f" {lost:.0%} of {other}'s tokens are unknown, which only looks short."
             yield Frame(joined(said), cursor=self.sizes[step])
 

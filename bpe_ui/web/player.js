@@ -45,7 +45,7 @@ class Player {
     this.root.innerHTML = TEMPLATE;
     parent.append(this.root);
     this.$(".speed").value = "1";
-    this.$(".speed").onchange = () => this.byPointer && this.root.focus({ preventScroll: true });
+    this.$(".speed").onchange = () => this.byPointer && this.focus();
     this.$("[data-action=present]").hidden = !isMain;
     this.listen();
     this.resizes = new ResizeObserver(() => this.resized());
@@ -55,6 +55,10 @@ class Player {
 
   $(selector) {
     return this.root.querySelector(selector);
+  }
+
+  focus() {
+    this.root.focus({ preventScroll: true });
   }
 
   close() {
@@ -293,7 +297,7 @@ class Player {
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
-    if (this.byPointer) this.root.focus({ preventScroll: true });
+    if (this.byPointer) this.focus();
     this.act(action, event.shiftKey ? 10 : 1);
   }
 
@@ -317,13 +321,13 @@ class Player {
       if (go) this.go(Number(go));
       if (verdict) this.answered.set(this.view.step, verdict);
       if (!go && !verdict) return;
-      this.root.focus({ preventScroll: true });
+      this.focus();
       this.paint();
     };
     this.$(".scrubber").oninput = ({ target }) => this.go(Number(target.value));
     this.$(".jump input").onchange = ({ target }) => this.go(target.value === "" ? this.view.step : this.stepNear(Number(target.value)));
     const leaveOn = (...keys) => ({ key }) => {
-      if (keys.includes(key)) this.root.focus({ preventScroll: true });
+      if (keys.includes(key)) this.focus();
     };
     this.$(".jump input").onkeydown = leaveOn("Enter", "Escape");
     this.$("textarea").oninput = ({ target }) => {
@@ -333,7 +337,7 @@ class Player {
     };
     this.$("textarea").onkeydown = leaveOn("Escape");
     this.$(".extra").onchange = ({ target }) => {
-      this.root.focus({ preventScroll: true });
+      this.focus();
       if (target.value) this.host.picked(target.value);
     };
   }

@@ -58,7 +58,7 @@ export default function (component) {
   const isPushed = data.revision !== entry.revision;
   if (data.ticket !== entry.ticket) {
     // After a corpus is chosen, the arrow keys should step rather than edit its menu.
-    if (document.activeElement.matches(".st-key-toolbar [role=combobox]")) player.root.focus({ preventScroll: true });
+    if (document.activeElement.matches(".st-key-toolbar [role=combobox]")) player.focus();
     player.open(server(data.ticket), { ...data.view, ...(player.typed && { text: player.view.text }) });
   } else if (isPushed) {
     entry.typed = false;
