@@ -104,7 +104,7 @@ def numbers(lab: Lab) -> None:
             h(
                 "div.sum-lines",
                 (
-                    h("div.term", sign, _word(tokenizer, str(n)))
+                    h("div.term", h("span", sign), _word(tokenizer, str(n)))
                     for sign, n in zip(" +=", terms, strict=True)
                 ),
             )

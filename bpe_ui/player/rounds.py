@@ -107,6 +107,6 @@ class RoundReel(Reel):
         steps = range(self.last + 1)
         loss = charts.figure("Round", "Loss (nats)", height=250)
         charts.line(loss, steps, [round.loss for round in self.run.rounds], "Loss")
-        size = charts.figure("Round", "Pieces", log_y=not self.run.exact, height=250)
+        size = charts.figure("Round", "Vocabulary", log_y=not self.run.exact, height=250)
         charts.line(size, steps, [self.run.size_at(step) for step in steps], "Vocabulary", 1)
         return [("Loss, round by round", loss), ("Vocabulary size, round by round", size)]

@@ -162,3 +162,10 @@ def test_experiments_in_turn(visit):
     ):
         page.get_by_role("tab", name=tab).click()
         expect(page.locator(".finding:visible")).to_contain_text(said)
+
+
+def test_the_addition_is_right_aligned(visit):
+    terms = visit("experiments?corpus=story&tab=numbers").locator(".term .chips")
+    expect(terms).to_have_count(3)
+    edges = terms.evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")
+    assert max(edges) - min(edges) < 1
