@@ -1,21 +1,17 @@
 """Every tab of every page, with no browser."""
 
-import html
-import json
 import re
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from bpe_core.corpus import Corpus
 from bpe_ui import lab, links
 from bpe_ui.learn.chapters import CHAPTERS
 from bpe_ui.paths import HOME
-from bpe_ui.player import routes
 from bpe_ui.samples import SAMPLES
 from tests.conftest import TEXTS
+from tests.visiting import Visit, plain
 
 TABS = {
     "": "history vocabulary tree code",
@@ -31,32 +27,6 @@ TABS = {
 }
 EVERY_TAB = [(page, tab) for page, tabs in TABS.items() for tab in tabs.split()]
 AWKWARD = "\n".join(TEXTS.values())
-
-
-class Visit:
-    def __init__(self, page, **params):
-        self.app = AppTest.from_file(str(Path(__file__).parent / "drive.py"), default_timeout=180)
-        self.app.session_state["page"] = page
-        self.app.query_params.update({name: str(value) for name, value in params.items()})
-        self.app.run()
-        assert not self.app.exception, self.app.exception[0].stack_trace
-        self.html = "".join(
-            e.proto.body for e in self.app.get("html") if "<style>" not in e.proto.body
-        )
-        self.text = plain(self.html)
-        self.problems = [plain(found) for found in re.findall(r'role="alert">(.*?)</p>', self.html)]
-        if "reel step" in self.app.session_state:
-            reel = self.app.session_state["reel step"][2]
-            self.frames = json.loads(routes.frames(reel, 0))
-            self.html += (
-                routes.outline(reel)
-                + routes.frames(reel, 0)
-                + routes.texts(reel, 0, params.get("text", ""))
-            )
-
-
-def plain(markup):
-    return html.unescape(re.sub("<[^>]*>", "", markup))
 
 
 @pytest.mark.parametrize(("page", "tab"), EVERY_TAB)

@@ -1,0 +1,36 @@
+"""What people saved with a release opens whole: tokenizers, setup files and links."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from bpe_core import load_tokenizer
+from bpe_ui import links
+from tests.release import pinned
+from tests.visiting import Visit, plain
+
+
+@pytest.mark.parametrize("pin", pinned("tokenizers"), ids=lambda pin: pin["name"])
+def test_a_tokenizer_file(pin):
+    tokenizer = load_tokenizer(pin["file"].encode(), "saved.json")
+    assert (tokenizer.encode(pin["text"]), tokenizer.vocab_size) == (pin["ids"], pin["vocab_size"])
+    assert tokenizer.decode(pin["ids"]) == pin["decoded"]
+
+
+@pytest.mark.parametrize("pin", pinned("shared"), ids=["text", "counts"])
+def test_a_setup_file_and_the_corpus_in_a_link(pin):
+    page, params, from_file = links.read_setup(pin["setup"].encode(), "setup.json")
+    assert (page, params) == (pin["page"], pin["params"])
+    for corpus in from_file, links.read_link({"data": pin["data"]})[1]:
+        assert [list(part) for part in corpus.parts.items()] == pin["parts"]
+
+
+@pytest.mark.parametrize("pin", pinned("links"), ids=lambda pin: pin["link"])
+def test_a_link_shows_the_same_tokens_and_figures(pin):
+    """Sentences may be reworded, so only tokens, with a bar after each, and figures are pinned."""
+    url = urlsplit(pin["link"])
+    visit = Visit(url.path.strip("/"), **dict(parse_qsl(url.query)))
+    assert visit.problems == [] and "not valid" not in visit.text
+    shown = plain(re.sub(r'(<span class="chip .*?)</span>', r"\1|", visit.html + visit.playing))
+    assert [part for part in pin["shows"] if part not in shown] == [], shown
