@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME, WEB
 from bpe_ui.player.routes import ROUTES
-from bpe_ui.shell import show
-from bpe_ui.tuning import tuned
+from bpe_ui.server.process import tuned
 
 PAGES = {
     "Step through": {"bpe": "BPE", "wordpiece": "WordPiece", "unigram": "Unigram"},

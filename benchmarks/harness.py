@@ -13,7 +13,13 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, sync_playwright
 
-BPE_LAB = [sys.executable, "-c", "from bpe_ui.cli import main; main()", "--no-browser", "--port"]
+BPE_LAB = [
+    sys.executable,
+    "-c",
+    "from bpe_ui.commands.cli import main; main()",
+    "--no-browser",
+    "--port",
+]
 
 
 class Server(NamedTuple):

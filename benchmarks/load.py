@@ -11,8 +11,9 @@ import psutil
 
 from benchmarks.harness import Server, serving
 from benchmarks.visitor import Visitor
-from bpe_core.corpus import Corpus
-from bpe_ui import links, samples
+from bpe_core.text.corpus import Corpus
+from bpe_ui import samples
+from bpe_ui.session import links
 
 VISITORS = 30
 ACTIONS = 25  # by each

@@ -8,10 +8,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from bpe_core import train_bpe
-from bpe_ui import merge_history, samples
+from bpe_ui import samples
 from bpe_ui.paths import web_file
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.player.reel import Frame
+from bpe_ui.render import merge_history
 
 
 @st.cache_resource

@@ -10,10 +10,10 @@ from itertools import pairwise
 import regex
 
 from bpe_core import textbook
-from bpe_core.pipeline import Pipeline
-from bpe_core.token import Token
-from bpe_core.unigram_encoder import UnigramTokenizer
-from bpe_core.wordpiece_encoder import WordPieceTokenizer
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.token import Token
+from bpe_core.unigram.encoder import UnigramTokenizer
+from bpe_core.wordpiece.encoder import WordPieceTokenizer
 
 LEVELS = (1, 2, 3)
 _FAMILIES = [

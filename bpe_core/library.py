@@ -8,15 +8,15 @@ from typing import Any
 import regex
 import tokenizers
 
-from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.formats.saved import parse_json
-from bpe_core.pipeline import Pipeline
-from bpe_core.splitting import SPLITS
-from bpe_core.token import BYTE_OF, Token
-from bpe_core.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.unigram_encoder import UnigramTokenizer
-from bpe_core.wordpiece_encoder import WordPieceTokenizer
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.splitting import SPLITS
+from bpe_core.text.token import BYTE_OF, Token
+from bpe_core.unigram.encoder import UnigramTokenizer
+from bpe_core.wordpiece.encoder import WordPieceTokenizer
 
 MAX_IDS = 1_000_000
 

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bpe_core.bpe_trainer import BPERun
-from bpe_core.conventions import BERT, CONVENTIONS, Convention
-from bpe_core.corpus import Corpus, as_corpus
-from bpe_core.errors import MAX_VOCAB_SIZE, InputError, check_whole
-from bpe_core.merge_run import MergeRun
-from bpe_core.pipeline import Pipeline
-from bpe_core.run import size_error
-from bpe_core.unigram_trainer import UnigramRun
-from bpe_core.wordpiece_trainer import WordPieceRun
+from bpe_core.base.run import size_error
+from bpe_core.bpe.trainer import BPERun
+from bpe_core.errors import InputError, check_whole
+from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.merging.run import MergeRun
+from bpe_core.text.conventions import BERT, CONVENTIONS, Convention
+from bpe_core.text.corpus import Corpus, as_corpus
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.unigram.trainer import UnigramRun
+from bpe_core.wordpiece.trainer import WordPieceRun
 
 Source = Corpus | str | Mapping[str, int]
 

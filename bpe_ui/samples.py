@@ -6,8 +6,8 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 
-from bpe_core.corpus import Corpus
 from bpe_core.reading.parallel import read_parallel
+from bpe_core.text.corpus import Corpus
 from bpe_ui.paths import HOME
 
 FOLDER = HOME / "sample_corpora"

@@ -6,12 +6,15 @@ from dataclasses import replace
 import streamlit as st
 
 from bpe_core import textbook
-from bpe_core.bpe_trainer import BPERun
-from bpe_ui import lab, merge_tabs, state, toolbar, widgets, work
-from bpe_ui.markup import plural
-from bpe_ui.messages import aside
+from bpe_core.bpe.trainer import BPERun
+from bpe_ui.compute import cached
+from bpe_ui.elements.messages import aside
+from bpe_ui.panels import merge_tabs
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
+from bpe_ui.render.markup import plural
+from bpe_ui.session import settings, visits, widgets
+from bpe_ui.toolbar import toolbar
 
 current = toolbar.show("Which pair does BPE merge next?", "sennrich", tour=True)
 training = replace(current.training("bpe"), merges=current.merges)
@@ -19,14 +22,14 @@ above, stage = st.container(key="above-player"), st.container()
 below = st.container(horizontal=True, gap="medium")
 if training.picks:
     label = f"Undo your {plural(len(training.picks), 'tie choice')}"
-    below.button(label, on_click=state.put, args=("picks", None), icon=":material/undo:")
+    below.button(label, on_click=visits.put, args=("picks", None), icon=":material/undo:")
 with above:
-    run = work.run_as(BPERun, training)
+    run = cached.run_as(BPERun, training)
     merge_tabs.shortfall(run, current.merges)
 
 reel = MergeReel(run, training)
 with stage:
-    step = mount.play(reel, current.text, on_pick=lab.pick)
+    step = mount.play(reel, current.text, on_pick=settings.pick)
 with below:
     mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
 

@@ -6,16 +6,21 @@ import streamlit as st
 
 from bpe_core.analysis.comparison import compare, in_context
 from bpe_core.analysis.measures import MOST_UNKNOWN
-from bpe_core.conventions import CONVENTIONS
-from bpe_core.errors import MAX_VOCAB_SIZE
-from bpe_core.token import Token
-from bpe_ui import charts, components, samples, state, tables, toolbar, widgets, work
-from bpe_ui.aligned import ALIGNED, aligned
-from bpe_ui.chips import Chips, segmented
-from bpe_ui.markup import h, leaders, listed, table
-from bpe_ui.messages import aside, draw, finding, note
-from bpe_ui.settings_form import SCORES
-from bpe_ui.tasks import ALGORITHMS, Training
+from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.text.token import Token
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.tasks import ALGORITHMS, Training
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding, note
+from bpe_ui.render import charts
+from bpe_ui.render.aligned import ALIGNED, aligned
+from bpe_ui.render.chips import Chips, segmented
+from bpe_ui.render.markup import h, leaders, listed, table
+from bpe_ui.session import components, visits, widgets
+from bpe_ui.toolbar import toolbar
+from bpe_ui.toolbar.settings_form import SCORES
 
 NAMES = list(ALGORITHMS.values())
 DIFFERENCES = [
@@ -47,9 +52,9 @@ DIFFERENCES = [
 ]
 
 current = toolbar.show("Where do the three disagree?", "speeches-100k")
-train, held = work.held_out(current.corpus)
+train, held = cached.held_out(current.corpus)
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
-usual = state.flag("usual")
+usual = visits.flag("usual")
 trainings = [current.rival(algorithm, train, usual=usual) for algorithm in ALGORITHMS]
 with controls:
     widgets.select("WordPiece's score", "score", SCORES, current.score, width=170)
@@ -64,12 +69,12 @@ with controls:
 text = components.text_box("Your text", current.text, rows=1)
 
 # One size for all three: it must lie above every alphabet, and within what each can supply.
-runs = [work.run(training) for training in trainings]
+runs = [cached.run(training) for training in trainings]
 sizes = range(max(run.sizes[0] for run in runs), min(run.sizes[-1] for run in runs) + 1)
 if sizes:
     with controls:
         size = widgets.size("size", min(2_000, sizes[len(sizes) // 2]), sizes)
-    if (asked := state.number("size", size, 0, MAX_VOCAB_SIZE)) != size:
+    if (asked := visits.number("size", size, 0, MAX_VOCAB_SIZE)) != size:
         aside(
             f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to {sizes[-1]:,}"
             " on this corpus."
@@ -82,8 +87,8 @@ else:
         " the comparison is not fair. Use a larger corpus, or characters in place of bytes."
     )
 trainings = [replace(t, size=run.nearest(size)) for t, run in zip(trainings, runs, strict=True)]
-timed = [work.timed_run(training) for training in trainings]
-tokenizers = [work.sized(training, training.size or size) for training in trainings]
+timed = [cached.timed_run(training) for training in trainings]
+tokenizers = [cached.sized(training, training.size or size) for training in trainings]
 
 draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
 aside(
@@ -92,7 +97,7 @@ aside(
 )
 
 key, heavy = ("compare", trainings, held), train.stored > 150_000
-result = work.compute("Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy)
+result = cached.compute("Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy)
 measured = dict(zip(NAMES, result.measures, strict=True))
 packing = {
     name: each.bytes_per_token for name, each in measured.items() if each.unknown <= MOST_UNKNOWN
@@ -191,8 +196,8 @@ def sentencepiece() -> None:
     ]
     for algorithm in ("bpe", "unigram"):
         training = Training(algorithm, japanese, raw)
-        run = work.run(training)
-        tokenizer = work.sized(training, run.nearest(run.smallest_size + 300))
+        run = cached.run(training)
+        tokenizer = cached.sized(training, run.nearest(run.smallest_size + 300))
         rows.append([f"SentencePiece with {run.algorithm}", segmented(tokenizer, sentence)])
     draw(table([], rows))
     aside(f"Both were trained just now on the Japanese sample, to {tokenizer.vocab_size:,} tokens.")

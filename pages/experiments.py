@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from bpe_ui import toolbar, widgets
 from bpe_ui.experiments import audit, corpora, languages, pipelines, words
+from bpe_ui.session import widgets
+from bpe_ui.toolbar import toolbar
 
 current = toolbar.show("Where does tokenization go wrong?", "speeches-1m")
 

@@ -7,23 +7,25 @@ from typing import Literal
 import regex
 import streamlit as st
 
-from bpe_ui import learn, state, toolbar, widgets
-from bpe_ui.jobs import JOBS
+from bpe_ui import learn
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.elements.messages import draw
 from bpe_ui.learn import myths
 from bpe_ui.learn.chapters import CHAPTERS
-from bpe_ui.markup import h, table
-from bpe_ui.messages import draw
+from bpe_ui.render.markup import h, table
+from bpe_ui.session import visits, widgets
+from bpe_ui.toolbar import toolbar
 
 toolbar.plain("Tokenizers in twenty minutes")
 
 
 def forget_answers() -> None:
     for name in ("answer", "word", "step", "position"):
-        state.push(name, None)
+        visits.push(name, None)
 
 
 def turn_to(number: int) -> None:
-    state.put("chapter", number)
+    visits.put("chapter", number)
     forget_answers()
 
 
@@ -51,7 +53,7 @@ def tour() -> None:
     with left:
         st.header(chapter.title, anchor=False)
         st.container(key="chapter-text").markdown(chapter.text)
-    guess = state.choice("answer", ["", *map(str, range(len(lesson.options)))])
+    guess = visits.choice("answer", ["", *map(str, range(len(lesson.options)))])
     with right, st.container(border=True):
         if not guess:
             draw(lesson.given)
@@ -62,7 +64,7 @@ def tour() -> None:
                 kind: Literal["primary", "secondary"] = (
                     "primary" if guess == str(index) else "secondary"
                 )
-                st.button(label, on_click=state.put, args=("answer", index), type=kind)
+                st.button(label, on_click=visits.put, args=("answer", index), type=kind)
         if not guess:
             return
         is_right = lesson.options[int(guess)] == lesson.answer

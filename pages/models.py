@@ -6,31 +6,24 @@ from bpe_core import InputError
 from bpe_core.analysis.measures import unknowns
 from bpe_core.analysis.round_trip import changes
 from bpe_core.analysis.vocabularies import script_shares, search
-from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.base.tokenizer import Tokenizer
+from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.library import LibraryTokenizer
-from bpe_core.tokenizer import Tokenizer
-from bpe_ui import (
-    charts,
-    components,
-    explain,
-    hub,
-    inspector,
-    merge_tabs,
-    models,
-    state,
-    tables,
-    toolbar,
-    widgets,
-    work,
-)
-from bpe_ui.aligned import ALIGNED, aligned
-from bpe_ui.chips import Chips
-from bpe_ui.jobs import JOBS
-from bpe_ui.markup import Child, h, leaders, plural, table
-from bpe_ui.messages import aside, draw, explained, finding, note
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, explained, finding, note
+from bpe_ui.panels import explain, merge_tabs
 from bpe_ui.player import mount
 from bpe_ui.player.history import HistoryReel
 from bpe_ui.player.reel import OWN_TEXT
+from bpe_ui.render import charts, inspector
+from bpe_ui.render.aligned import ALIGNED, aligned
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import Child, h, leaders, plural, table
+from bpe_ui.server import hub
+from bpe_ui.session import components, models, visits, widgets
+from bpe_ui.toolbar import toolbar
 
 FIRST = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
 MOST = 10
@@ -40,10 +33,10 @@ current = toolbar.show("What do real models do?", "speeches-1m")
 
 def check_upload(data: bytes, name: str) -> None:
     models.from_file(data, name)
-    state.put(
+    visits.put(
         "model",
         ",".join(
-            dict.fromkeys([*filter(None, state.text("model", FIRST).split(",")), models.UPLOAD])
+            dict.fromkeys([*filter(None, visits.text("model", FIRST).split(",")), models.UPLOAD])
         ),
     )
 
@@ -52,7 +45,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
         has_upload = widgets.upload("Any model's tokenizer.json", "model", check_upload) is not None
-names = [name for name in dict.fromkeys(state.text("model", FIRST).split(",")) if name][:MOST]
+names = [name for name in dict.fromkeys(visits.text("model", FIRST).split(",")) if name][:MOST]
 with chooser:
     st.multiselect(
         "Models" + ", or type any hub name" * models.allows_any(),
@@ -73,7 +66,7 @@ with st.container():
             loaded[name] = model
 rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
 with st.container(), explained():
-    rows.append(("Trained here", work.sized(*current.own())))
+    rows.append(("Trained here", cached.sized(*current.own())))
 if not rows:
     raise InputError("There is no tokenizer to show. Choose a model above.")
 draw(aligned(rows, text, ids=True))

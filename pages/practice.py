@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from bpe_core.exercises import LEVELS, exercise
-from bpe_ui import state, toolbar, widgets
+from bpe_ui.elements.messages import aside, draw, note
 from bpe_ui.learn import worksheet
-from bpe_ui.markup import h
-from bpe_ui.messages import aside, draw, note
+from bpe_ui.render.markup import h
+from bpe_ui.session import visits, widgets
+from bpe_ui.toolbar import toolbar
 
 KINDS = {
     "count": "Count a pair",
@@ -32,7 +33,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         width=140,
         help="The same seed gives everyone the same exercises.",
     )
-number = state.number("number", 1, 1, 10**9)
+number = visits.number("number", 1, 1, 10**9)
 task, name = exercise(kind, level, seed, number), f"{kind}-{level}-{seed}-{number}"
 first_tries: dict[str, bool] = session.setdefault("first tries", {})
 
@@ -66,7 +67,7 @@ with right:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Next exercise",
-            on_click=state.put,
+            on_click=visits.put,
             args=("number", number + 1),
             icon=":material/arrow_forward:",
         )

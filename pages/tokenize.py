@@ -7,24 +7,17 @@ import streamlit as st
 from bpe_core import InputError
 from bpe_core.analysis.measures import ratio, unknowns, usage
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
-from bpe_core.merge_run import MergeRun
-from bpe_ui import (
-    components,
-    explain,
-    inspector,
-    merge_history,
-    settings_form,
-    state,
-    take_away,
-    toolbar,
-    widgets,
-    work,
-)
-from bpe_ui.chips import Chips, visible_bytes, word_starts
-from bpe_ui.jobs import JOBS, digest, fingerprint
-from bpe_ui.markup import figures, h
-from bpe_ui.messages import aside, draw, finding
-from bpe_ui.tasks import ALGORITHMS
+from bpe_core.merging.run import MergeRun
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS, digest, fingerprint
+from bpe_ui.compute.tasks import ALGORITHMS
+from bpe_ui.elements.messages import aside, draw, finding
+from bpe_ui.panels import explain, export
+from bpe_ui.render import inspector, merge_history
+from bpe_ui.render.chips import Chips, visible_bytes, word_starts
+from bpe_ui.render.markup import figures, h
+from bpe_ui.session import components, visits, widgets
+from bpe_ui.toolbar import settings_form, toolbar
 
 EXAMPLES = {
     "Unseen word": "The snorkelling wombats were unflabbergastable.",
@@ -37,7 +30,7 @@ EXAMPLES = {
     "Arabic": "مرحبا بالعالم",
 }
 
-algorithm = state.choice("algorithm", [*ALGORITHMS, "file"])
+algorithm = visits.choice("algorithm", [*ALGORITHMS, "file"])
 current = toolbar.show(
     "What happens to my text?", "speeches-1m", algorithm if algorithm in ALGORITHMS else "bpe"
 )
@@ -47,27 +40,27 @@ with controls:
 opener = st.container()
 with st.container(key="examples", horizontal=True, gap="xsmall"):
     for label, example in EXAMPLES.items():
-        st.button(label, on_click=state.push, args=("text", example), size="small")
+        st.button(label, on_click=visits.push, args=("text", example), size="small")
 text = components.text_box("Your text", current.text)
 
 # The tokenizer: trained here, with its counts in the corpus, or opened from a file.
 counts = known = history = None
 if algorithm == "file":
     with opener:
-        file = widgets.upload("A tokenizer that BPE Lab saved", "tokenizer", work.opened)
+        file = widgets.upload("A tokenizer that BPE Lab saved", "tokenizer", cached.opened)
     if file is None:
         raise InputError(
             "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
             " algorithm."
         )
     source: object = digest(file[0])
-    tokenizer = work.opened(*file)
+    tokenizer = cached.opened(*file)
 else:
     training, size = current.own()
-    run = work.run(training)
+    run = cached.run(training)
     with controls:
         size = widgets.size("vocab", size, run.sizes)
-    source, tokenizer = (training, size), work.sized(training, size)
+    source, tokenizer = (training, size), cached.sized(training, size)
     counts = JOBS.remember(("usage", source), lambda: usage(tokenizer, run.words))
     known = JOBS.remember(
         ("known", current.corpus),
@@ -76,18 +69,18 @@ else:
     if isinstance(run, MergeRun):
         history = partial(merge_history.columns, run, size - run.smallest_size)
 
-specials = not state.flag("literal")
+specials = not visits.flag("literal")
 # A visitor's text is theirs alone and may be large, so it is kept with them, and only the last.
 if st.session_state.get("staged", [None])[0] != (key := fingerprint([source, text, specials])):
     st.session_state["staged"] = key, stages(tokenizer, text, specials=specials)
 staged: Stages = st.session_state["staged"][1]
 ids = staged.ids
-chips = Chips.of(tokenizer, spelled=state.flag("spelling"))
+chips = Chips.of(tokenizer, spelled=visits.flag("spelling"))
 
 left, right = st.columns([3, 2], gap="medium")
 with left:
     pages = max(-(-len(ids) // inspector.PAGE), 1)
-    start = (state.number("part", 1, 1, pages) - 1) * inspector.PAGE
+    start = (visits.number("part", 1, 1, pages) - 1) * inspector.PAGE
     starts = word_starts(tokenizer, text[:5000], specials=specials) if pages == 1 else ()
     draw(inspector.linked(tokenizer, chips, ids[start : start + inspector.PAGE], counts, starts))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -145,6 +138,6 @@ widgets.tabs(
         "decode": ("Decode", decode),
         "vary": ("Dropout and sampling", explain.panel(explain.vary, tokenizer, text)),
         "specials": ("Special tokens", special_tokens),
-        "export": ("Export", lambda: take_away.panel(tokenizer, ids, history)),
+        "export": ("Export", lambda: export.panel(tokenizer, ids, history)),
     }
 )

@@ -5,14 +5,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core.errors import MAX_VOCAB_SIZE
-from bpe_core.unigram_trainer import UnigramRun
-from bpe_ui import explain, state, tables, toolbar, widgets, work
-from bpe_ui.chips import Chips
-from bpe_ui.jobs import JOBS
-from bpe_ui.messages import aside, note
+from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.unigram.trainer import UnigramRun
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, note
+from bpe_ui.panels import explain
 from bpe_ui.player import mount
 from bpe_ui.player.rounds import RoundReel
+from bpe_ui.render.chips import Chips
+from bpe_ui.session import visits, widgets
+from bpe_ui.toolbar import toolbar
 
 FITS = {"bayes": "SentencePiece's EM", "plain": "Plain EM", "none": "No EM"}
 
@@ -22,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     em = widgets.switch(
         "Fitting", "em", FITS, "none" if training.seeds else "bayes", label_visibility="collapsed"
     )
-    size = state.number("size", 0, 0, MAX_VOCAB_SIZE) or None
+    size = visits.number("size", 0, 0, MAX_VOCAB_SIZE) or None
     st.number_input(
         "Final size",
         0,
@@ -40,7 +44,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
 training = replace(training, em=em, size=size)
 with st.container(key="above-player"):
-    run = work.run_as(UnigramRun, training)
+    run = cached.run_as(UnigramRun, training)
 
 reel = RoundReel(run, training)
 step = mount.play(reel, current.text)

@@ -5,17 +5,22 @@ import streamlit as st
 
 from bpe_core.analysis.measures import RARE, usage
 from bpe_core.analysis.sweep import Point, cost, log_sizes, sweep
-from bpe_core.run import Run
-from bpe_ui import charts, samples, tables, toolbar, widgets, work
-from bpe_ui.chips import Chips
-from bpe_ui.jobs import JOBS, fingerprint
-from bpe_ui.markup import figures, plural, table
-from bpe_ui.messages import aside, draw, explained, finding
+from bpe_core.base.run import Run
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS, fingerprint
+from bpe_ui.compute.tasks import ALGORITHMS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, explained, finding
 from bpe_ui.player import mount
 from bpe_ui.player.reel import OWN_TEXT
 from bpe_ui.player.sizes import CURVES, SizeReel, best, nearest, size_chart
-from bpe_ui.settings_form import SCORES
-from bpe_ui.tasks import ALGORITHMS
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import figures, plural, table
+from bpe_ui.session import widgets
+from bpe_ui.toolbar import toolbar
+from bpe_ui.toolbar.settings_form import SCORES
 
 current = toolbar.show("What does a larger vocabulary buy?", "speeches-100k")
 above = st.container(key="above-player")
@@ -29,19 +34,21 @@ with st.container(horizontal=True):
     against = widgets.select("Held-out text", "held", {"tenth": "A tenth of this corpus"} | others)
     widgets.select("WordPiece's score", "score", SCORES, current.score)
 train, held = (
-    work.held_out(current.corpus) if against == "tenth" else (current.corpus, samples.load(against))
+    cached.held_out(current.corpus)
+    if against == "tenth"
+    else (current.corpus, samples.load(against))
 )
 trainings = {name: current.rival(algorithm, train) for algorithm, name in ALGORITHMS.items()}
 with above:
     if held is None:
         aside("This corpus is too small to split, so the curves are for its training text alone.")
-    sizes = log_sizes(work.run(trainings["BPE"]).sizes)
+    sizes = log_sizes(cached.run(trainings["BPE"]).sizes)
 
 
 def measured(name: str) -> tuple[Run, list[Point]]:
-    run, key = work.run(trainings[name]), ("sweep", trainings[name], held, sizes)
+    run, key = cached.run(trainings[name]), ("sweep", trainings[name], held, sizes)
     heavy = train.stored + (held.stored if held else 0) > (150_000 if name == "BPE" else 10_000)
-    return run, work.compute(
+    return run, cached.compute(
         f"Measuring {name} at {len(sizes)} sizes…", key, sweep, run, train, held, sizes, heavy=heavy
     )
 
@@ -66,7 +73,7 @@ point = nearest(points, size)
 def ladder() -> None:
     rows = []
     for rung in log_sizes(range(points[0].size, points[-1].size + 1), 6):
-        tokenizer = work.sized(trainings[name], rung)
+        tokenizer = cached.sized(trainings[name], rung)
         ids = tokenizer.encode(current.text[:OWN_TEXT])
         rows.append([f"{rung:,}", str(len(ids)), Chips.of(tokenizer).text(ids)])
     draw(table(["Size", "Tokens", "Your text"], rows))
@@ -142,7 +149,7 @@ def costs() -> None:
 
 
 def ranks() -> None:
-    tokenizer = work.sized(trainings[name], point.size)
+    tokenizer = cached.sized(trainings[name], point.size)
     counts = JOBS.remember(
         ("usage", (trainings[name], point.size)), lambda: usage(tokenizer, run.words)
     )

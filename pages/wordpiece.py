@@ -6,16 +6,21 @@ from functools import partial
 import streamlit as st
 
 from bpe_core.analysis.measures import measure
-from bpe_core.steps import Step
-from bpe_core.wordpiece_trainer import WordPieceRun
-from bpe_ui import charts, explain, merge_tabs, state, tables, toolbar, widgets, work
-from bpe_ui.chips import Chips
-from bpe_ui.jobs import JOBS
-from bpe_ui.markup import h, leaders, plural, table
-from bpe_ui.messages import aside, draw, finding, note
+from bpe_core.merging.steps import Step
+from bpe_core.wordpiece.trainer import WordPieceRun
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding, note
+from bpe_ui.panels import explain, merge_tabs
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
-from bpe_ui.settings_form import SCORES
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, leaders, plural, table
+from bpe_ui.session import visits, widgets
+from bpe_ui.toolbar import toolbar
+from bpe_ui.toolbar.settings_form import SCORES
 
 MEANINGS = {
     "ratio": (
@@ -36,12 +41,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "score",
         SCORES,
         label_visibility="collapsed",
-        then=lambda: state.push("step", None),
+        then=lambda: visits.push("step", None),
     )
     aside(MEANINGS[score], " ## marks a piece that continues a word.")
 training = replace(current.training("wordpiece"), merges=current.merges)
 with st.container(key="above-player"):
-    run = work.run_as(WordPieceRun, training)
+    run = cached.run_as(WordPieceRun, training)
     merge_tabs.shortfall(run, current.merges)
 
 reel = MergeReel(run, training)
@@ -69,7 +74,7 @@ def trace() -> None:
 
 
 def three_scores() -> None:
-    runs = {name: work.run_as(WordPieceRun, replace(training, score=name)) for name in SCORES}
+    runs = {name: cached.run_as(WordPieceRun, replace(training, score=name)) for name in SCORES}
     shared = min(each.last_step for each in runs.values())
     made = min(step, shared) or (shared if shared > 50 else (shared + 1) // 2)
     chart, rows, tokens = charts.figure("Merges made", "Corpus tokens, as trained"), [], {}

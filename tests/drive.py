@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME
-from bpe_ui.shell import show
 
 page = st.session_state["page"]
 script = HOME / "pages" / f"{page or 'bpe'}.py"

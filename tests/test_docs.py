@@ -3,9 +3,10 @@ import re
 
 import pytest
 
-from bpe_core import pipeline, training
-from bpe_ui import state
+from bpe_core import training
+from bpe_core.text import pipeline
 from bpe_ui.paths import HOME
+from bpe_ui.session import visits
 
 PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
 
@@ -30,4 +31,4 @@ def test_links_lead_somewhere(page):
 
 def test_every_shared_parameter_is_documented():
     documented = re.findall(r"`(\w+)`", (HOME / "docs" / "links.md").read_text(encoding="utf-8"))
-    assert state.SHARED - set(documented) == set()
+    assert visits.SHARED - set(documented) == set()

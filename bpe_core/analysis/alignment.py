@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from bpe_core.token import Token
+from bpe_core.text.token import Token
 
 
 class Column(NamedTuple):

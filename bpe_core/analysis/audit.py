@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from bpe_core.analysis.experiments import Parallel, fragmentation, language_tokens
 from bpe_core.analysis.measures import exact_round_trips, ratio, unknowns
-from bpe_core.corpus import Corpus
-from bpe_core.tokenizer import Tokenizer
+from bpe_core.base.tokenizer import Tokenizer
+from bpe_core.text.corpus import Corpus
 
 NAMES = ["Maria", "Nguyen", "Oluwaseun", "Siobhán", "Krzysztof", "Muhammad", "Smith", "Yuki"]
 NUMBERS = ["7", "42", "365", "1984", "65536", "3.14159", "1,000,000", "2026-12-25"]

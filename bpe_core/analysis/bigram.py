@@ -7,9 +7,9 @@ import regex
 
 from bpe_core.analysis.measures import Cuts, Tally
 from bpe_core.analysis.round_trip import agreement
-from bpe_core.layout import NEVER, Floats, Ints, totals
-from bpe_core.pipeline import Pipeline
-from bpe_core.tokenizer import WordTokenizer
+from bpe_core.base.layout import NEVER, Floats, Ints, totals
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.text.pipeline import Pipeline
 
 DISCOUNT = 0.75
 REPAIR_BITS = 24  # to say where a repair goes and how long it is

@@ -8,9 +8,9 @@ import regex
 
 from bpe_core.analysis.alignment import inner_cuts
 from bpe_core.analysis.measures import Measures, bare, exact_round_trips, measure
-from bpe_core.corpus import Corpus
-from bpe_core.run import Progress, silent
-from bpe_core.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.progress import Progress, silent
+from bpe_core.text.corpus import Corpus
 
 
 @dataclass(frozen=True)

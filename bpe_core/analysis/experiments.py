@@ -8,9 +8,9 @@ from statistics import fmean
 
 from bpe_core.analysis.comparison import in_context, word_cuts
 from bpe_core.analysis.measures import ratio, unknowns
-from bpe_core.corpus import Corpus
-from bpe_core.merge_run import MergeRun
-from bpe_core.tokenizer import Tokenizer
+from bpe_core.base.tokenizer import Tokenizer
+from bpe_core.merging.run import MergeRun
+from bpe_core.text.corpus import Corpus
 
 Parallel = Mapping[str, Sequence[str]]  # the same sentences in each language
 

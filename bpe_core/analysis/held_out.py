@@ -3,7 +3,7 @@
 import numpy as np
 import regex
 
-from bpe_core.corpus import Corpus
+from bpe_core.text.corpus import Corpus
 
 MIN_TEXT = 2_000  # characters
 MIN_WORDS = 100  # distinct, in a table of counts

@@ -7,11 +7,11 @@ from itertools import chain
 
 import numpy as np
 
-from bpe_core.corpus import Corpus
-from bpe_core.layout import Ints
-from bpe_core.pipeline import Pipeline
-from bpe_core.token import Token
-from bpe_core.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.base.layout import Ints
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.text.corpus import Corpus
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.token import Token
 
 RARE = 5  # a token that is used less often than this is rare
 MOST_UNKNOWN = 0.05  # with a larger share of unknown tokens, a text only looks short

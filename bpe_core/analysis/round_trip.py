@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import regex
 
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.errors import InputError
-from bpe_core.token import Token
-from bpe_core.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.text.token import Token
 
 WINDOW, WINDOWS = 300, 10
 

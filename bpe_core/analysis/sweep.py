@@ -9,11 +9,12 @@ import numpy as np
 
 from bpe_core.analysis.bigram import Bigrams, kneser_ney_bits, repair_bits
 from bpe_core.analysis.measures import Cuts, Measures, Tally
-from bpe_core.bpe_encoder import BPETokenizer
-from bpe_core.bpe_trainer import BPERun
-from bpe_core.corpus import Corpus
-from bpe_core.layout import GAP, lay_out
-from bpe_core.run import Progress, Run, silent
+from bpe_core.base.layout import GAP, lay_out
+from bpe_core.base.run import Run
+from bpe_core.bpe.encoder import BPETokenizer
+from bpe_core.bpe.trainer import BPERun
+from bpe_core.progress import Progress, silent
+from bpe_core.text.corpus import Corpus
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
-from bpe_core.token import Token
+from bpe_core.text.token import Token
 
 _SCRIPTS = (
     "Latin Cyrillic Greek Arabic Hebrew Devanagari Bengali Tamil Thai Myanmar Han Hiragana Katakana"

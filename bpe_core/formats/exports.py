@@ -5,10 +5,10 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.errors import InputError
-from bpe_core.pipeline import END_MARKED
-from bpe_core.tokenizer import WordTokenizer
+from bpe_core.text.pipeline import END_MARKED
 
 
 class Export(NamedTuple):

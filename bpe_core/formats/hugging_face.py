@@ -7,14 +7,14 @@ aside for such internal use.
 
 from typing import Any
 
-from bpe_core.bpe_encoder import BPETokenizer
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.errors import InputError
-from bpe_core.pipeline import END_MARKED, Pipeline
-from bpe_core.splitting import SPLITS
-from bpe_core.token import Token, printable
-from bpe_core.tokenizer import WordTokenizer
-from bpe_core.unigram_encoder import UnigramTokenizer
-from bpe_core.wordpiece_encoder import MAX_WORD, WordPieceTokenizer
+from bpe_core.text.pipeline import END_MARKED, Pipeline
+from bpe_core.text.splitting import SPLITS
+from bpe_core.text.token import Token, printable
+from bpe_core.unigram.encoder import UnigramTokenizer
+from bpe_core.wordpiece.encoder import MAX_WORD, WordPieceTokenizer
 
 Json = dict[str, Any]
 TYPED_METASPACE, SEPARATE_END, GUARD = "\ufdd0", "\ufdd1", "\ufdd2"

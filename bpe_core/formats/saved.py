@@ -6,14 +6,15 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from bpe_core.bpe_encoder import BPETokenizer
-from bpe_core.errors import MAX_FILE_BYTES, InputError, check_size, check_type, utf8
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.bpe.encoder import BPETokenizer
+from bpe_core.errors import InputError, check_size, check_type, utf8
 from bpe_core.formats.hugging_face import Json, document
-from bpe_core.pipeline import Pipeline
-from bpe_core.token import BYTE_OF, Token, printable
-from bpe_core.tokenizer import WordTokenizer
-from bpe_core.unigram_encoder import UnigramTokenizer
-from bpe_core.wordpiece_encoder import WordPieceTokenizer
+from bpe_core.limits import MAX_FILE_BYTES
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.token import BYTE_OF, Token, printable
+from bpe_core.unigram.encoder import UnigramTokenizer
+from bpe_core.wordpiece.encoder import WordPieceTokenizer
 
 VERSION = 1
 KEY = "bpe_lab"

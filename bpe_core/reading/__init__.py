@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bpe_core.corpus import Corpus, as_corpus
-from bpe_core.errors import MAX_CORPUS_BYTES, InputError, check_size, check_type
+from bpe_core.errors import InputError, check_size, check_type
+from bpe_core.limits import MAX_CORPUS_BYTES
 from bpe_core.reading.decoding import decode
 from bpe_core.reading.word_counts import read_counts
+from bpe_core.text.corpus import Corpus, as_corpus
 
 
 def read_corpus(

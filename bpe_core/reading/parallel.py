@@ -3,7 +3,8 @@
 import csv
 import io
 
-from bpe_core.errors import MAX_TEXT_BYTES, InputError, check_size
+from bpe_core.errors import InputError, check_size
+from bpe_core.limits import MAX_TEXT_BYTES
 from bpe_core.reading.decoding import decode
 
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import regex
 
-from bpe_core.corpus import Corpus
-from bpe_core.errors import MAX_COUNT, InputError
+from bpe_core.errors import InputError
+from bpe_core.limits import MAX_COUNT
+from bpe_core.text.corpus import Corpus
 
 _GROUPED = regex.compile(
     r"[1-9][0-9]{0,2}(?:[,'’_ \xa0\u202f][0-9]{2,3})*[,'’_ \xa0\u202f][0-9]{3}(?:\.0+)?"

@@ -4,16 +4,19 @@ import regex
 import streamlit as st
 
 from bpe_core.analysis.audit import Audit, audit
-from bpe_core.corpus import Corpus
+from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.library import LibraryTokenizer
-from bpe_core.tokenizer import WordTokenizer
-from bpe_ui import models, samples, tables, work
+from bpe_core.text.corpus import Corpus
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import draw
 from bpe_ui.experiments.subjects import ask, opened, own, real_model
-from bpe_ui.jobs import JOBS
-from bpe_ui.lab import Lab
-from bpe_ui.markup import plural, table
-from bpe_ui.messages import draw
-from bpe_ui.settings_form import LABELS, SCORES
+from bpe_ui.render.markup import plural, table
+from bpe_ui.session import models
+from bpe_ui.session.settings import Lab
+from bpe_ui.toolbar.settings_form import LABELS, SCORES
 
 UNRECORDED = "Not recorded in its file"
 SAMPLE = 1_000_000  # characters of the corpus that are measured
@@ -42,7 +45,7 @@ def _own_facts(lab: Lab, tokenizer: WordTokenizer) -> dict[str, str]:
         "unigram": "Loss of likelihood on removal. Of tied pieces, the least used goes.",
     }
     return facts | {
-        "Alphabet": f"{work.run(training).alphabet_size:,} tokens: {facts['Alphabet']}",
+        "Alphabet": f"{cached.run(training).alphabet_size:,} tokens: {facts['Alphabet']}",
         "Corpus": f"{lab.corpus.name}, {plural(lab.corpus.size, 'byte')}",
         "Scoring and ties": scoring[training.algorithm],
     }

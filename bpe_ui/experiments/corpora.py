@@ -5,17 +5,21 @@ from functools import partial
 from bpe_core.analysis.experiments import newcomers
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.analysis.measures import measure
-from bpe_core.bpe_trainer import BPERun
-from bpe_core.conventions import CONVENTIONS
-from bpe_core.corpus import Corpus
-from bpe_ui import charts, samples, tables, widgets, work
-from bpe_ui.chips import Chips
+from bpe_core.bpe.trainer import BPERun
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.text.corpus import Corpus
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.tasks import Training
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
-from bpe_ui.jobs import JOBS
-from bpe_ui.lab import Lab
-from bpe_ui.markup import h, plural
-from bpe_ui.messages import aside, draw, finding
-from bpe_ui.tasks import Training
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, plural
+from bpe_ui.session import widgets
+from bpe_ui.session.settings import Lab
 
 DOMAINS = {"Prose": "story", "Law": "legal", "Code": "code", "Chat": "chat"}
 SHARE = 8_000  # characters of each domain, so that none wins by being longer
@@ -36,7 +40,7 @@ def domain(lab: Lab) -> None:
     splits = {name: hold_out(Corpus(text[:SHARE])) for name, text in texts.items()}
     matrix = []
     for train, _ in splits.values():
-        run = work.run(Training("bpe", train, CONVENTIONS["gpt2"], 1_000))
+        run = cached.run(Training("bpe", train, CONVENTIONS["gpt2"], 1_000))
         tokenizer = run.tokenizer(min(merges, run.last_step))
         matrix.append(
             [measure(tokenizer, test or own).bytes_per_token for own, test in splits.values()]
@@ -81,12 +85,12 @@ def duplicates(lab: Lab) -> None:
     ask("What if one page is in the corpus many times?")
     copies = widgets.slider("Copies of the junk", "copies", 100, 0, 500, step=10)
     lab = prose(lab)
-    train, test = work.held_out(Corpus(lab.corpus.text[:100_000]))
+    train, test = cached.held_out(Corpus(lab.corpus.text[:100_000]))
     clean, dirty = (
         Training("bpe", Corpus(train.text + JUNK * n), CONVENTIONS["gpt2"], BUDGET)
         for n in (0, copies)
     )
-    runs = [work.run_as(BPERun, training) for training in (clean, dirty)]
+    runs = [cached.run_as(BPERun, training) for training in (clean, dirty)]
     before, after = (
         JOBS.remember(
             ("held", training, test), partial(measure, run.tokenizer(), test or train)

@@ -4,16 +4,20 @@ import streamlit as st
 
 from bpe_core.analysis.experiments import language_mix, language_tokens, split_parallel
 from bpe_core.analysis.measures import ratio, unknowns
-from bpe_core.conventions import CONVENTIONS
 from bpe_core.reading.parallel import read_parallel
-from bpe_ui import charts, samples, tables, widgets, work
-from bpe_ui.chips import segmented
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS, digest
+from bpe_ui.compute.tasks import Training
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, real_model
-from bpe_ui.jobs import JOBS, digest
-from bpe_ui.lab import Lab
-from bpe_ui.markup import h, table
-from bpe_ui.messages import aside, draw, finding
-from bpe_ui.tasks import Training
+from bpe_ui.render import charts
+from bpe_ui.render.chips import segmented
+from bpe_ui.render.markup import h, table
+from bpe_ui.session import widgets
+from bpe_ui.session.settings import Lab
 
 BUDGET = 400  # merges
 
@@ -46,7 +50,7 @@ def show(lab: Lab) -> None:
         percent = widgets.slider(label, "mix", 95, 0, 100, format="%d%%", disabled=bool(model))
     with body:
         mix = Training("bpe", language_mix(train, base, percent), CONVENTIONS["minbpe"], BUDGET)
-        tokenizer = model.tokenizer if model else work.run(mix).tokenizer()
+        tokenizer = model.tokenizer if model else cached.run(mix).tokenizer()
         tokens = dict(sorted(language_tokens(tokenizer, test).items(), key=lambda item: item[1]))
         relative = [ratio(count, tokens[base]) for count in tokens.values()]
         dearest = next(name for name in reversed(tokens) if name != base)

@@ -7,17 +7,21 @@ import streamlit as st
 
 from bpe_core.analysis.experiments import packed_sizes
 from bpe_core.analysis.measures import ratio
-from bpe_core.bpe_trainer import BPERun
-from bpe_core.conventions import CONVENTIONS
-from bpe_core.corpus import Corpus
-from bpe_ui import charts, components, samples, tables, widgets, work
-from bpe_ui.chips import Chips, visible_bytes
+from bpe_core.bpe.trainer import BPERun
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.text.corpus import Corpus
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.tasks import Training
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
-from bpe_ui.lab import Lab
-from bpe_ui.markup import h, plural, table
-from bpe_ui.messages import aside, draw, finding
-from bpe_ui.settings_form import LABELS
-from bpe_ui.tasks import Training
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips, visible_bytes
+from bpe_ui.render.markup import h, plural, table
+from bpe_ui.session import components, widgets
+from bpe_ui.session.settings import Lab
+from bpe_ui.toolbar.settings_form import LABELS
 
 MERGES = 150
 CHANGES = [
@@ -50,7 +54,7 @@ def side_by_side(lab: Lab) -> None:
     second = replace(
         first, convention=replace(first.convention, pipeline=replace(pipeline, **change))
     )
-    runs = [work.run_as(BPERun, training) for training in (first, second)]
+    runs = [cached.run_as(BPERun, training) for training in (first, second)]
     made = [run.tokens[run.alphabet_size :] for run in runs]
     shared = set(made[0]) & set(made[1])
     parting = next(
@@ -81,7 +85,7 @@ def wrong_tokenizer(lab: Lab) -> None:
     lab = prose(lab)
     text = components.text_box("Your text", lab.text, rows=1)[:300]
     runs = [
-        work.run(Training("bpe", corpus, CONVENTIONS["gpt2"], 800))
+        cached.run(Training("bpe", corpus, CONVENTIONS["gpt2"], 800))
         for corpus in (lab.corpus, samples.load(other))
     ]
     right, wrong = (run.tokenizer(min(each.last_step for each in runs)) for run in runs)
@@ -105,7 +109,7 @@ def compression(lab: Lab) -> None:
     ask("BPE began as a compressor. When does one more merge stop paying?")
     amount = widgets.slider("Text to compress, in thousands of characters", "amount", 20, 1, 100)
     data = Corpus(prose(lab).corpus.text[: amount * 1_000])
-    run = work.run_as(BPERun, Training("bpe", data, CONVENTIONS["gage"], 5_000))
+    run = cached.run_as(BPERun, Training("bpe", data, CONVENTIONS["gage"], 5_000))
     packed = packed_sizes(run)
     totals = [each.data + each.table for each in packed]
     best = totals.index(min(totals))

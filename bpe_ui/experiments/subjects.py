@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from bpe_core.tokenizer import Tokenizer
-from bpe_ui import hub, models, samples, state, widgets, work
-from bpe_ui.jobs import digest
-from bpe_ui.lab import Lab
-from bpe_ui.messages import aside
+from bpe_core.base.tokenizer import Tokenizer
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import digest
+from bpe_ui.elements.messages import aside
+from bpe_ui.server import hub
+from bpe_ui.session import models, visits, widgets
+from bpe_ui.session.settings import Lab
 
 STAND_IN = "speeches-1m"
 
@@ -35,9 +38,9 @@ def prose(lab: Lab) -> Lab:
 
 def real_model(own: str = "Trained here") -> Subject | None:
     """A menu of real models. Nothing is downloaded until one is chosen."""
-    names = [*hub.OFFERED, *[models.UPLOAD] * ("model" in state.visit().files)]
-    names += filter(None, state.visit().pages.get("models", {}).get("model", "").split(","))
-    names += filter(None, [state.text("model").removeprefix("own")])
+    names = [*hub.OFFERED, *[models.UPLOAD] * ("model" in visits.visit().files)]
+    names += filter(None, visits.visit().pages.get("models", {}).get("model", "").split(","))
+    names += filter(None, [visits.text("model").removeprefix("own")])
     options = {"own": own} | {name: models.title(name) for name in names}
     name = widgets.select("Tokenizer", "model", options, width=240)
     return (
@@ -47,15 +50,15 @@ def real_model(own: str = "Trained here") -> Subject | None:
 
 def opened() -> Subject | None:
     """The saved file that is open on the Tokenize page, if that is the current tokenizer."""
-    file = state.visit().files.get("tokenizer")
-    if not file or state.raw("algorithm") != "file":
+    file = visits.visit().files.get("tokenizer")
+    if not file or visits.raw("algorithm") != "file":
         return None
-    return Subject(file[1], work.opened(*file), digest(file[0]))
+    return Subject(file[1], cached.opened(*file), digest(file[0]))
 
 
 def own(lab: Lab) -> Subject:
     if subject := opened():
         return subject
     training, size = lab.own()
-    tokenizer = work.sized(training, size)
+    tokenizer = cached.sized(training, size)
     return Subject(f"Your {tokenizer.algorithm} tokenizer", tokenizer, (training, size))

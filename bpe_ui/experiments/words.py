@@ -9,15 +9,19 @@ import streamlit as st
 
 from bpe_core.analysis import experiments
 from bpe_core.analysis.comparison import in_context, letter_words
-from bpe_core.tokenizer import Tokenizer
-from bpe_ui import charts, samples, tables, widgets, work
-from bpe_ui.chips import Chips, segmented
+from bpe_core.base.tokenizer import Tokenizer
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.tasks import ALGORITHMS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import Subject, ask, own, prose, real_model
-from bpe_ui.jobs import JOBS
-from bpe_ui.lab import Lab
-from bpe_ui.markup import Child, h, leaders, plural, table
-from bpe_ui.messages import aside, draw, finding
-from bpe_ui.tasks import ALGORITHMS
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips, segmented
+from bpe_ui.render.markup import Child, h, leaders, plural, table
+from bpe_ui.session import widgets
+from bpe_ui.session.settings import Lab
 
 ADDITION = 1976, 4829
 
@@ -38,8 +42,8 @@ def _own_numbers(lab: Lab, apart: bool) -> Subject:
     training = replace(
         training, convention=replace(training.convention, pipeline=pipeline), picks=()
     )
-    size = work.run(training).nearest(size)
-    return Subject("Your tokenizer", work.sized(training, size), (training, size))
+    size = cached.run(training).nearest(size)
+    return Subject("Your tokenizer", cached.sized(training, size), (training, size))
 
 
 def numbers(lab: Lab) -> None:
@@ -167,8 +171,8 @@ def morphemes(lab: Lab) -> None:
     subjects = []
     for algorithm, name in ALGORITHMS.items():
         training = lab.rival(algorithm, lab.corpus)
-        size = work.run(training).nearest(2_000)
-        subjects.append(Subject(name, work.sized(training, size), (training, size)))
+        size = cached.run(training).nearest(2_000)
+        subjects.append(Subject(name, cached.sized(training, size), (training, size)))
     subjects += [model] if model else []
     labelled = samples.morphemes()
     scores = {

@@ -11,12 +11,12 @@ from bpe_core.analysis.experiments import (
     split_parallel,
 )
 from bpe_core.analysis.measures import entropy
-from bpe_core.conventions import CONVENTIONS
-from bpe_core.steps import token_counts
+from bpe_core.merging.steps import token_counts
+from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
-from bpe_ui.chips import Chips, segmented, visible
 from bpe_ui.learn.pictures import HUG, PAPER
-from bpe_ui.markup import Child, plural
+from bpe_ui.render.chips import Chips, segmented, visible
+from bpe_ui.render.markup import Child, plural
 
 
 def refutations() -> Iterator[tuple[str, Child]]:

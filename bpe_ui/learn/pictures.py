@@ -4,21 +4,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bpe_core.analysis.measures import measure
-from bpe_core.bpe_encoder import BPETokenizer
-from bpe_core.bpe_trainer import BPERun
-from bpe_core.conventions import CONVENTIONS
-from bpe_core.steps import Step
-from bpe_core.tokenizer import WordTokenizer
-from bpe_core.unigram_trainer import UnigramRun
-from bpe_core.wordpiece_trainer import WordPieceRun
-from bpe_ui import charts, explain, inspector, samples, tables, widgets, work
-from bpe_ui.chips import Chips, segmented
-from bpe_ui.jobs import JOBS
-from bpe_ui.markup import Child, h, plural, table
-from bpe_ui.messages import draw
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.bpe.encoder import BPETokenizer
+from bpe_core.bpe.trainer import BPERun
+from bpe_core.merging.steps import Step
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.unigram.trainer import UnigramRun
+from bpe_core.wordpiece.trainer import WordPieceRun
+from bpe_ui import samples
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.tasks import Training
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import draw
+from bpe_ui.panels import explain
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
-from bpe_ui.tasks import Training
+from bpe_ui.render import charts, inspector
+from bpe_ui.render.chips import Chips, segmented
+from bpe_ui.render.markup import Child, h, plural, table
+from bpe_ui.session import widgets
 
 PAPER = Training("bpe", samples.load("sennrich"), CONVENTIONS["sennrich"])
 HUG = Training("wordpiece", samples.load("hug"), CONVENTIONS["plain"])
@@ -39,11 +44,11 @@ def speeches() -> Training:
 
 
 def english() -> WordTokenizer:
-    return work.sized(speeches(), work.run(speeches()).sizes[-1])
+    return cached.sized(speeches(), cached.run(speeches()).sizes[-1])
 
 
 def _corpus(training: Training, step: int = 0) -> Child:
-    run = work.run(training)
+    run = cached.run(training)
     tokenizer = run.tokenizer(step)
     return table(
         [],
@@ -91,7 +96,7 @@ def words_or_characters() -> Lesson:
 
 def counting() -> Lesson:
     training = replace(PAPER, corpus=HUG.corpus, convention=HUG.convention)
-    run = work.run_as(BPERun, training)
+    run = cached.run_as(BPERun, training)
     chips, first = Chips(run.tokens), Step(run, 0)
     return Lesson(
         _corpus(training),
@@ -105,7 +110,7 @@ def counting() -> Lesson:
 
 
 def ties() -> Lesson:
-    paper = work.run_as(BPERun, PAPER)
+    paper = cached.run_as(BPERun, PAPER)
     tied = [*map(Chips(paper.tokens).pair_label, Step(paper, 0).tied())]
 
     def picture() -> None:
@@ -116,7 +121,7 @@ def ties() -> Lesson:
         }
         rows = []
         for rule, label in rules.items():
-            run = work.run_as(
+            run = cached.run_as(
                 BPERun, replace(PAPER, convention=replace(PAPER.convention, ties=rule))
             )
             chips = Chips(run.tokens, run.pipeline)
@@ -144,7 +149,7 @@ def ties() -> Lesson:
 
 
 def replaying() -> Lesson:
-    run = work.run_as(BPERun, PAPER)
+    run = cached.run_as(BPERun, PAPER)
     tokenizer, chips = run.tokenizer(10), Chips(run.tokens, run.pipeline)
     assert isinstance(tokenizer, BPETokenizer)
     answer = " · ".join(tokenizer.tokenize("lowest"))
@@ -189,7 +194,9 @@ def by_bytes() -> Lesson:
 
     def picture() -> None:
         text = _typed("a 🦊 in a café")
-        letters = work.run(replace(speeches(), convention=CONVENTIONS["sentencepiece"])).tokenizer()
+        letters = cached.run(
+            replace(speeches(), convention=CONVENTIONS["sentencepiece"])
+        ).tokenizer()
         draw(
             table(
                 [],
@@ -233,9 +240,9 @@ def spaces() -> Lesson:
 
 
 def vocabulary_size() -> Lesson:
-    train, test = work.held_out(speeches().corpus)
+    train, test = cached.held_out(speeches().corpus)
     training = Training("bpe", train, CONVENTIONS["gpt2"])
-    run, sizes = work.run(training), [300, 500, 1_000, 2_000, 4_000]
+    run, sizes = cached.run(training), [300, 500, 1_000, 2_000, 4_000]
     lengths = JOBS.remember(
         ("tour", training),
         lambda: {size: measure(run.sized(size), test or train).tokens for size in sizes},
@@ -262,7 +269,7 @@ def vocabulary_size() -> Lesson:
 
 
 def wordpiece() -> Lesson:
-    run = work.run_as(WordPieceRun, HUG)
+    run = cached.run_as(WordPieceRun, HUG)
     chips, first = Chips(run.tokens), Step(run, 0)
     return Lesson(
         _corpus(HUG),
@@ -276,7 +283,7 @@ def wordpiece() -> Lesson:
 
 
 def unigram() -> Lesson:
-    run = work.run_as(
+    run = cached.run_as(
         UnigramRun, replace(HUG, algorithm="unigram", em="none", seeds=samples.SAMPLES["hug"].seeds)
     )
     tokenizer = run.sized(run.size_at(0), rounded=False)

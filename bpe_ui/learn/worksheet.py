@@ -3,10 +3,10 @@
 from markupsafe import Markup
 
 from bpe_core.exercises import KINDS, Exercise, exercise
-from bpe_core.token import Token
-from bpe_ui.chips import Chips
-from bpe_ui.markup import Child, document, h, joined, table
+from bpe_core.text.token import Token
 from bpe_ui.paths import web_file
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import Child, document, h, joined, table
 
 EACH = 2  # exercises of each kind on a sheet
 

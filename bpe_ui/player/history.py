@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bpe_core.bpe_encoder import BPETokenizer
-from bpe_ui.chips import Chips
-from bpe_ui.markup import h, joined
+from bpe_core.bpe.encoder import BPETokenizer
 from bpe_ui.player.own_text import growing_text
 from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, joined
 
 
 class HistoryReel(Reel):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from bpe_core.token import Token
-from bpe_core.unigram_encoder import Edge, UnigramTokenizer
-from bpe_ui.chips import Chips
-from bpe_ui.markup import h, joined, plural
+from bpe_core.text.token import Token
+from bpe_core.unigram.encoder import Edge, UnigramTokenizer
 from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, joined, plural
 
 MAX_WORD = 30  # symbols that fit in one picture
 STRIDE, MARGIN, RISE = 76, 44, 30

@@ -7,15 +7,15 @@ from itertools import pairwise
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from bpe_core.merge_run import MergeRun
-from bpe_core.steps import Source, Sources, Step, segmented, walk
-from bpe_core.token import Pair
-from bpe_ui import charts
-from bpe_ui.chips import Chips
-from bpe_ui.markup import h, joined, plural
+from bpe_core.merging.run import MergeRun
+from bpe_core.merging.steps import Source, Sources, Step, segmented, walk
+from bpe_core.text.token import Pair
 from bpe_ui.player.narration import narrator
 from bpe_ui.player.own_text import growing_text
 from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, joined, plural
 
 BARS = 8
 ROWS = 6  # words in a column

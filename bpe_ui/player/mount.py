@@ -5,11 +5,11 @@ from collections.abc import Callable
 import regex
 import streamlit as st
 
-from bpe_ui import state
-from bpe_ui.jobs import fingerprint
+from bpe_ui.compute.shared import fingerprint
 from bpe_ui.paths import web_file
 from bpe_ui.player import routes, walkthrough
 from bpe_ui.player.reel import Reel
+from bpe_ui.session import visits
 
 _SCRIPT = walkthrough.SCRIPT + web_file("player_mount.js")
 _player = st.components.v2.component("lab_player", js=_SCRIPT, isolate_styles=False)
@@ -27,7 +27,7 @@ def play(
 
     The player whose parameter is `step` is the page's main one, and hears keys from anywhere.
     """
-    slot, key = f"reel {param}", f"{state.visit().page}-player-{param}"
+    slot, key = f"reel {param}", f"{visits.visit().page}-player-{param}"
     if st.session_state.get(slot, [None])[0] != fingerprint(reel.key):
         st.session_state[slot] = fingerprint(reel.key), routes.publish(reel), reel
     ticket = st.session_state[slot][1]
@@ -35,11 +35,11 @@ def play(
     def rested() -> None:
         view = st.session_state[key].get("view") or {}
         if "text" in view:
-            state.put("text", view["text"])
+            visits.put("text", view["text"])
         if view.get("ticket") == ticket:  # and not a late word about the previous run
-            state.put(param, view["step"])
+            visits.put(param, view["step"])
             for mode in ("guess", "present") if param == "step" else ():
-                state.put(mode, view[mode] or None)
+                visits.put(mode, view[mode] or None)
 
     def picked() -> None:
         choice = regex.fullmatch(
@@ -48,17 +48,17 @@ def play(
         if choice and on_pick:
             on_pick(int(choice[1]), choice[2])
 
-    step = state.number(param, start, 0, reel.last)
+    step = visits.number(param, start, 0, reel.last)
     view = {
         "step": step,
         "text": text,
-        "guess": state.flag("guess"),
-        "present": state.flag("present"),
+        "guess": visits.flag("guess"),
+        "present": visits.flag("present"),
     }
     data = {
         "ticket": ticket,
         "param": param,
-        "revision": state.visit().revision,
+        "revision": visits.visit().revision,
         "view": view,
         "canPick": bool(on_pick),
     }

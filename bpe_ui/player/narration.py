@@ -5,16 +5,16 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from bpe_core.conventions import TIE_RULES
-from bpe_core.errors import MAX_VOCAB_BYTES
-from bpe_core.merge_run import MergeRun
-from bpe_core.steps import Source, Sources, Step
-from bpe_core.token import Pair, Token
-from bpe_core.wordpiece_trainer import ByLikelihood, ByRatio, WordPieceRun
-from bpe_ui.charts import literal
-from bpe_ui.chips import Chips
-from bpe_ui.markup import Child, h, joined, listed, plural
+from bpe_core.limits import MAX_VOCAB_BYTES
+from bpe_core.merging.run import MergeRun
+from bpe_core.merging.steps import Source, Sources, Step
+from bpe_core.text.conventions import TIE_RULES
+from bpe_core.text.token import Pair, Token
+from bpe_core.wordpiece.trainer import ByLikelihood, ByRatio, WordPieceRun
 from bpe_ui.player.reel import Bar
+from bpe_ui.render.charts import literal
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import Child, h, joined, listed, plural
 
 
 def ending(run: MergeRun) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 
-from bpe_core.token import Token
-from bpe_core.tokenizer import Tokenizer, WordTokenizer
-from bpe_ui.chips import segmented
-from bpe_ui.markup import h, joined, plural
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.text.token import Token
+from bpe_ui.render.chips import segmented
+from bpe_ui.render.markup import h, joined, plural
 
 
 def own_text(tokenizer: Tokenizer, text: str, new: Token | None = None) -> Markup:

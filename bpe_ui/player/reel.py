@@ -9,8 +9,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from bpe_core import InputError
-from bpe_core.run import Progress, silent
-from bpe_ui.markup import h, plural
+from bpe_core.progress import Progress, silent
+from bpe_ui.render.markup import h, plural
 
 WINDOW = 32  # steps that travel together
 OWN_TEXT = 300  # characters of the visitor's text that the player shows

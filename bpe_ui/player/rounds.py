@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from bpe_core.unigram_trainer import Round, UnigramRun
-from bpe_ui import charts
-from bpe_ui.chips import Chips
-from bpe_ui.markup import joined, listed, plural, table
+from bpe_core.unigram.trainer import Round, UnigramRun
 from bpe_ui.player.own_text import own_text
 from bpe_ui.player.reel import Bar, Frame, Reel
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import joined, listed, plural, table
 
 ROWS = 8
 

@@ -10,7 +10,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from bpe_core import InputError
-from bpe_ui.jobs import FRAMES
+from bpe_ui.compute.shared import FRAMES
 from bpe_ui.paths import PLOTLY
 from bpe_ui.player.reel import OWN_TEXT, Reel, frames_json, texts_json
 

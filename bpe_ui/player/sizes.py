@@ -7,11 +7,11 @@ import plotly.graph_objects as go
 
 from bpe_core.analysis.measures import MOST_UNKNOWN, RARE, Measures
 from bpe_core.analysis.sweep import Point
-from bpe_core.run import Run
-from bpe_ui import charts
-from bpe_ui.chips import Chips
-from bpe_ui.markup import h, joined, plural
+from bpe_core.base.run import Run
 from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.render import charts
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, joined, plural
 
 REAL_SIZES = {"Llama 2": 32_000, "GPT-2": 50_257, "Llama 3": 128_000}
 CURVES: dict[str, tuple[str, Callable[[Measures], float]]] = {

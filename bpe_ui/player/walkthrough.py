@@ -7,11 +7,11 @@ from itertools import islice
 
 from markupsafe import Markup
 
-from bpe_core.run import Progress, silent
-from bpe_ui.jobs import JOBS
-from bpe_ui.markup import document, h
+from bpe_core.progress import Progress, silent
+from bpe_ui.compute.shared import JOBS
 from bpe_ui.paths import PLOTLY, web_file
 from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, as_json, texts_json
+from bpe_ui.render.markup import document, h
 
 SCRIPT = web_file("player_charts.js") + web_file("player_frames.js") + web_file("player.js")
 MAX_WINDOWS = 256  # 8,192 steps

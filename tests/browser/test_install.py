@@ -5,7 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from benchmarks.harness import serving
-from bpe_ui import cli
+from bpe_ui.commands import cli
 from bpe_ui.paths import HOME
 
 

@@ -2,8 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from bpe_core.corpus import Corpus
-from bpe_ui import links
+from bpe_core.text.corpus import Corpus
+from bpe_ui.session import links
 from tests.browser.conftest import at_step, download, press
 from tests.conftest import TEXTS
 

@@ -9,7 +9,8 @@ import pytest
 import bpe_core
 from bpe_core import Pipeline, textbook
 from bpe_core.exercises import exercise
-from bpe_ui import cli, samples
+from bpe_ui import samples
+from bpe_ui.commands import cli
 from bpe_ui.player.routes import ROUTES
 from tests.release import RELEASE, pinned
 

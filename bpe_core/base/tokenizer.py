@@ -1,0 +1,128 @@
+"""The interface that every tokenizer offers, and what our three have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+from bpe_core.errors import check_type, check_whole, utf8
+from bpe_core.text.alphabet import Alphabet
+from bpe_core.text.pipeline import END_MARKED, Pipeline
+from bpe_core.text.splitting import one_time_limit
+from bpe_core.text.token import Token
+
+
+class Tokenizer(ABC):
+    algorithm: str
+    tokens: Sequence[Token]  # a token's id is its index
+
+    @property
+    def vocab_size(self) -> int:
+        return len(self.tokens)
+
+    @abstractmethod
+    def encode(self, text: str, *, specials: bool = True) -> list[int]:
+        """Text to ids. With `specials=False`, special tokens are read as plain text."""
+
+    @abstractmethod
+    def decode_bytes(self, ids: Iterable[int]) -> bytes: ...
+
+    @abstractmethod
+    def spell(self, id: int) -> str: ...
+
+    @abstractmethod
+    def to_json(self) -> str:
+        """A Hugging Face tokenizer.json."""
+
+    def tokenize(self, text: str, *, specials: bool = True) -> list[str]:
+        return [self.spell(id) for id in self.encode(text, specials=specials)]
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """Ids to text. Ids that stop in the middle of a character give U+FFFD."""
+        return self.decode_bytes(ids).decode(errors="replace")
+
+    def checked(self, ids: Iterable[int]) -> list[int]:
+        check_type("ids", ids, Iterable)
+        return [check_whole("An id", id, 0, self.vocab_size - 1) for id in ids]
+
+
+class WordTokenizer(Tokenizer):
+    """Splits text by a pipeline and cuts each word by itself. An algorithm supplies `cut`."""
+
+    def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
+        self.pipeline = pipeline
+        present = {token.content.decode() for token in tokens if token.kind == "special"}
+        added = [name for name in pipeline.specials if name not in present]
+        self.tokens = [*tokens, *(Token(name.encode(), kind="special") for name in added)]
+
+    @abstractmethod
+    def cut(self, word: str) -> list[int]: ...
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self.pipeline, self.tokens)
+
+    @cached_property
+    def ids(self) -> dict[Token, int]:
+        return {token: id for id, token in enumerate(self.tokens)}
+
+    @one_time_limit()
+    def encode(self, text: str, *, specials: bool = True) -> list[int]:
+        utf8(text)
+        ids: list[int] = []
+        cuts: dict[str, list[int]] = {}  # most words come again, and are cut once
+        for segment, is_special in self.pipeline.segments(text, specials=specials):
+            if is_special:
+                ids.append(self.ids[Token(segment.encode(), kind="special")])
+            else:
+                words = self.pipeline.words(segment)
+                cuts.update({word: self.cut(word) for word in set(words).difference(cuts)})
+                ids += chain.from_iterable(map(cuts.__getitem__, words))
+        return ids
+
+    def decode_bytes(self, ids: Iterable[int]) -> bytes:
+        return self.rejoin(self.tokens[id] for id in self.checked(ids))
+
+    def uncut(self, text: str, *, specials: bool = True) -> list[Token]:
+        """Each word as if it were one token: the text before anything is looked up."""
+        ends, tokens = self.pipeline.boundary in END_MARKED, []
+        for segment, is_special in self.pipeline.segments(text, specials=specials):
+            if is_special:
+                tokens.append(Token(segment.encode(), kind="special"))
+            else:
+                tokens += [Token(word.encode(), ends=ends) for word in self.pipeline.words(segment)]
+        return tokens
+
+    def rejoin(self, tokens: Iterable[Token]) -> bytes:
+        parts: list[bytes] = []
+        before = None  # the previous token, unless it is special
+        for token in tokens:
+            if token.kind == "special":
+                parts.append(token.content)
+                before = None
+                continue
+            if before is None and self.pipeline.boundary == "metaspace":
+                parts.append(token.content.removeprefix(b" "))  # the pipeline put it there
+            else:
+                spaced = before and self.pipeline.drops_whitespace and self.apart(before, token)
+                parts.append(b" " + token.content if spaced else token.content)
+            before = token
+        return b"".join(parts)
+
+    def apart(self, left: Token, right: Token) -> bool:
+        """Do the flags of two neighbours show that a word ended between them?"""
+        return left.ends
+
+    def spell(self, id: int) -> str:
+        return self.pipeline.spell(self.tokens[id])
+
+    def to_json(self) -> str:
+        from bpe_core.formats import saved  # the formats import every kind of tokenizer
+
+        return saved.tokenizer_json(self)
+
+    def to_lab_json(self) -> str:
+        """A file that only `load_tokenizer` reads, but that holds any pipeline."""
+        from bpe_core.formats import saved
+
+        return saved.lab_json(self)

@@ -1,0 +1,79 @@
+"""BPE's one decision: the most frequent pair is merged next."""
+
+import heapq
+from collections.abc import Collection
+from typing import Any
+
+from bpe_core.bpe.encoder import BPETokenizer
+from bpe_core.merging.chain import Chain
+from bpe_core.merging.run import MergeRun, Ranking
+from bpe_core.text.conventions import TIE_RULES, Convention
+from bpe_core.text.token import Pair, Token
+
+
+class ByFrequency(Ranking):
+    """A heap of pairs, most frequent first, that is mended only when its top is out of date.
+
+    That is safe because a merge only lowers the counts of the pairs that were already there.
+    """
+
+    def __init__(self, chain: Chain, convention: Convention) -> None:
+        self.chain, self.min_count = chain, convention.min_count
+        self.tie_key = TIE_RULES[convention.ties].key
+        self.heap = [self.entry(pair) for pair in chain.counts]
+        heapq.heapify(self.heap)
+
+    def entry(self, pair: Pair) -> tuple[int, Any, Pair]:
+        return -self.chain.counts[pair], self.tie_key(self.chain, pair), pair
+
+    def best(self) -> Pair | None:
+        while self.heap:
+            negated, _, pair = self.heap[0]
+            count = self.chain.counts[pair]
+            if count == -negated:
+                return pair if count >= self.min_count else None
+            if count:
+                heapq.heapreplace(self.heap, self.entry(pair))
+            else:
+                heapq.heappop(self.heap)
+        return None
+
+    def merged(self, pair: Pair, replaced: int, made: Collection[Pair]) -> None:
+        counts = self.chain.counts
+        for fresh in made:
+            if counts[fresh]:
+                heapq.heappush(self.heap, self.entry(fresh))
+
+    def top(self, limit: int) -> list[Pair]:
+        taken: list[tuple[int, Any, Pair]] = []
+        while len(taken) < limit and self.best():
+            taken.append(heapq.heappop(self.heap))
+        for entry in taken:
+            heapq.heappush(self.heap, entry)
+        return [pair for _, _, pair in taken]
+
+    def tied(self) -> list[Pair]:
+        """Entries of the highest count hang together at the top, so the rest need no look."""
+        heap, counts, best = self.heap, self.chain.counts, self.best()
+        if best is None:
+            return []
+        most, places = counts[best], [0]
+        for place in places:
+            for child in 2 * place + 1, 2 * place + 2:
+                if child < len(heap) and heap[child][0] == -most:
+                    places.append(child)
+        return [heap[place][2] for place in places if counts[heap[place][2]] == most]
+
+    def score(self, pair: Pair) -> float:
+        return self.chain.counts[pair]
+
+
+class BPERun(MergeRun):
+    algorithm = "BPE"
+
+    def ranking(self, chain: Chain) -> Ranking:
+        return ByFrequency(chain, self.convention)
+
+    def build(self, tokens: list[Token], pairs: list[Pair]) -> BPETokenizer:
+        merges = {pair: self.alphabet_size + rank for rank, pair in enumerate(pairs)}
+        return BPETokenizer(self.pipeline, tokens, merges)

@@ -1,0 +1,9 @@
+"""How large an input may be. docs/formats.md lists these for users."""
+
+MAX_CORPUS_BYTES = 20_000_000
+MAX_TEXT_BYTES = 1_000_000
+MAX_FILE_BYTES = 50_000_000
+MAX_VOCAB_SIZE = 65_536
+MAX_COUNT = 10**12  # keeps every sum of counts exact in 64 bits
+MAX_SYMBOLS = 1_200_000  # in the distinct words; keeps training under 1 GB
+MAX_VOCAB_BYTES = 8_000_000  # unsplit text can grow one token for ever, at quadratic cost

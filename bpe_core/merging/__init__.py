@@ -1,0 +1,1 @@
+"""What BPE and WordPiece share: the pair index, the loop and the history."""

@@ -1,0 +1,128 @@
+"""Training by merges, for BPE and WordPiece: take the best pair, merge it, and repeat."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from bpe_core.base.run import Run
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.errors import InputError
+from bpe_core.limits import MAX_VOCAB_BYTES, MAX_VOCAB_SIZE
+from bpe_core.merging.chain import Chain
+from bpe_core.progress import Progress, silent
+from bpe_core.text.conventions import Convention
+from bpe_core.text.corpus import Corpus
+from bpe_core.text.token import Pair, Token
+
+Ending = Literal["asked", "no pairs", "too rare", "too long"]
+
+
+@dataclass(frozen=True)
+class Merge:
+    left: str
+    right: str
+    count: int
+
+
+class Ranking(ABC):
+    """Keeps the pairs of a chain in order of merit."""
+
+    @abstractmethod
+    def best(self) -> Pair | None: ...
+
+    @abstractmethod
+    def merged(self, pair: Pair, replaced: int, made: Collection[Pair]) -> None:
+        """Take note of what `Chain.merge` did."""
+
+    @abstractmethod
+    def top(self, limit: int) -> list[Pair]: ...
+
+    @abstractmethod
+    def tied(self) -> list[Pair]:
+        """Every pair that scores exactly as well as the best, in no order."""
+
+    @abstractmethod
+    def score(self, pair: Pair) -> float: ...
+
+
+class MergeRun(Run):
+    def __init__(self, corpus: Corpus, convention: Convention) -> None:
+        super().__init__(corpus, convention.pipeline)
+        self.convention = convention
+        self.picks: Mapping[int, Pair] = {}
+        self.pairs: list[Pair] = []
+        self.counts: list[int] = []
+        symbols = self.layout.starts[1:] - self.layout.starts[:-1] - 1
+        self.lengths = [int(symbols @ self.layout.counts)]  # of the corpus in tokens, by step
+        self.ending: Ending = "asked"
+
+    @abstractmethod
+    def ranking(self, chain: Chain) -> Ranking: ...
+
+    @abstractmethod
+    def build(self, tokens: list[Token], pairs: list[Pair]) -> WordTokenizer: ...
+
+    def train(
+        self, merges: int, picks: Mapping[int, Pair] | None = None, progress: Progress = silent
+    ) -> None:
+        """Make up to `merges` merges. `picks` overrules the tie rule at the steps that it names."""
+        self.picks = picks or {}
+        merges = min(merges, MAX_VOCAB_SIZE - self.smallest_size)
+        chain = Chain(self.layout, self.tokens, self.pipeline)
+        ranking = self.ranking(chain)
+        room = MAX_VOCAB_BYTES
+        for step in range(merges):
+            pair = ranking.best()
+            if pair is None or room < 0:
+                break
+            if step in self.picks:
+                pair = self.picks[step]
+                if pair not in ranking.tied():
+                    raise InputError(
+                        f"The pair chosen for merge {step + 1} is not tied for first place there. "
+                        "Undo the tie choices."
+                    )
+            self.pairs.append(pair)
+            self.counts.append(chain.counts[pair])
+            replaced, made = chain.merge(pair)
+            ranking.merged(pair, replaced, made)
+            self.lengths.append(self.lengths[-1] - replaced)
+            room -= len(chain.tokens[-1].content)
+            if step % 256 == 0:
+                progress(step / merges)
+        if ranking.best() is None:
+            self.ending = "too rare" if any(chain.counts.values()) else "no pairs"
+        elif room < 0:
+            self.ending = "too long"
+        self.tokens = chain.tokens
+        self.layout.joined_by[:] = chain.joined_by
+
+    @cached_property
+    def merges(self) -> list[Merge]:
+        spelled = [self.pipeline.spell(token) for token in self.tokens]
+        return [
+            Merge(spelled[left], spelled[right], count)
+            for (left, right), count in zip(self.pairs, self.counts, strict=True)
+        ]
+
+    @property
+    def last_step(self) -> int:
+        return len(self.pairs)
+
+    @property
+    def sizes(self) -> range:
+        return range(self.smallest_size, self.size_at(self.last_step) + 1)
+
+    def size_at(self, step: int) -> int:
+        return self.smallest_size + step
+
+    def sized(self, vocab_size: int) -> WordTokenizer:
+        step = vocab_size - self.smallest_size
+        return self.build(self.tokens[: self.alphabet_size + step], self.pairs[:step])
+
+    def parts(self, id: int) -> tuple[Pair, int] | None:
+        """The pair that made a token, and the rank of that merge, counted from 1."""
+        rank = id - self.alphabet_size
+        return (self.pairs[rank], rank + 1) if 0 <= rank < len(self.pairs) else None

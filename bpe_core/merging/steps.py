@@ -1,0 +1,108 @@
+"""What a merge run looked like at any step. Nothing is stored: the chain is rebuilt there."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bpe_core.base.layout import GAP, Ints
+from bpe_core.merging.chain import Chain
+from bpe_core.merging.run import MergeRun
+from bpe_core.text.conventions import TIE_RULES
+from bpe_core.text.token import Pair
+
+
+class Source(NamedTuple):
+    """A word that a pair's count comes from."""
+
+    word: int  # its index in the run's words
+    times: int
+    place: int  # in the layout, of the pair's first occurrence in it
+
+
+class Sources(NamedTuple):
+    first: list[Source]  # those that give the most
+    words: int  # how many there are in all
+
+
+class Step:
+    """The corpus after `number` merges, about to make the next. `advance` moves it on."""
+
+    def __init__(self, run: MergeRun, number: int) -> None:
+        self.run, self.number = run, number
+        self.chain = Chain(run.layout, run.tokens[: run.alphabet_size + number], run.pipeline)
+        self.ranking = run.ranking(self.chain)
+
+    @property
+    def pair(self) -> Pair | None:
+        """The pair that is merged next, unless the run ends here."""
+        return self.run.pairs[self.number] if self.number < self.run.last_step else None
+
+    def advance(self) -> None:
+        pair = self.run.pairs[self.number]
+        self.ranking.merged(pair, *self.chain.merge(pair))
+        self.number += 1
+        vars(self).pop("most_frequent", None)
+
+    def top(self, limit: int) -> list[Pair]:
+        """The best pairs, beginning with the one that wins."""
+        first = [self.pair] if self.pair else []
+        return [*first, *(pair for pair in self.ranking.top(limit) if pair != self.pair)][:limit]
+
+    def tied(self) -> list[Pair]:
+        """Every pair that is tied for first place, in the tie rule's order."""
+        return sorted(self.ranking.tied(), key=self.order)
+
+    @cached_property
+    def most_frequent(self) -> Pair | None:
+        """The pair that BPE would take here."""
+        counts = self.chain.counts
+        most = max(counts.values(), default=0)
+        return min((p for p in counts if counts[p] == most), key=self.order) if most else None
+
+    def order(self, pair: Pair) -> tuple[object, Pair]:
+        return TIE_RULES[self.run.convention.ties].key(self.chain, pair), pair
+
+    def sources(self, pair: Pair, limit: int | None = None) -> Sources:
+        chain, layout = self.chain, self.run.layout
+        places = chain.origin[[place for place in chain.places[pair] if chain.holds(place, pair)]]
+        words, first, times = np.unique(
+            layout.word_at(places), return_index=True, return_counts=True
+        )
+        counts = times * layout.counts[words]
+        order = np.argsort(-counts, kind="stable")[:limit]
+        columns = (column[order].tolist() for column in (words, counts, places[first]))
+        return Sources([Source(*source) for source in zip(*columns, strict=True)], len(words))
+
+
+def walk(run: MergeRun, start: int, stop: int) -> Iterator[Step]:
+    """One `Step`, moved through the steps from `start` up to `stop`."""
+    step = Step(run, start)
+    yield step
+    while step.number < min(stop - 1, run.last_step):
+        step.advance()
+        yield step
+
+
+def segmented(
+    run: MergeRun, step: int, word: int, near: int = 0, most: int = 10**9
+) -> tuple[list[int], bool, bool]:
+    """A word's tokens at a step. Of a word of more than `most` symbols: those about the place
+    `near`, and whether some were left out before and after them."""
+    layout, size = run.layout, run.alphabet_size + step
+    first, last = int(layout.starts[word]), int(layout.starts[word + 1]) - 1
+    start = max(first, min(near - most // 3, last - most))
+    stop = min(last, max(start + most, near + 1))
+    # Widen to whole tokens, and to the partner of the token at `near`.
+    start -= int(np.argmax(layout.joined_by[start : first - 1 : -1] >= size))
+    stop += int(np.argmax(layout.joined_by[stop : last + 1] > size))
+    return layout.at(size, start, stop)[1].tolist(), start > first, stop < last
+
+
+def token_counts(run: MergeRun, step: int) -> Ints:
+    """How often each token stands in the corpus at a step. Later merges use some up."""
+    size = run.alphabet_size + step
+    places, ids = run.layout.at(size)
+    places, ids = places[ids != GAP], ids[ids != GAP]
+    return np.bincount(ids, run.layout.counts[run.layout.word_at(places)], size).astype(np.int64)

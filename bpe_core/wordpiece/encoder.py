@@ -1,0 +1,74 @@
+"""WordPiece encoding: take the longest piece that fits, then go on from its end."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.token import Token
+
+MAX_WORD = 100  # BERT gives up on a word of more symbols than this
+
+
+class Attempt(NamedTuple):
+    """The search for one piece."""
+
+    rejected: list[Token]  # longest first
+    found: int | None
+
+
+class WordPieceTokenizer(WordTokenizer):
+    algorithm = "WordPiece"
+
+    def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
+        super().__init__(pipeline, tokens)
+        self.unknown = next(id for id, token in enumerate(tokens) if token.kind == "unknown")
+
+    @cached_property
+    def pieces(self) -> tuple[dict[bytes, int], dict[bytes, int]]:
+        """The pieces that start a word, and the ## pieces."""
+        tables: tuple[dict[bytes, int], dict[bytes, int]] = {}, {}
+        for id, token in enumerate(self.tokens):
+            if token.kind == "text":
+                tables[token.continues][token.content] = id
+        return tables
+
+    def too_long(self, word: str) -> bool:
+        return len(word.encode() if self.pipeline.alphabet == "bytes" else word) > MAX_WORD
+
+    def cut(self, word: str) -> list[int]:
+        if self.too_long(word):
+            return [self.unknown]
+        rest = word.encode()
+        ids: list[int] = []
+        while rest:
+            pieces, end = self.pieces[bool(ids)], len(rest)
+            while end and rest[:end] not in pieces:
+                end -= 1
+            if not end:
+                return [self.unknown]  # one gap spoils the whole word
+            ids.append(pieces[rest[:end]])
+            rest = rest[end:]
+        return ids
+
+    def trace(self, word: str) -> Iterator[Attempt]:
+        """`cut`, showing every prefix that it tries."""
+        by_bytes = self.pipeline.alphabet == "bytes"
+        units = [bytes([b]) for b in word.encode()] if by_bytes else [c.encode() for c in word]
+        start = 0
+        while start < len(units) and not self.too_long(word):
+            rejected: list[Token] = []
+            for end in range(len(units), start, -1):
+                piece = Token(b"".join(units[start:end]), continues=start > 0)
+                if piece in self.ids:
+                    yield Attempt(rejected, self.ids[piece])
+                    start = end
+                    break
+                rejected.append(piece)
+            else:
+                yield Attempt(rejected, None)
+                return
+
+    def apart(self, left: Token, right: Token) -> bool:
+        return not right.continues and not self.pipeline.leads_with_space

@@ -1,0 +1,87 @@
+"""The bpe-lab command."""
+
+import argparse
+import os
+import socket
+import sys
+
+import psutil
+
+from bpe_core import InputError
+from bpe_ui.paths import HOME
+from bpe_ui.server import hub
+
+
+def parser() -> argparse.ArgumentParser:
+    flags = argparse.ArgumentParser("bpe-lab", description="Open BPE Lab in a browser.")
+    add = flags.add_argument
+    add("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 lets a class connect")
+    add("--port", type=int, help="port to listen on (default: 8501, or the next free one)")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--prefetch", action="store_true", help="store the offered models' tokenizers, then exit")
+    add("--allow-any-model", action="store_true", help="let visitors fetch any model by name")
+    return flags
+
+
+def free_port(host: str, ports: range) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    cause = "not a port number"
+    for port in ports:
+        try:
+            socket.create_server((host, port), family=family).close()
+        except (OSError, OverflowError) as error:
+            cause = str(error)
+        else:
+            return port
+    raise InputError(
+        f"Cannot listen on {host}, port {ports[0]}: {cause}. Try another --port or --host."
+    )
+
+
+def addresses(host: str) -> list[str]:
+    """The addresses at which others can reach this machine, read from its own interfaces."""
+    if host not in ("0.0.0.0", "::"):
+        return [f"[{host}]" if ":" in host else host]
+    interfaces = psutil.net_if_addrs().values()
+    found = [a.address for each in interfaces for a in each if a.family == socket.AF_INET]
+    return [a for a in found if not a.startswith(("127.", "169.254."))] or [socket.gethostname()]
+
+
+def prefetch() -> int:
+    failures = 0
+    for name in hub.OFFERED:
+        try:
+            print(f"{name}: {len(hub.fetch(name)):,} bytes stored")
+        except InputError as error:
+            print(error, file=sys.stderr)
+            failures += 1
+    return int(failures > 0)
+
+
+def main() -> None:
+    flags = parser().parse_args()
+    if flags.prefetch:
+        sys.exit(prefetch())
+    try:
+        ports = range(8501, 8601) if flags.port is None else range(flags.port, flags.port + 1)
+        port = free_port(flags.host, ports)
+    except InputError as error:
+        sys.exit(str(error))
+    if flags.allow_any_model:
+        os.environ[hub.ALLOW_ANY] = "1"
+    is_local = hub.is_loopback(flags.host)
+    for address in addresses(flags.host):
+        lead = "BPE Lab is at" if is_local else "Give the class this address:"
+        print(f"{lead} http://{address}:{port}", flush=True)
+    options = {
+        "server.address": flags.host,
+        "server.port": port,
+        "browser.serverAddress": addresses(flags.host)[0],
+        "logger.hideWelcomeMessage": "true",  # it would look up the machine's public address
+    } | ({"server.headless": "true"} if flags.no_browser else {})
+
+    from streamlit.web.cli import main as streamlit  # slow to import, and --help needs none of it
+
+    streamlit(
+        ["run", str(HOME / "app.py"), *(f"--{name}={value}" for name, value in options.items())]
+    )

@@ -1,0 +1,1 @@
+"""Work that all visitors share: the cache and the worker pool."""

@@ -1,0 +1,1 @@
+"""Messages, tables and charts, put on a page. Nothing here reads the visit."""

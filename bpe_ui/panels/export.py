@@ -1,0 +1,61 @@
+"""Downloading the current tokenizer."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.formats.exports import EXPORTS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, explained
+from bpe_ui.render.chips import Chips
+from bpe_ui.session import widgets
+
+FORMATS = {
+    "hugging-face": "tokenizer.json",
+    "vocab-merges": "vocab.json + merges.txt",
+    "subword-nmt": "subword-nmt codes",
+    "tiktoken": "tiktoken ranks",
+    "lab": "BPE Lab file",
+}
+
+
+def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> tables.Columns:
+    chips = Chips.of(tokenizer)
+    labels = {id: chips.label(id) for id in set(ids)}
+    return {
+        "Id": ids,
+        "Token": [labels[id] for id in ids],
+        "Spelling in files": [tokenizer.spell(id) for id in ids],
+        "Bytes": [" ".join(f"0x{byte:02X}" for byte in tokenizer.tokens[id].content) for id in ids],
+    }
+
+
+def panel(
+    tokenizer: WordTokenizer, ids: list[int], history: Callable[[], tables.Columns] | None
+) -> None:
+    chosen = widgets.switch("Format", "format", FORMATS)
+    with explained():
+        export = EXPORTS[chosen](tokenizer)
+        with st.container(horizontal=True):
+            for name, content in export.files.items():
+                st.download_button(
+                    f"Download {name}",
+                    content,
+                    name,
+                    on_click="ignore",
+                    type="primary",
+                    icon=":material/download:",
+                )
+        st.code(export.code, wrap_lines=True)
+        if export.note:
+            aside(export.note)
+    with st.container(horizontal=True, gap="medium"):
+        tables.download("tokens", lambda: token_columns(tokenizer, ids), "This text's tokens (CSV)")
+        tables.download(
+            "vocabulary",
+            lambda: token_columns(tokenizer, range(tokenizer.vocab_size)),
+            "Vocabulary (CSV)",
+        )
+        if history:
+            tables.download("merge-history", history, "Merge history (CSV)")

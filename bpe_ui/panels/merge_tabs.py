@@ -1,0 +1,157 @@
+"""What stands below the BPE and WordPiece players: history, vocabulary and merge trees."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from bpe_core.analysis.vocabularies import search
+from bpe_core.merging.run import MergeRun
+from bpe_core.merging.steps import token_counts
+from bpe_core.text.token import Pair
+from bpe_ui.compute.shared import FRAMES, JOBS
+from bpe_ui.elements import tables
+from bpe_ui.elements.messages import aside, draw, finding, note
+from bpe_ui.player.narration import ending
+from bpe_ui.render import merge_history
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import h, plural
+from bpe_ui.session import visits, widgets
+
+SHOWN = 400  # chips of a large vocabulary
+LONG_HISTORY = 8_000  # merges; labelling more of them here would hold up other visitors
+
+
+def shortfall(run: MergeRun, asked: int) -> None:
+    if visits.raw("merges") and run.last_step < asked:
+        note(f"You asked for {plural(asked, 'merge')}. {ending(run)}")
+
+
+def history_table(run: MergeRun, key: object) -> pd.DataFrame:
+    if run.last_step <= LONG_HISTORY:
+        return pd.DataFrame(merge_history.columns(run, run.last_step))
+    return pd.DataFrame(
+        FRAMES.in_worker(("history", key), merge_history.columns, run, run.last_step)
+    )
+
+
+def history(run: MergeRun, key: object) -> None:
+    table = JOBS.remember(("history", key), lambda: history_table(run, key))
+    query = widgets.line(
+        "Search the merges",
+        "search",
+        live=True,
+        placeholder="A token or a part of one",
+        icon=":material/search:",
+    )
+    found = table
+    if query and len(table):
+        by_label = table["Pair"].str.contains(query, regex=False) | table["New token"].str.contains(
+            query, regex=False
+        )
+        found = table[
+            by_label
+            | table.index.isin([id - run.alphabet_size for id in search(run.tokens, query)])
+        ]
+
+    def jump() -> None:
+        for row, _ in st.session_state["history-table"].selection.cells:
+            if row < len(found):
+                visits.push("step", int(found["Rank"].iloc[row]))
+
+    st.dataframe(
+        found,
+        hide_index=True,
+        key="history-table",
+        on_select=jump,
+        selection_mode="single-cell",
+        alt="Merge history",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        aside(f"{plural(len(found), 'merge')}. Click a row to see the corpus just after it.")
+        tables.download("merge-history", lambda: merge_history.columns(run, run.last_step))
+
+
+def vocabulary(run: MergeRun, step: int) -> None:
+    chips, counts, start = (
+        Chips(run.tokens, run.pipeline),
+        token_counts(run, step),
+        token_counts(run, 0),
+    )
+    used_up = [
+        id for id in range(len(counts)) if not counts[id] and (id >= run.alphabet_size or start[id])
+    ]
+    finding(
+        f"After {plural(step, 'merge')} the vocabulary has {plural(run.size_at(step), 'token')}. ",
+        f"Later merges have used up {len(used_up):,} of them (struck through): they no longer "
+        "stand anywhere in the corpus, but new words may still need them.",
+    )
+    gone = set(used_up)
+    newest = range(len(counts) - 1, run.alphabet_size - 1, -1)
+    for title, ids in (
+        ("Made by merges, newest first", newest),
+        ("The alphabet", range(run.alphabet_size)),
+    ):
+        shown = [
+            chips.chip(id, "gone" if id in gone else "", title=f"id {id}, count {counts[id]:,}")
+            for id in ids[:SHOWN]
+        ]
+        draw(
+            h("p.aside", title),
+            h("div.chips", shown, f" … and {len(ids) - SHOWN:,} more" * (len(ids) > SHOWN)),
+        )
+    tables.download(
+        "vocabulary",
+        lambda: {
+            "Id": range(len(counts)),
+            "Token": [chips.label(id) for id in range(len(counts))],
+            "Count": counts.tolist(),
+            "Used up": [id in gone for id in range(len(counts))],
+        },
+    )
+
+
+def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], default: int) -> None:
+    left, right = st.columns(2)
+    with left:
+        query = widgets.line(
+            "Find a token, by its text or id", "search", live=True, icon=":material/search:"
+        )
+    found = (
+        search(chips.tokens, query)[:200]
+        if query
+        else [default, *range(len(chips.tokens))[:-200:-1]]
+    )
+    if not found:
+        return note("No token holds that text. Try a shorter part of it.")
+    linked = (
+        [visits.number("token", 0, 0, len(chips.tokens) - 1)]
+        if visits.raw("token") and not query
+        else []
+    )
+    with right:
+        id = int(
+            widgets.select(
+                "Token",
+                "token",
+                {str(id): f"{chips.label(id)}   (id {id})" for id in found + linked},
+            )
+        )
+    draw(h("div.scroll.large", chips.tree(id, parts), tabindex=0))
+    return aside(
+        "Each token was made from the two below it."
+        if parts(id)
+        else "No merge made this token: it was there from the start."
+    )
+
+
+def panels(run: MergeRun, key: object, step: int) -> dict[str, tuple[str, Callable[[], None]]]:
+    default = run.alphabet_size + (step or run.last_step) - 1
+    return {
+        "history": ("Merge history", lambda: history(run, key)),
+        "vocabulary": ("Vocabulary", lambda: vocabulary(run, step)),
+        "tree": (
+            "Merge tree",
+            lambda: merge_tree(Chips(run.tokens, run.pipeline), run.parts, default),
+        ),
+    }

@@ -1,0 +1,177 @@
+"""Tokens as chips and as labels."""
+
+import unicodedata
+import zlib
+from collections.abc import Callable, Sequence
+from itertools import accumulate, groupby
+
+from markupsafe import Markup, escape
+
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.text.display import Part, glyph_groups, readable
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.token import Pair, Token
+from bpe_ui.render.markup import h, joined
+
+HUES = 9
+
+
+def direction_of(content: bytes) -> str | None:
+    if content.isascii():
+        return "ltr" if content.lower() != content.upper() else None
+    kinds = (unicodedata.bidirectional(c) for c in content[:200].decode(errors="ignore"))
+    return next(
+        ("ltr" if kind == "L" else "rtl" for kind in kinds if kind in ("L", "R", "AL")), None
+    )
+
+
+def _parts(parts: list[Part]) -> str:
+    return "".join(escape(text) if literal else f"<i>{escape(text)}</i>" for text, literal in parts)
+
+
+def visible(text: str) -> Markup:
+    """Any text, with its invisible characters shown."""
+    pieces = (
+        Token(text[i : i + 32].encode(errors="surrogateescape")) for i in range(0, len(text), 32)
+    )
+    return h("bdi.raw", Markup("".join(_parts(readable(piece)) for piece in pieces)))
+
+
+def visible_bytes(content: bytes) -> Markup:
+    return visible(content.decode(errors="surrogateescape"))
+
+
+class Chips:
+    """Draws the tokens of one vocabulary."""
+
+    def __init__(self, tokens: Sequence[Token], pipeline: Pipeline | None = None) -> None:
+        self.tokens = tokens
+        self.space = "▁" if pipeline and pipeline.boundary == "metaspace" else "␣"
+        self.end = pipeline.end_marker if pipeline else "</w>"
+        self.labels: dict[int | Token, str] = {}
+        self.spell: Callable[[int], str] | None = None  # set to show the spelling used in files
+
+    @staticmethod
+    def of(tokenizer: Tokenizer, *, spelled: bool = False) -> "Chips":
+        chips = Chips(
+            tokenizer.tokens, tokenizer.pipeline if isinstance(tokenizer, WordTokenizer) else None
+        )
+        chips.spell = tokenizer.spell if spelled else None
+        return chips
+
+    def parts(self, token: int | Token) -> list[Part]:
+        if isinstance(token, int):
+            token = Token(self.spell(token).encode()) if self.spell else self.tokens[token]
+        return readable(token, space=self.space, end=self.end)
+
+    def label(self, token: int | Token) -> str:
+        if token not in self.labels:
+            self.labels[token] = "".join([part.text for part in self.parts(token)])
+        return self.labels[token]
+
+    def pair_label(self, pair: Pair) -> str:
+        """Right-to-left tokens are isolated, or `a + b` would be drawn as `b + a`."""
+        left, right = self.label(pair[0]), self.label(pair[1])
+        if "rtl" in (
+            direction_of(self.tokens[pair[0]].content),
+            direction_of(self.tokens[pair[1]].content),
+        ):
+            return f"\u2068{left}\u2069 + \u2068{right}\u2069"
+        return f"{left} + {right}"
+
+    def chip(self, token: int | Token, state: str = "", **attributes: object) -> Markup:
+        """A token's colour comes from its content, so it is the same on every page."""
+        parts = self.parts(token)
+        token = self.tokens[token] if isinstance(token, int) else token
+        is_symbol = len(token.content.decode(errors="surrogateescape")) + token.ends <= 1
+        colour = (
+            "symbol" if is_symbol else f"hue{zlib.crc32(token.content + b'.' * token.ends) % HUES}"
+        )
+        kind = colour if token.kind in ("text", "fallback") else token.kind
+        direction = (
+            "rtl" if not token.content.isascii() and direction_of(token.content) == "rtl" else None
+        )
+        if attributes or direction:
+            selector = f"span.chip.{kind}{f'.{state}' * bool(state)}"
+            return h(selector, Markup(_parts(parts)), dir=direction, **attributes)
+        return Markup(f'<span class="chip {kind} {state}">{_parts(parts)}</span>')  # the hot path
+
+    def with_id(self, id: int) -> Markup:
+        return h("span.with-id", self.chip(id), h("small", str(id)))
+
+    def pair(self, pair: Pair) -> Markup:
+        return h("span.sum", self.chip(pair[0]), " + ", self.chip(pair[1]), dir="ltr")
+
+    def row(self, ids: Sequence[int], drawn: Sequence[Markup] | None = None) -> Markup:
+        """Running text: a split character is drawn over its bytes, and lines and direction kept."""
+        drawn = drawn or [self.chip(id) for id in ids]
+        tokens = [self.tokens[id] for id in ids]
+        groups: list[tuple[str | None, str]] = []
+        start = 0
+        for count, glyph in glyph_groups(tokens):
+            html = "".join(drawn[start : start + count])
+            if glyph:
+                html = h("span.glyph", h("b", visible(glyph)), h("span", Markup(html)))
+            content = b"".join(
+                t.content for t in tokens[start : start + count] if t.kind != "unknown"
+            )
+            start += count
+            is_break = b"\n" in content
+            groups.append(
+                ("ltr" if is_break else direction_of(content), str(html) + "<br>" * is_break)
+            )
+        directions = _resolved([direction for direction, _ in groups])
+        runs = groupby(zip(directions, groups, strict=True), key=lambda item: item[0])
+        return joined(
+            h("span.run", Markup("".join(g[1] for _, g in run)), dir=d) for d, run in runs
+        )
+
+    def text(self, ids: Sequence[int]) -> Markup:
+        return h("div.chips", self.row(ids))
+
+    def tree(
+        self, id: int, parts: Callable[[int], tuple[Pair, int] | None], depth: int = 0
+    ) -> Markup:
+        """`parts` gives the pair that made a token and that merge's rank, counted from 1."""
+        made = parts(id)
+        if made is None:
+            return h("div.tree", self.chip(id))
+        label = h("span.rank", f"merge {made[1]:,}")
+        if depth == 9:
+            return h("div.tree", self.chip(id), label, "…")
+        branches = (self.tree(part, parts, depth + 1) for part in made[0])
+        return h("div.tree", self.chip(id), label, h("div.branches", branches))
+
+
+def _resolved(directions: list[str | None]) -> list[str]:
+    """A neutral group runs right to left only between two that do, or at such a text's edge."""
+    strong = [(index, direction) for index, direction in enumerate(directions) if direction]
+    outer = strong[0][1] if strong and len({d for _, d in strong}) == 1 else "ltr"
+    resolved: list[str] = []
+    previous = outer
+    for index, direction in [*strong, (len(directions), outer)]:
+        resolved += [direction if direction == previous else "ltr"] * (index - len(resolved))
+        resolved.append(previous := direction)
+    return resolved[:-1]
+
+
+def word_starts(tokenizer: Tokenizer, text: str, *, specials: bool = True) -> set[int]:
+    """Which tokens begin a word, where no token shows the space before it."""
+    if not isinstance(tokenizer, WordTokenizer):
+        return set()
+    pipeline = tokenizer.pipeline
+    if not pipeline.drops_whitespace or pipeline.leads_with_space:
+        return set()
+    lengths = []
+    for part, is_special in pipeline.segments(text, specials=specials):
+        lengths += [1] if is_special else [len(tokenizer.cut(w)) for w in pipeline.words(part)]
+    return set(accumulate(lengths))
+
+
+def segmented(tokenizer: Tokenizer, text: str, new: Token | None = None) -> Markup:
+    chips, ids, starts = Chips.of(tokenizer), tokenizer.encode(text), word_starts(tokenizer, text)
+    drawn = [
+        chips.chip(id, "new" * (tokenizer.tokens[id] == new) + " starts" * (place in starts))
+        for place, id in enumerate(ids)
+    ]
+    return h("div.chips", chips.row(ids, drawn))

@@ -1,0 +1,153 @@
+"""The Tokenize page's pictures of one text."""
+
+from collections.abc import Collection, Sequence
+
+import regex
+from markupsafe import Markup
+
+from bpe_core.analysis.round_trip import Changes, Stages
+from bpe_core.base.layout import Ints
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.bpe.encoder import BPETokenizer
+from bpe_core.text.token import UNKNOWN, Token
+from bpe_ui.render.chips import Chips, visible
+from bpe_ui.render.markup import Child, h, joined, listed, plural, table
+
+PAGE = 400  # tokens drawn at a time
+GLIMPSE = 120  # items in a picture that is not paged
+
+
+def _describe(tokenizer: WordTokenizer, chips: Chips, id: int, counts: Ints | None) -> str:
+    token = tokenizer.tokens[id]
+    shown = token.content[:24]
+    numbers = (
+        f"{' '.join(map(str, shown))}{' …' * (shown != token.content)} (hex"
+        f" {shown.hex(' ').upper()})"
+    )
+    facts = [f"\u2068{chips.label(id)}\u2069", f"id {id}"]
+    facts.append(f"bytes {numbers}" if token.content and token.kind != "unknown" else "no bytes")
+    if isinstance(tokenizer, BPETokenizer) and token.kind == "text":
+        made = tokenizer.parts(id)
+        facts.append(f"made by merge {made[1]:,}" if made else "in the alphabet")
+    if counts is not None and token.kind != "special":
+        facts.append(f"used {plural(int(counts[id]), 'time')} in the corpus")
+    return " · ".join(facts)
+
+
+def linked(
+    tokenizer: WordTokenizer,
+    chips: Chips,
+    ids: Sequence[int],
+    counts: Ints | None,
+    starts: Collection[int] = (),
+) -> Markup:
+    """Chips above their ids. web/page.js links the two on hover and on focus."""
+    drawn = [
+        chips.chip(
+            id,
+            "starts" * (i in starts),
+            data_link=i,
+            tabindex=-1 if i else 0,
+            role="img",
+            aria_label=_describe(tokenizer, chips, id, counts),
+        )
+        for i, id in enumerate(ids)
+    ]
+    return h(
+        "div.card",
+        h("div.chips.large", chips.row(ids, drawn) or "No tokens: the text is empty."),
+        h(
+            "div.ids",
+            (joined(h("span", str(id), data_link=i), " ") for i, id in enumerate(ids)),
+            tabindex=0,
+        ),
+        h(
+            "p.info",
+            "Point at a token, or tab to it and use the arrow keys, for its bytes, rank and count.",
+        ),
+    )
+
+
+def described(changes: Changes) -> Markup:
+    def change(before: str, after: str) -> Markup:
+        was, now = (h("span.chip.symbol", visible(text[:24])) for text in (before, after))
+        if before and after:
+            return joined(was, " became ", now)
+        return joined(was, " was dropped") if before else joined("an extra ", now, " appeared")
+
+    shown = listed([change(*each) for each in changes.found[:5]], max(len(changes.found) - 5, 0))
+    return joined(shown, ", with more further on" * changes.goes_on)
+
+
+def badge(stages: Stages) -> Markup:
+    if not stages.losses:
+        return h(
+            "p.note.good",
+            h("b", "✓ Exact round trip."),
+            " Decoding the ids gives back this very text.",
+        )
+    losses = (
+        joined(f" In {loss.stage}: ", described(loss.changes), ".")
+        for loss in stages.losses
+        if loss.changes.found
+    )
+    return h("p.note.problem", h("b", "✕ Not a round trip."), losses)
+
+
+def _more(items: Sequence[object], most: int = GLIMPSE) -> str:
+    return f" … and {len(items) - most:,} more" * (len(items) > most)
+
+
+def stage_table(chips: Chips, text: str, stages: Stages) -> Markup:
+    def as_text(text: str) -> Child:
+        return joined(visible(text[:600]), _more(text, 600))
+
+    def as_chips(ids: Sequence[int]) -> Child:
+        return h("div.chips", chips.row(ids[:GLIMPSE]), _more(ids))
+
+    words = Chips(stages.words[:GLIMPSE])
+    words.space, words.end = chips.space, chips.end
+    rows: list[list[Child]] = [
+        ["1. Raw", as_text(text)],
+        ["2. Normalised", as_text(stages.normalised)],
+        ["3. Split", h("div.chips", words.row(range(len(words.tokens))), _more(stages.words))],
+        ["4. Symbols", as_chips(stages.symbols)],
+        ["5. Merged", as_chips(stages.ids)],
+        ["6. Ids", h("span.raw", " ".join(map(str, stages.ids[:GLIMPSE])), _more(stages.ids))],
+        ["7. Decoded", as_text(stages.decoded)],
+    ]
+    return table([], rows)
+
+
+def whole_words(text: str) -> list[str]:
+    return regex.findall(r"[\w\pM]+|\S", text)
+
+
+def extremes(text: str, known: Collection[str] | None, tokens: int) -> Markup:
+    """Subwords sit between one token a word and one token a character."""
+    words = whole_words(text)
+    missing = [word for word in words if known is not None and word not in known]
+    word_chips = Chips([Token(word.encode()) for word in words[:60]])
+    drawn = [
+        word_chips.chip(i, "unknown" if known is not None and word not in known else "")
+        for i, word in enumerate(words[:60])
+    ]
+    letters = Chips([Token(character.encode()) for character in text[:GLIMPSE]])
+    unknown = (
+        ""
+        if not missing
+        else (
+            f", of which {len(missing):,} out of vocabulary (dashed): the corpus never had them, so"
+            f" each would be {UNKNOWN.content.decode()}"
+        )
+    )
+    return joined(
+        h("p.aside", h("b", f"As whole words: {len(words):,}"), unknown),
+        h("div.chips", word_chips.row(range(len(drawn)), drawn), _more(words, 60)),
+        h(
+            "p.aside.spaced",
+            h("b", f"As characters: {len(text):,}"),
+            f", which is {len(text) / tokens:.1f} for each token" if tokens else "",
+        ),
+        h("div.chips.small", letters.row(range(len(letters.tokens))), _more(text)),
+    )

@@ -1,0 +1,80 @@
+"""Links and setup files: a page's parameters, with a custom corpus packed among them."""
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from bpe_core import InputError
+from bpe_core.errors import check_size
+from bpe_core.limits import MAX_FILE_BYTES
+from bpe_core.text.corpus import Corpus, as_corpus
+
+MAX_LINK = 2_900  # characters: the most that a QR code holds
+MAX_QUERY = 16_000  # longer than any link that we make or a person types
+MAX_UNPACKED = 200_000
+VERSION = 1
+
+
+def query(params: Mapping[str, str]) -> str:
+    return "?" + urlencode(params, safe="/,:") if params else ""
+
+
+def _record(corpus: Corpus) -> str | list[tuple[str, int]]:
+    return corpus.text if corpus.counts is None else list(corpus.counts.items())
+
+
+def _corpus(record: str | list[tuple[str, int]], name: str) -> Corpus:
+    corpus = as_corpus(record if isinstance(record, str) else dict(record))
+    return Corpus(corpus.text, corpus.counts, name)
+
+
+def pack(corpus: Corpus) -> str | None:
+    """The `data` parameter, or None for a corpus that no link could hold."""
+    if corpus.stored > MAX_UNPACKED:
+        return None
+    data = json.dumps(_record(corpus), ensure_ascii=False, separators=(",", ":")).encode()
+    packed = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
+    return f"{VERSION}.{packed}" if len(data) <= MAX_UNPACKED else None
+
+
+def read_link(params: Mapping[str, str]) -> tuple[dict[str, str], Corpus | None]:
+    if sum(len(name) + len(value) for name, value in params.items()) > MAX_QUERY:
+        raise InputError("This link is too long, so the defaults are shown. Ask for a setup file.")
+    rest = {name: value for name, value in params.items() if name != "data"}
+    if "data" not in params:
+        return rest, None
+    version, _, packed = params["data"].partition(".")
+    try:
+        unpacker = zlib.decompressobj()
+        data = unpacker.decompress(base64.urlsafe_b64decode(packed + "==="), MAX_UNPACKED + 1)
+        if version != str(VERSION) or not unpacker.eof:
+            raise ValueError("cut short, too large, or of another version")
+        return rest | {"corpus": "custom"}, _corpus(json.loads(data), "Shared corpus")
+    except (ValueError, TypeError, RecursionError, zlib.error):
+        raise InputError(
+            "The corpus in this link is damaged or too large, so the defaults are shown. "
+            "Ask for the link again, and copy all of it."
+        ) from None
+
+
+def setup_file(page: str, params: Mapping[str, str], corpus: Corpus | None) -> str:
+    record = None if corpus is None else _record(corpus)
+    setup = {"bpe_lab_setup": VERSION, "page": page, "params": params, "corpus": record}
+    return json.dumps(setup, ensure_ascii=False)
+
+
+def read_setup(data: bytes, name: str) -> tuple[str, dict[str, str], Corpus | None]:
+    check_size(name, len(data), MAX_FILE_BYTES, "Choose a file that “Share” saved.")
+    try:
+        setup = json.loads(data)
+        if setup["bpe_lab_setup"] <= VERSION:
+            params = {key: value.encode().decode() for key, value in setup["params"].items()}
+            corpus = None if setup["corpus"] is None else _corpus(setup["corpus"], name)
+            return str(setup["page"]), params, corpus
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise InputError(
+            f"{name} is not a whole setup file. Choose one that “Share” saved."
+        ) from None
+    raise InputError(f"{name} was saved by a newer BPE Lab. Upgrade to open it.")

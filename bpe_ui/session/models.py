@@ -1,0 +1,94 @@
+"""Real models' tokenizers: loading them once for everyone, and describing them."""
+
+from typing import Any
+
+import streamlit as st
+from cachetools import TTLCache
+
+from bpe_core import InputError
+from bpe_core.library import LibraryTokenizer
+from bpe_ui.compute import cached
+from bpe_ui.compute.shared import Jobs, digest
+from bpe_ui.server import hub
+from bpe_ui.session import visits
+
+UPLOAD = "upload"  # stands for the visitor's own file wherever a hub name can
+_MODELS = Jobs(budget=650_000_000)
+IN_MEMORY = 30  # a loaded tokenizer takes about this many times its file's bytes
+
+
+def allows_any() -> bool:
+    return hub.allows_any(st.get_option("server.address"))
+
+
+def title(name: str) -> str:
+    file = visits.visit().files.get("model")
+    return file[1] if name == UPLOAD and file else hub.OFFERED.get(name, name)
+
+
+def from_file(data: bytes, name: str) -> LibraryTokenizer:
+    return _MODELS.remember(
+        digest(data),
+        lambda: LibraryTokenizer(data, name),
+        lambda _: IN_MEMORY * len(data),
+    )
+
+
+def key(name: str) -> object:
+    """What identifies a model among cached results."""
+    return digest(visits.visit().files["model"][0]) if name == UPLOAD else name
+
+
+def load(name: str) -> LibraryTokenizer:
+    if name == UPLOAD:
+        if "model" not in visits.visit().files:
+            raise InputError(
+                "No tokenizer.json has been uploaded. Upload one on the Real models page."
+            )
+        return from_file(*visits.visit().files["model"])
+    if name not in hub.OFFERED and not allows_any():
+        raise InputError(
+            f"This server fetches only the offered models, and {name[:60]} is not one. "
+            "Upload its tokenizer.json, or ask the owner to start with --allow-any-model."
+        )
+    # A failure is remembered for a while, so that typing does not wait for the hub at every key.
+    failures = st.session_state.setdefault("model failures", TTLCache(32, ttl=30))
+    if message := failures.get(name):
+        raise InputError(message)
+    data = b""
+    with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
+        try:
+            if not _MODELS.holds(name):
+                progress(0)
+                data = hub.fetch(name, progress)
+            return _MODELS.remember(
+                name,
+                lambda: LibraryTokenizer(data or hub.fetch(name), name),
+                lambda model: IN_MEMORY * model.file_size,
+            )
+        except InputError as error:
+            failures[name] = str(error)
+            raise
+
+
+def describe(steps: list[dict[str, Any]]) -> str:
+    """A file's normalisers or splits, in words."""
+
+    def words(step: dict[str, Any]) -> str:
+        if step["type"] == "BertNormalizer":
+            return "BERT's clean-up" + ", lowercase, no accents" * bool(step.get("lowercase"))
+        if step["type"] == "ByteLevel":
+            return "GPT-2's regex, then bytes" if step.get("use_regex", True) else "bytes"
+        return _NAMES.get(step["type"], str(step["type"]))
+
+    return ", ".join(dict.fromkeys(map(words, steps))) or "none"
+
+
+_NAMES = {
+    "Precompiled": "SentencePiece's rules (mostly NFKC)",
+    "BertPreTokenizer": "whitespace and punctuation",
+    "WhitespaceSplit": "whitespace",
+    "Metaspace": "▁ for a space",
+    "Digits": "digits apart",
+    "Split": "a regex",
+}

@@ -1,0 +1,1 @@
+"""The row at the top of a page: corpus, settings and sharing."""

@@ -1,0 +1,156 @@
+"""The settings, folded away behind one button."""
+
+import streamlit as st
+
+from bpe_core.limits import MAX_COUNT, MAX_VOCAB_SIZE
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.text.pipeline import END_MARKED
+from bpe_ui.session import visits, widgets
+from bpe_ui.session.settings import DEFAULT_PATTERN, Lab
+
+EQUALS = {
+    "plain": "most tutorials",
+    "sennrich": "the 2016 paper",
+    "subword-nmt": "the paper's own tool",
+    "gpt2": "Hugging Face's trainer",
+    "minbpe": "minbpe and tiktoken",
+    "cs336": "Stanford CS336",
+    "sentencepiece": "SentencePiece",
+    "gage": "BPE as a compressor",
+}
+LABELS = {
+    "normalise": {
+        "none": "None",
+        "lowercase": "Lowercase",
+        "nfc": "NFC",
+        "nfkc": "NFKC",
+        "strip-accents": "Strip accents",
+    },
+    "split": {
+        "whitespace": "At whitespace",
+        "spaces": "At spaces and line ends",
+        "bert": "BERT's: punctuation apart",
+        "gpt2": "GPT-2's regex",
+        "gpt4": "GPT-4's regex",
+        "before-space": "Before each space",
+        "none": "No split",
+        "custom": "A regex of your own",
+    },
+    "alphabet": {"characters": "Characters", "bytes": "Bytes"},
+    "boundary": {
+        "none": "None",
+        "end": "End marker, separate",
+        "glued": "End marker, glued on",
+        "metaspace": "▁ before each word",
+        "space": "Leading space",
+    },
+    "ties": {
+        "first": "The pair seen first",
+        "smallest": "The smallest, as bytes",
+        "greatest": "The greatest, as bytes",
+        "greatest-spelled": "The greatest, as spelled",
+        "smallest-ids": "The smallest ids",
+        "shortest": "The shortest token",
+    },
+}
+SCORES = {"ratio": "Teaching ratio", "likelihood": "Likelihood gain", "frequency": "Frequency"}
+
+
+def convention_label(name: str, algorithm: str) -> str:
+    usual = "BERT's split" if algorithm == "wordpiece" else "SentencePiece's split"
+    return f"{name} ({EQUALS[name]})" if name in EQUALS else usual
+
+
+def _forget_changes() -> None:
+    for name in visits.SETTINGS:
+        visits.put(name, None)
+
+
+def _reset() -> None:
+    _forget_changes()
+    for name in ("convention", "merges", "specials"):
+        visits.put(name, None)
+
+
+def form(lab: Lab, algorithm: str) -> None:
+    name, base = lab.convention_name(algorithm), lab.defaults(algorithm)
+    options = {n: convention_label(n, algorithm) for n in dict.fromkeys([*CONVENTIONS, name])}
+    pipeline = base.pipeline
+    left, right = st.container(width=560).columns(2)
+    with left:
+        widgets.select(
+            "Convention",
+            "convention",
+            options,
+            name,
+            _forget_changes,
+            help="Sets everything here to match one tool, merge for merge.",
+        )
+        widgets.select(
+            "Normalise",
+            "normalise",
+            LABELS["normalise"],
+            pipeline.normalise,
+            help="Changes the text before anything else.",
+        )
+        split = widgets.select(
+            "Split into words",
+            "split",
+            LABELS["split"],
+            pipeline.split,
+            help="No token crosses from one word into the next.",
+        )
+        if split == "custom":
+            widgets.line(
+                "Regex",
+                "pattern",
+                DEFAULT_PATTERN,
+                help="Each match is a word. So is the text between matches.",
+            )
+        alphabet = widgets.select(
+            "Alphabet",
+            "alphabet",
+            LABELS["alphabet"],
+            pipeline.alphabet,
+            help="The tokens that training starts from.",
+        )
+        widgets.toggle("Each digit apart", "digits")
+        widgets.toggle(
+            "Byte fallback",
+            "fallback",
+            disabled=alphabet == "bytes",
+            help="Spell an unseen character in bytes, in place of the unknown token.",
+        )
+    with right:
+        widgets.number("Merges", "merges", lab.merges, 0, MAX_VOCAB_SIZE, step=100)
+        boundary = widgets.select(
+            "Word boundary",
+            "boundary",
+            LABELS["boundary"],
+            pipeline.boundary,
+            help="How tokens remember where words begin or end.",
+        )
+        if boundary in END_MARKED:
+            widgets.line("End marker", "marker", pipeline.end_marker)
+        widgets.select("A tie goes to", "ties", LABELS["ties"], base.ties)
+        widgets.number(
+            "Minimum count",
+            "min",
+            base.min_count,
+            1,
+            MAX_COUNT,
+            help="Rarer pairs are never merged.",
+        )
+        st.button("Reset settings", on_click=_reset, type="tertiary", icon=":material/restart_alt:")
+    special_tokens()
+
+
+def special_tokens(twin: str = "") -> None:
+    widgets.line(
+        "Special tokens, with spaces between",
+        "specials",
+        twin=twin,
+        placeholder="<|endoftext|>",
+        max_chars=300,
+        help="Each is one token: never split, and never merged with its neighbours.",
+    )

@@ -1,0 +1,207 @@
+"""Each measure against a value worked out by hand."""
+
+import math
+from dataclasses import astuple
+
+import pytest
+
+from bpe_core import InputError, Pipeline, train_bpe, train_wordpiece
+from bpe_core.analysis import experiments
+from bpe_core.analysis.alignment import align
+from bpe_core.analysis.audit import audit
+from bpe_core.analysis.bigram import REPAIR_BITS, Bigrams, kneser_ney_bits, repair_bits
+from bpe_core.analysis.comparison import compare
+from bpe_core.analysis.held_out import hold_out
+from bpe_core.analysis.measures import Tally, measure
+from bpe_core.analysis.round_trip import changes, read_ids, stages
+from bpe_core.analysis.sweep import cost, log_sizes, sweep
+from bpe_core.analysis.vocabularies import script_shares, search
+from bpe_core.text.corpus import Corpus
+from bpe_core.text.token import UNKNOWN, Token
+from bpe_ui import samples
+
+BYTES = Pipeline(split="gpt2", alphabet="bytes")
+
+
+def tokens(*pieces):
+    return [UNKNOWN if piece == "?" else Token(piece.encode()) for piece in pieces]
+
+
+def test_measures():
+    tokenizer = train_bpe("ab ab c", 1).tokenizer()  # [UNK] a b c ab
+    # ab ×5 | ab c | [UNK]: 8 tokens, 20 bytes, 7 words, of which 5 are whole
+    got = measure(tokenizer, Corpus("ab ab ab ab ab abc x"))
+    assert astuple(got) == pytest.approx((8, 20 / 8, 8 / 7, 5 / 7, 1 / 8, 3 / 5, 4 / 5))
+
+
+def test_held_out_is_a_fixed_tenth(prose):
+    train, test = hold_out(Corpus(prose))
+    assert sorted(train.text.split() + test.text.split()) == sorted(prose.split())
+    assert len(test.text) / len(prose) == pytest.approx(0.1, abs=0.01)
+    assert hold_out(samples.load("hug"))[1] is None
+    train, test = hold_out(Corpus(counts={f"w{i}": 50 for i in range(200)}))
+    assert all(train.counts[word] + test.counts.get(word, 0) == 50 for word in train.counts)
+
+
+def test_kneser_ney():
+    tokenizer = train_bpe("a b", 0).tokenizer()  # [UNK] a b
+
+    def counted(text):
+        tally = Tally(Corpus(text), tokenizer.pipeline)
+        return Bigrams(tally, tokenizer.pipeline).count(tally.cut(tokenizer))
+
+    # Training has ab twice and ba once. a and b each follow one token: (1 + 1) / (2 + 3) = 0.4.
+    b_after_a, b_after_b = (2 - 0.75 + 0.75 * 0.4) / 2, 0.75 * 0.4 / 1
+    expected = -math.log2(0.4 * b_after_a * b_after_b)
+    assert kneser_ney_bits(counted("ab ab"), counted("a bb"), 3) == pytest.approx(expected)
+
+
+def test_lost_text_is_charged():
+    lower = train_bpe("ab", pipeline=Pipeline(normalise="lowercase", boundary="end")).tokenizer()
+    assert repair_bits(lower, Tally(Corpus("ab ab"), lower.pipeline)) == 0
+    assert (
+        repair_bits(lower, Tally(Corpus("ab Ab\nab aé"), lower.pipeline))
+        == 3 * REPAIR_BITS + 8 + 8 + 16
+    )
+
+
+def test_a_lossy_tokenizer_does_not_win(prose):
+    train, test = hold_out(Corpus(prose))
+
+    def bits(pipeline):
+        return sweep(train_bpe(train, 800, pipeline=pipeline), train, test, [1000])[0].bits_per_byte
+
+    assert bits(BYTES) < bits(Pipeline(split="gpt2", alphabet="bytes", normalise="lowercase"))
+    assert bits(BYTES) < bits(Pipeline())
+
+
+@pytest.mark.parametrize("pipeline", [BYTES, Pipeline(boundary="glued", specials=("the",))])
+def test_the_sweep_equals_encoding_at_each_size(prose, pipeline):
+    train, test = hold_out(Corpus(prose))
+    run = train_bpe(train, pipeline=pipeline)
+    points = sweep(run, train, test, log_sizes(run.sizes, 6))
+    for point in points:
+        tokenizer = run.sized(point.size)
+        assert (point.train, point.held_out) == (
+            measure(tokenizer, train),
+            measure(tokenizer, test),
+        )
+        assert point.held_out.tokens == len(tokenizer.encode(test.text))
+    bits = [point.bits_per_byte for point in points]
+    assert min(bits) < min(bits[0], bits[-1])
+
+
+def test_a_text_that_is_one_unknown_costs_all_its_bytes():
+    train, test = hold_out(samples.load("story"))
+    run = train_wordpiece(train, 600, pipeline=Pipeline(split="none", alphabet="bytes"))
+    assert sweep(run, train, test, [600])[0].bits_per_byte > 8
+
+
+def test_no_change_goes_unmentioned():
+    assert changes("x" + "a" * 598 + "Z", "y" + "a" * 598 + "z") == (
+        [("x", "y"), ("Z", "z")],
+        False,
+    )
+    assert changes("Abcde " * 9000, "abcde " * 9000).goes_on
+
+
+def test_a_column_never_ends_inside_a_character():
+    row = [Token(bytes([byte])) for byte in "友a".encode()]
+    assert [len(column.spans[0]) for column in align([row, row], "友a")] == [3, 1]
+
+
+def test_cost():
+    assert astuple(cost(1000, 4, width=10, layers=2, context=100, tied=False)) == (
+        20_000,
+        40_000,
+        400,
+        2000,
+        5000,
+    )
+    assert cost(50_257, 4, width=768, layers=12, context=1024, tied=True).parameters == 38_597_376
+
+
+def test_alignment():
+    rows = [
+        tokens("Un", "help", "ful", " Café", " 🦊", "!"),
+        tokens("unhelp", "ful", "cafe", "?", "!"),
+    ]
+    columns = [
+        ([len(span) for span in c.spans], c.agreed) for c in align(rows, "Unhelpful Café 🦊!")
+    ]
+    assert columns[:2] == [([2, 1], False), ([1, 1], True)]
+    assert columns[-1] == ([1, 1], True)
+    assert [sum(lengths[row] for lengths, _ in columns) for row in (0, 1)] == [6, 5]
+
+
+def test_each_loss_is_laid_at_its_stage():
+    tokenizer = train_bpe(
+        "ab", pipeline=Pipeline(normalise="lowercase", boundary="end")
+    ).tokenizer()
+    assert [(loss.stage, loss.changes.found) for loss in stages(tokenizer, "Ab\nz").losses] == [
+        ("normalising", [("A", "a")]),
+        ("splitting", [("\n", " ")]),
+        ("looking up symbols", [("z", "[UNK]")]),
+    ]
+    assert stages(tokenizer, "ab ab").losses == []
+    assert read_ids("tensor([1, 2]); 3", tokenizer) == [1, 2, 3]
+    with pytest.raises(InputError, match="'x' is not an id"):
+        read_ids("1 x", tokenizer)
+
+
+def test_comparison():
+    corpus = Corpus("abc abc")
+    pair = [train_bpe(corpus, 1, ties=rule).tokenizer() for rule in ("first", "greatest")]
+    result = compare(pair, corpus, corpus)
+    assert (result.only, result.disputed, result.overlap[0], result.round_trips) == (
+        [[b"ab"], [b"bc"]],
+        ["abc"],
+        [1, 3 / 4],
+        [0, 0],
+    )
+
+
+def test_experiments():
+    tokenizer = train_bpe({"un": 9, "do": 8, "19": 7, "84": 6, "ne": 1}, 4).tokenizer()
+    assert experiments.digit_groups(tokenizer, 1984) == (2, 2)
+    assert experiments.digit_groups(tokenizer, 1977) == ()
+    # un·do·n·e has 3 cuts in 5 places, of which 1 is a boundary.
+    assert astuple(experiments.morpheme_score(tokenizer, ["un-done"])) == pytest.approx(
+        (3, 1 / 3, 1, 1 / 5)
+    )
+    assert experiments.long_tail(tokenizer, {"un": 9, "undo": 2, "one": 3}) == {2: 2.5, 8: 1}
+    table = {"A": ["a"], "B": ["b"], "C": ["c"]}
+    assert experiments.language_mix(table, "A", 80).counts == {"a": 160, "b": 20, "c": 20}
+    packed = experiments.packed_sizes(train_bpe("aaabdaaabac", 3, convention="gage"))
+    assert [(p.data, p.table) for p in packed] == [(11, 0), (9, 3), (7, 6), (5, 9)]
+    run, baseline = train_bpe("ab ab xy", 2), train_bpe("ab", 1)
+    assert [run.tokens[id].content for id in experiments.newcomers(run, baseline)] == [b"xy"]
+
+
+def test_audit():
+    result = audit(train_bpe("ab", 1).tokenizer(), Corpus("ab\nab z"), {"A": ["ab"], "B": ["zab"]})
+    assert (result.bytes_per_token, result.unknown, result.used, result.round_trips) == (
+        7 / 3,
+        1 / 3,
+        2 / 4,
+        1 / 2,
+    )
+    assert (result.parity, result.language_unknown) == ({"A": 1, "B": 2}, {"A": 0, "B": 1 / 2})
+
+
+def test_browsing():
+    vocabulary = [*tokens(" The", "да", "21"), Token(b"\xf0")]
+    assert list(script_shares(vocabulary)) == [
+        "Latin",
+        "Cyrillic",
+        "Digits and signs",
+        "Part of a character",
+    ]
+    assert (search(vocabulary, "the"), search(vocabulary, "1")) == ([0], [1, 2])
+
+
+def test_the_parallel_text_and_morphemes_are_large_enough():
+    table = samples.parallel()
+    scripts = {next(iter(script_shares(tokens(*"".join(column))))) for column in table.values()}
+    assert len(table) >= 12 and len(scripts) >= 7 and len(table["English"]) >= 40
+    assert len(set(samples.morphemes())) >= 150

@@ -1,0 +1,172 @@
+"""Every tab of every page, with no browser."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from bpe_core.text.corpus import Corpus
+from bpe_ui.learn.chapters import CHAPTERS
+from bpe_ui.paths import HOME
+from bpe_ui.samples import SAMPLES
+from bpe_ui.session import links, settings
+from tests.conftest import TEXTS
+from tests.visiting import Visit, plain
+
+TABS = {
+    "": "history vocabulary tree code",
+    "wordpiece": "trace scores history vocabulary tree",
+    "unigram": "lattice sample pieces",
+    "tokenize": "why stages decode vary specials export",
+    "compare": "scores words vocabularies differences sentencepiece",
+    "vocabulary": "ladder better cost ranks numbers",
+    "experiments": (
+        "languages numbers domain tail morphemes duplicates pipeline wrong compression audit"
+    ),
+    "models": "history cards why tree browse",
+}
+EVERY_TAB = [(page, tab) for page, tabs in TABS.items() for tab in tabs.split()]
+AWKWARD = "\n".join(TEXTS.values())
+
+
+@pytest.mark.parametrize(("page", "tab"), EVERY_TAB)
+def test_opens_on_a_finished_example(page, tab):
+    visit = Visit(page, tab=tab)
+    assert visit.problems == []
+    assert "not valid" not in visit.text
+    assert "chip" in visit.html or "finding" in visit.html or "<table" in visit.html
+
+
+@pytest.mark.parametrize(("page", "tab"), EVERY_TAB)
+def test_awkward_text_as_corpus_and_as_text(page, tab):
+    visit = Visit(page, tab=tab, text=AWKWARD, data=links.pack(Corpus(AWKWARD * 12)))
+    assert visit.problems == []
+    assert "<b>x" not in visit.html and "<s>" not in visit.html
+
+
+@pytest.mark.parametrize(("page", "tab"), EVERY_TAB)
+@pytest.mark.parametrize(
+    "corpus", [Corpus("a"), Corpus("1 " * 1500)], ids=["one character", "digits"]
+)
+def test_a_bare_corpus_and_no_text_never_crash(page, tab, corpus):
+    visit = Visit(page, tab=tab, text="", data=links.pack(corpus))
+    assert "Shared corpus: read as text" in visit.text
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_sample_plays(name):
+    visit = Visit("", corpus=name, merges=40)
+    assert SAMPLES[name].source in visit.text
+    assert "occurs" in visit.frames[0]["say"]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "sentence"),
+    [
+        (Corpus("a"), "There is nothing to merge"),
+        (
+            Corpus(TEXTS["overlap"]),
+            (
+                "occurs 4 times (aaaaa 4). No other pair does as well. Its occurrences overlap, so"
+                " it is merged only 2 times."
+            ),
+        ),
+    ],
+)
+def test_plain_sentences(corpus, sentence):
+    assert sentence in plain(Visit("", data=links.pack(corpus)).frames[0]["say"])
+
+
+@pytest.mark.parametrize(
+    ("page", "params", "said"),
+    [
+        ("", {"merges": 99}, "You asked for 99 merges. No pair is left after 15 merges"),
+        ("", {"data": links.pack(Corpus(" "))}, "no words to learn from"),
+        ("", {"data": "1.broken"}, "damaged or too large, so the defaults are shown"),
+        ("", {"corpus": "nope", "step": "x"}, "corpus=nope is not valid"),
+        ("", {"corpus": "custom"}, "defaults are shown"),
+        ("", {"picks": "0:1-1"}, "not tied for first place"),
+        ("", {"split": "custom", "pattern": "("}, "regex is not valid"),
+        (
+            "wordpiece",
+            {},
+            "hu + ##g has 10 / (15 × 15) = 2/45, and hu + ##gs has 5 / (15 × 5) = 1/15",
+        ),
+        ("unigram", {}, "17/210 × 20/210 = 0.00771"),
+        ("unigram", {"size": 3}, "choose a size from 8 to 16"),
+        ("compare", {"corpus": "story", "size": 5}, "out of reach"),
+        ("vocabulary", {"corpus": "hug"}, "too small to split"),
+        (
+            "tokenize",
+            {"corpus": "sennrich", "text": "low\nz"},
+            "In looking up symbols: z became [UNK]",
+        ),
+        ("tokenize", {"corpus": "story", "tab": "decode", "ids": "99999"}, "An id is 99,999"),
+        (
+            "tokenize",
+            {"corpus": "story", "tab": "export", "format": "subword-nmt"},
+            "needs characters",
+        ),
+        ("tokenize", {"corpus": "story", "algorithm": "wordpiece"}, "longest piece that fits"),
+        ("tokenize", {"corpus": "story", "algorithm": "unigram"}, "probabilities"),
+        (
+            "models",
+            {"corpus": "hug", "model": "answerdotai/ModernBERT-base", "text": "a   b"},
+            "Our replay differs",
+        ),
+        ("experiments", {"model": "openai-community/gpt2"}, "× the tokens of English"),
+        ("experiments", {"model": "openai-community/gpt2", "tab": "audit"}, "50,257 tokens"),
+        ("experiments", {"tab": "numbers", "apart": 1}, "in 1 way."),
+        ("experiments", {"corpus": "sennrich", "picks": "0:8-9", "tab": "tail"}, "rarest words"),
+        ("compare", {"corpus": "story", "convention": "gage"}, "WordPiece is left out: 100%"),
+        ("compare", {"corpus": "cs336"}, "No one size suits all three"),
+        (
+            "vocabulary",
+            {"corpus": "legal", "closer": "unigram", "tab": "better"},
+            "Unigram's tokens",
+        ),
+        ("learn", {"tab": "myths"}, "from 3.192 to 3.224 bits"),
+    ],
+)
+def test_a_page_says(page, params, said):
+    assert said in Visit(page, **params).text
+
+
+@pytest.mark.parametrize("number", range(1, len(CHAPTERS) + 1))
+def test_a_chapter_asks_before_it_reveals(number):
+    lesson = Visit("learn", chapter=number)
+    assert "Predict." in lesson.text and "note" not in lesson.html
+    options = len(lesson.app.button) - 2
+    assert (
+        sum("✓ Right." in Visit("learn", chapter=number, answer=a).text for a in range(options))
+        == 1
+    )
+
+
+def lesson_links():
+    plan = (HOME / "docs" / "teaching.md").read_text(encoding="utf-8")
+    return [chapter.link for chapter in CHAPTERS] + re.findall(
+        r"http://localhost:8501/([^)]*)", plan
+    )
+
+
+@pytest.mark.parametrize("link", lesson_links())
+def test_the_links_of_the_tour_and_the_lesson_plan(link):
+    url = urlsplit(link)
+    visit = Visit(url.path.strip("./"), **dict(parse_qsl(url.query)))
+    assert visit.problems == [] and "not valid" not in visit.text
+
+
+@pytest.mark.parametrize(
+    ("corpus", "text"),
+    [
+        (Corpus("x " * 600 + ". Hi there" + " " * 600), "Hi there"),
+        (Corpus("x" * 999 + "." + " " * 200), "x" * 50),  # the middle's only sentence ends it
+        (Corpus("low lower" + "\n" * 2_000), "low lower"),
+        (Corpus(counts={" ": 9, "\n": 8, "\t": 7, "low": 5}), "low"),
+    ],
+)
+def test_a_custom_corpus_opens_with_a_text_to_cut(corpus, text):
+    visit = Visit("wordpiece", data=links.pack(corpus))
+    assert visit.problems == []
+    assert settings._excerpt(corpus) == text

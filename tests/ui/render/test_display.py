@@ -1,0 +1,82 @@
+import csv
+import io
+
+import pytest
+
+from bpe_core import train_bpe
+from bpe_core.text.display import glyph_groups, readable
+from bpe_core.text.token import END, Token
+from bpe_ui.elements import tables
+from bpe_ui.experiments.audit import markdown
+from bpe_ui.render import charts, inspector
+from bpe_ui.render.chips import Chips, segmented
+from bpe_ui.render.markup import h, leaders
+from tests.conftest import TEXTS
+
+RAW = train_bpe("a", 0, convention="gpt2").tokenizer()
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown"),
+    [
+        ("joined emoji", "👨‹ZWJ›👩‹ZWJ›👧"),
+        ("space runs", "a␣␣␣b␣"),
+        ("windows line end", "a‹CR›↵b"),
+        ("unicode line separator", "a‹U+2028›b"),
+        ("typed backslash", "a\\nb"),
+        ("control character", "a‹U+0004›b‹NUL›"),
+        ("real replacement character", "a\ufffdb"),
+    ],
+)
+def test_nothing_is_invisible(kind, shown):
+    assert Chips([]).label(Token(TEXTS[kind].encode())) == shown
+
+
+def test_parts_of_characters():
+    fox = TEXTS["one glyph, several tokens"].encode()
+    parts = [Token(b" " + fox[:2]), Token(fox[2:]), Token(b"!")]
+    assert [Chips([]).label(token) for token in parts] == ["␣‹F0 9F›", "‹A6 8A›", "!"]
+    assert list(glyph_groups(parts)) == [(2, "🦊"), (1, "")]
+    assert segmented(RAW, "🦊").count("🦊") == 1
+
+
+def test_a_leading_mark_sits_on_a_dotted_circle():
+    assert Chips([]).label(Token(TEXTS["combining mark"][-1].encode())) == "◌े"
+
+
+def test_a_typed_marker_differs_from_the_marker():
+    assert (readable(Token(b"</w>")), readable(END)) == ([("</w>", True)], [("</w>", False)])
+
+
+def test_a_spaces_byte_is_32():
+    assert "bytes 32 (hex 20)" in inspector.linked(RAW, Chips.of(RAW), RAW.encode(" "), None)
+
+
+def test_text_stays_text():
+    nasty = TEXTS["markup"]
+    assert "<b>" not in h("p", nasty, [nasty], title=nasty) + Chips([]).chip(Token(nasty.encode()))
+    assert charts.literal("<b>&lt;") == "&lt;b&gt;&amp;lt;"
+    assert "| \\*\\*a\\*\\* \\| \\<b\\> |" in markdown("t", {"k": "**a** |\n<b>"})
+
+
+def test_csv_holds_no_formula():
+    cells = [*TEXTS["spreadsheet formula"].split(), "\t=1", 'a,"b"\n', -3]
+    rows = list(csv.reader(io.StringIO(tables.to_csv({"=x": cells}).decode("utf-8-sig"))))
+    assert [row[0] for row in rows] == [
+        "'=x",
+        "'=1+1",
+        "'@a",
+        "'-b",
+        "'+c",
+        "'\t=1",
+        'a,"b"\n',
+        "-3",
+    ]
+
+
+def test_a_verdict_follows_its_numbers():
+    assert (
+        leaders({"A": 1.0, "B": 2.0}, max, "most", "{:.1f}")
+        == "B has most (2.0), against 1.0 for A"
+    )
+    assert leaders({"A": 1.01, "B": 1.02}, max, "most", "{:.1f}") == "they tie for most (1.0)"
