@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from bpe_core.training import ALGORITHMS
 from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME, WEB
 from bpe_ui.player.routes import ROUTES
 from bpe_ui.server.process import tuned
+from bpe_ui.session.params import HOME_PAGE
 
 PAGES = {
-    "Step through": {"bpe": "BPE", "wordpiece": "WordPiece", "unigram": "Unigram"},
+    "Step through": {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
     "Explore": {
         "tokenize": "Tokenize",
         "compare": "Compare",
@@ -26,7 +28,7 @@ def main() -> None:
     pages = {
         group: [
             st.Page(
-                HOME / "pages" / f"{path}.py", title=title, url_path=path, default=path == "bpe"
+                HOME / "pages" / f"{path}.py", title=title, url_path=path, default=path == HOME_PAGE
             )
             for path, title in titles.items()
         ]

@@ -4,7 +4,7 @@ What `__all__` names is public and stays. Everything else is private.
 """
 
 from bpe_core.errors import InputError
-from bpe_core.formats.saved import load_tokenizer
+from bpe_core.loading import load_tokenizer
 from bpe_core.reading import read_corpus
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.training import train_bpe, train_unigram, train_wordpiece

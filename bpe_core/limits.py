@@ -7,3 +7,5 @@ MAX_VOCAB_SIZE = 65_536
 MAX_COUNT = 10**12  # keeps every sum of counts exact in 64 bits
 MAX_SYMBOLS = 1_200_000  # in the distinct words; keeps training under 1 GB
 MAX_VOCAB_BYTES = 8_000_000  # unsplit text can grow one token for ever, at quadratic cost
+MAX_MODEL_IDS = 1_000_000  # in a real model's file
+MAX_WORDPIECE_WORD = 100  # BERT gives up on a word of more symbols than this

@@ -1,13 +1,16 @@
-"""The three public trainers: they check their arguments and start a run."""
+"""The table of algorithms, the one way to start a run, and the three public trainers."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import cast
 
-from bpe_core.base.run import size_error
+from bpe_core import bpe, unigram, wordpiece
+from bpe_core.base.run import Run, Training, size_error
 from bpe_core.bpe.trainer import BPERun
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import MAX_VOCAB_SIZE
-from bpe_core.merging.run import MergeRun
+from bpe_core.progress import Progress, silent
 from bpe_core.text.conventions import BERT, CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus, as_corpus
 from bpe_core.text.pipeline import Pipeline
@@ -15,6 +18,20 @@ from bpe_core.unigram.trainer import UnigramRun
 from bpe_core.wordpiece.trainer import WordPieceRun
 
 Source = Corpus | str | Mapping[str, int]
+
+# A key is also the algorithm's name in links, and the name of its file in pages/.
+ALGORITHMS = {
+    "bpe": bpe.ALGORITHM,
+    "wordpiece": wordpiece.ALGORITHM,
+    "unigram": unigram.ALGORITHM,
+}
+
+
+def train(training: Training, progress: Progress = silent) -> Run:
+    start = time.perf_counter()
+    run = ALGORITHMS[training.algorithm].trainer.trained(training, progress)
+    run.seconds = time.perf_counter() - start
+    return run
 
 
 def train_bpe(
@@ -40,37 +57,35 @@ def train_bpe(
         )
     if merges is not None and vocab_size is not None:
         raise InputError("merges and vocab_size both say where to stop. Give only one of them.")
-    if merges is not None:
-        check_whole("merges", merges, 0, MAX_VOCAB_SIZE)
-    run = BPERun(as_corpus(corpus), _amended(CONVENTIONS[convention], pipeline, ties, min_count))
-    if vocab_size is None:
-        run.train(MAX_VOCAB_SIZE if merges is None else merges)
-    else:
-        _train_to(run, vocab_size)
-    return run
+    merges = MAX_VOCAB_SIZE if merges is None else _whole("merges", merges)
+    size = None if vocab_size is None else _whole("vocab_size", vocab_size)
+    rules = _amended(CONVENTIONS[convention], pipeline, ties, min_count)
+    return cast(BPERun, train(Training("bpe", as_corpus(corpus), rules, merges, size)))
 
 
 def train_wordpiece(
     corpus: Source, vocab_size: int, *, pipeline: Pipeline | None = None, score: str = "ratio"
 ) -> WordPieceRun:
     """Learn exactly `vocab_size` tokens. `score` is "ratio", "likelihood" or "frequency"."""
-    run = WordPieceRun(as_corpus(corpus), _amended(BERT, pipeline), score)
-    _train_to(run, vocab_size)
-    if vocab_size not in run.sizes:
-        raise size_error(run.algorithm, vocab_size, run.sizes)
-    return run
+    size, rules = _whole("vocab_size", vocab_size), _amended(BERT, pipeline)
+    run = train(
+        Training("wordpiece", as_corpus(corpus), rules, size=size, options={"score": score})
+    )
+    if size not in run.sizes:
+        raise size_error(run.algorithm, size, run.sizes)
+    return cast(WordPieceRun, run)
 
 
 def train_unigram(
     corpus: Source, vocab_size: int, *, pipeline: Pipeline | None = None
 ) -> UnigramRun:
     """Prune down to exactly `vocab_size` tokens."""
-    check_whole("vocab_size", vocab_size, 0, MAX_VOCAB_SIZE)
-    run = UnigramRun(as_corpus(corpus), _amended(CONVENTIONS["sentencepiece"], pipeline).pipeline)
-    if vocab_size not in run.supply:
-        raise size_error(run.algorithm, vocab_size, run.supply)
-    run.train(vocab_size)
-    return run
+    size, rules = _whole("vocab_size", vocab_size), _amended(unigram.ALGORITHM.usual, pipeline)
+    return cast(UnigramRun, train(Training("unigram", as_corpus(corpus), rules, size=size)))
+
+
+def _whole(name: str, value: object) -> int:
+    return check_whole(name, value, 0, MAX_VOCAB_SIZE)
 
 
 def _amended(
@@ -85,10 +100,3 @@ def _amended(
         ties=base.ties if ties is None else ties,
         min_count=base.min_count if min_count is None else min_count,
     )
-
-
-def _train_to(run: MergeRun, vocab_size: int) -> None:
-    if check_whole("vocab_size", vocab_size, 0, MAX_VOCAB_SIZE) < run.smallest_size:
-        run.train(MAX_VOCAB_SIZE)  # only training can tell where the range ends
-        raise size_error(run.algorithm, vocab_size, run.sizes)
-    run.train(vocab_size - run.smallest_size)

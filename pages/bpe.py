@@ -13,23 +13,23 @@ from bpe_ui.panels import merge_tabs
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.render.markup import plural
-from bpe_ui.session import settings, visits, widgets
+from bpe_ui.session import params, tie_choices, visits, widgets
 from bpe_ui.toolbar import toolbar
 
 current = toolbar.show("Which pair does BPE merge next?", "sennrich", tour=True)
 training = replace(current.training("bpe"), merges=current.merges)
 above, stage = st.container(key="above-player"), st.container()
 below = st.container(horizontal=True, gap="medium")
-if training.picks:
-    label = f"Undo your {plural(len(training.picks), 'tie choice')}"
-    below.button(label, on_click=visits.put, args=("picks", None), icon=":material/undo:")
+if picks := current.picks:
+    label = f"Undo your {plural(len(picks), 'tie choice')}"
+    below.button(label, on_click=visits.put, args=(params.PICKS, None), icon=":material/undo:")
 with above:
     run = cached.run_as(BPERun, training)
     merge_tabs.shortfall(run, current.merges)
 
 reel = MergeReel(run, training)
 with stage:
-    step = mount.play(reel, current.text, on_pick=settings.pick)
+    step = mount.play(reel, current.text, on_pick=tie_choices.pick)
 with below:
     mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
 
@@ -41,4 +41,7 @@ def textbook_code() -> None:
     st.code(inspect.getsource(textbook), line_numbers=True)
 
 
-widgets.tabs(merge_tabs.panels(run, training, step) | {"code": ("Textbook code", textbook_code)})
+widgets.tabs(
+    params.BPE_TAB,
+    merge_tabs.panels(run, training, step) | {"code": ("Textbook code", textbook_code)},
+)

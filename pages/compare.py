@@ -4,63 +4,36 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core.analysis.comparison import compare, in_context
-from bpe_core.analysis.measures import MOST_UNKNOWN
-from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.analysis.comparison import common_sizes, compare
+from bpe_core.base.run import Training
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.token import Token
+from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.tasks import ALGORITHMS, Training
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.render import charts
+from bpe_ui.render import comparison
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import h, leaders, listed, table
-from bpe_ui.session import components, visits, widgets
+from bpe_ui.session import components, params, visits, widgets
+from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
 from bpe_ui.toolbar.settings_form import SCORES
 
-NAMES = list(ALGORITHMS.values())
-DIFFERENCES = [
-    ["Starts from", "Single symbols", "Single symbols, with ## inside a word", "Many substrings"],
-    [
-        "Chooses by",
-        "Merging the most frequent pair",
-        "Merging the pair with the best score",
-        "Pruning the pieces that are missed least",
-    ],
-    [
-        "Encodes by",
-        "Replaying the merges in order",
-        "Longest match first",
-        "The most probable path (Viterbi)",
-    ],
-    [
-        "Spaces, usually",
-        "Lead the next word (Ġ)",
-        "Dropped; ## marks no space",
-        "Become the symbol ▁",
-    ],
-    [
-        "Trade-off",
-        "Simple and fast, but greedy",
-        "Needs no merge list, but one gap makes a word unknown",
-        "Has probabilities and can sample, but trains slowly",
-    ],
-]
+NAMES = list(TITLES.values())
 
 current = toolbar.show("Where do the three disagree?", "speeches-100k")
 train, held = cached.held_out(current.corpus)
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
-usual = visits.flag("usual")
+usual = visits.flag(params.USUAL)
 trainings = [current.rival(algorithm, train, usual=usual) for algorithm in ALGORITHMS]
 with controls:
-    widgets.select("WordPiece's score", "score", SCORES, current.score, width=170)
+    widgets.select("WordPiece's score", params.SCORE, SCORES, current.score, width=170)
     widgets.toggle(
         "Each with its usual pipeline",
-        "usual",
+        params.USUAL,
         help=(
             "GPT-2's for BPE, BERT's for WordPiece and SentencePiece's for Unigram. When off, all"
             " three split the text alike."
@@ -68,13 +41,12 @@ with controls:
     )
 text = components.text_box("Your text", current.text, rows=1)
 
-# One size for all three: it must lie above every alphabet, and within what each can supply.
 runs = [cached.run(training) for training in trainings]
-sizes = range(max(run.sizes[0] for run in runs), min(run.sizes[-1] for run in runs) + 1)
+sizes = common_sizes(runs)
 if sizes:
     with controls:
-        size = widgets.size("size", min(2_000, sizes[len(sizes) // 2]), sizes)
-    if (asked := visits.number("size", size, 0, MAX_VOCAB_SIZE)) != size:
+        size = widgets.size(params.COMMON_SIZE, min(2_000, sizes[len(sizes) // 2]), sizes)
+    if (asked := visits.number(params.COMMON_SIZE, size)) != size:
         aside(
             f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to {sizes[-1]:,}"
             " on this corpus."
@@ -87,7 +59,7 @@ else:
         " the comparison is not fair. Use a larger corpus, or characters in place of bytes."
     )
 trainings = [replace(t, size=run.nearest(size)) for t, run in zip(trainings, runs, strict=True)]
-timed = [cached.timed_run(training) for training in trainings]
+seconds = [cached.run(training).seconds for training in trainings]
 tokenizers = [cached.sized(training, training.size or size) for training in trainings]
 
 draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
@@ -99,9 +71,7 @@ aside(
 key, heavy = ("compare", trainings, held), train.stored > 150_000
 result = cached.compute("Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy)
 measured = dict(zip(NAMES, result.measures, strict=True))
-packing = {
-    name: each.bytes_per_token for name, each in measured.items() if each.unknown <= MOST_UNKNOWN
-}
+packing = {name: each.bytes_per_token for name, each in measured.items() if each.is_fair}
 lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
 finding(
     "On held-out text (a tenth, kept out of training), "
@@ -134,7 +104,7 @@ def scores() -> None:
         "Unknown tokens": [f"{each.unknown:.2%}" for each in measures],
         "Vocabulary used": [f"{each.used:.0%}" for each in measures],
         "Exact round trips": [f"{share:.0%}" for share in result.round_trips],
-        "Training time": [f"{seconds:.2f} s" for _, seconds in timed],
+        "Training time": [f"{each:.2f} s" for each in seconds],
     }
     tables.small("comparison", columns)
 
@@ -142,37 +112,13 @@ def scores() -> None:
 def words() -> None:
     if not result.disputed:
         return finding("They cut every common word of the corpus alike.")
-    rows = (
-        [h("bdi", word), *(Chips.of(t).text(in_context(t, word)) for t in tokenizers)]
-        for word in result.disputed
-    )
-    return draw(table(["Word", *NAMES], rows))
+    return draw(comparison.disputed_words(dict(zip(NAMES, tokenizers, strict=True)), result))
 
 
 def vocabularies() -> None:
-    plain = Chips([])
-    rows = (
-        [
-            name,
-            *(f"{share:.0%}" for share in overlap),
-            f"{len(only):,}",
-            h("div.chips", (plain.chip(Token(piece)) for piece in only[:12])),
-        ]
-        for name, overlap, only in zip(NAMES, result.overlap, result.only, strict=True)
-    )
-    draw(table(["Pieces of", *(f"also in {name}" for name in NAMES), "Its alone", "Such as"], rows))
+    draw(comparison.overlap(NAMES, result))
     aside("Pieces are compared without their markers and leading spaces.")
-    lengths = {
-        name: [
-            sum(n for length, n in counted.items() if min(length, 12) == band)
-            for band in range(1, 13)
-        ]
-        for name, counted in zip(NAMES, result.lengths, strict=True)
-    }
-    chart = charts.bars([*map(str, range(1, 12)), "12+"], lengths, "Pieces", "").update_xaxes(
-        title_text="Length in bytes"
-    )
-    tables.chart(chart, "Lengths of the pieces")
+    tables.chart(comparison.piece_lengths(NAMES, result), "Lengths of the pieces")
 
 
 def sentencepiece() -> None:
@@ -182,7 +128,7 @@ def sentencepiece() -> None:
     )
     sentence = widgets.line(
         "Japanese has no spaces. Try it:",
-        "word",
+        params.WORD,
         samples.SAMPLES["japanese"].text,
         live=True,
         max_chars=200,
@@ -204,11 +150,15 @@ def sentencepiece() -> None:
 
 
 widgets.tabs(
+    params.COMPARE_TAB,
     {
         "scores": ("Scores", scores),
         "words": ("Most disputed words", words),
         "vocabularies": ("Vocabularies", vocabularies),
-        "differences": ("How they differ", lambda: draw(table(["", *NAMES], DIFFERENCES, "prose"))),
+        "differences": (
+            "How they differ",
+            lambda: draw(comparison.differences(ALGORITHMS.values())),
+        ),
         "sentencepiece": ("And SentencePiece?", sentencepiece),
-    }
+    },
 )

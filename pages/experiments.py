@@ -3,7 +3,7 @@
 from functools import partial
 
 from bpe_ui.experiments import audit, corpora, languages, pipelines, words
-from bpe_ui.session import widgets
+from bpe_ui.session import params, widgets
 from bpe_ui.toolbar import toolbar
 
 current = toolbar.show("Where does tokenization go wrong?", "speeches-1m")
@@ -20,4 +20,7 @@ EXPERIMENTS = {
     "compression": ("Compression", pipelines.compression),
     "audit": ("Audit", audit.show),
 }
-widgets.tabs({name: (title, partial(show, current)) for name, (title, show) in EXPERIMENTS.items()})
+widgets.tabs(
+    params.EXPERIMENT,
+    {name: (title, partial(show, current)) for name, (title, show) in EXPERIMENTS.items()},
+)

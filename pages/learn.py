@@ -13,20 +13,14 @@ from bpe_ui.elements.messages import draw
 from bpe_ui.learn import myths
 from bpe_ui.learn.chapters import CHAPTERS
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import visits, widgets
+from bpe_ui.session import params, visits, widgets
 from bpe_ui.toolbar import toolbar
 
 toolbar.plain("Tokenizers in twenty minutes")
 
 
-def forget_answers() -> None:
-    for name in ("answer", "word", "step", "position"):
-        visits.push(name, None)
-
-
 def turn_to(number: int) -> None:
-    visits.put("chapter", number)
-    forget_answers()
+    visits.push(params.CHAPTER, number)
 
 
 def tour() -> None:
@@ -37,9 +31,8 @@ def tour() -> None:
         number = int(
             widgets.select(
                 "Chapter",
-                "chapter",
+                params.CHAPTER,
                 titles,
-                then=forget_answers,
                 label_visibility="collapsed",
                 width=340,
             )
@@ -53,7 +46,7 @@ def tour() -> None:
     with left:
         st.header(chapter.title, anchor=False)
         st.container(key="chapter-text").markdown(chapter.text)
-    guess = visits.choice("answer", ["", *map(str, range(len(lesson.options)))])
+    guess = visits.choice(params.ANSWER, options=["", *map(str, range(len(lesson.options)))])
     with right, st.container(border=True):
         if not guess:
             draw(lesson.given)
@@ -64,7 +57,7 @@ def tour() -> None:
                 kind: Literal["primary", "secondary"] = (
                     "primary" if guess == str(index) else "secondary"
                 )
-                st.button(label, on_click=visits.put, args=("answer", index), type=kind)
+                st.button(label, on_click=visits.put, args=(params.ANSWER, index), type=kind)
         if not guess:
             return
         is_right = lesson.options[int(guess)] == lesson.answer
@@ -109,9 +102,10 @@ def reference(heading: str) -> None:
 
 
 widgets.tabs(
+    params.LEARN_TAB,
     {"tour": ("The tour", tour), "myths": ("Often said, and wrong", misconceptions)}
     | {
         heading.lower(): (heading, partial(reference, heading))
         for heading in ("Formulas", "Glossary", "History")
-    }
+    },
 )

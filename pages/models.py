@@ -1,10 +1,10 @@
 """What do GPT-2, BERT and T5 really do?"""
 
+from typing import cast
+
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.analysis.measures import unknowns
-from bpe_core.analysis.round_trip import changes
 from bpe_core.analysis.vocabularies import script_shares, search
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.bpe.encoder import BPETokenizer
@@ -17,35 +17,34 @@ from bpe_ui.panels import explain, merge_tabs
 from bpe_ui.player import mount
 from bpe_ui.player.history import HistoryReel
 from bpe_ui.player.reel import OWN_TEXT
-from bpe_ui.render import charts, inspector
+from bpe_ui.render import charts
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import Child, h, leaders, plural, table
+from bpe_ui.render.markup import h, leaders, plural
+from bpe_ui.render.model_card import model_card
 from bpe_ui.server import hub
-from bpe_ui.session import components, models, visits, widgets
+from bpe_ui.session import components, models, params, visits, widgets
 from bpe_ui.toolbar import toolbar
 
-FIRST = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
 MOST = 10
 
 current = toolbar.show("What do real models do?", "speeches-1m")
 
 
+def chosen_names() -> list[str]:
+    return [name for name in dict.fromkeys(visits.text(params.MODELS).split(",")) if name]
+
+
 def check_upload(data: bytes, name: str) -> None:
     models.from_file(data, name)
-    visits.put(
-        "model",
-        ",".join(
-            dict.fromkeys([*filter(None, visits.text("model", FIRST).split(",")), models.UPLOAD])
-        ),
-    )
+    visits.put(params.MODELS, ",".join(dict.fromkeys([*chosen_names(), models.UPLOAD])))
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
         has_upload = widgets.upload("Any model's tokenizer.json", "model", check_upload) is not None
-names = [name for name in dict.fromkeys(visits.text("model", FIRST).split(",")) if name][:MOST]
+names = chosen_names()[:MOST]
 with chooser:
     st.multiselect(
         "Models" + ", or type any hub name" * models.allows_any(),
@@ -53,7 +52,7 @@ with chooser:
         format_func=models.title,
         max_selections=MOST,
         accept_new_options=models.allows_any(),
-        **widgets.bind("model", names),
+        **widgets.bind(params.MODELS, names),
     )
 text = components.text_box("Your text", current.text, rows=1)
 
@@ -82,48 +81,25 @@ if len(rows) > 1:
 
 
 def cards() -> None:
-    def card(name: str, model: LibraryTokenizer) -> Child:
-        chips, ids = Chips.of(model), model.encode(text)
-        specials = [id for id in model.added if model.tokens[id].kind != "text"]
-        lost = changes(text, model.decode(ids))
-        facts: list[list[Child]] = [
-            ["Algorithm", model.algorithm + ", on bytes" * model.by_bytes],
-            ["Size", f"{model.vocab_size:,}"],
-            ["Normaliser", models.describe(model.normalisers)],
-            ["Split", models.describe(model.splits)],
-            [
-                "Special",
-                (
-                    [
-                        *map(chips.chip, specials[:4]),
-                        f" and {len(specials) - 4} more" * (len(specials) > 4),
-                    ]
-                    if specials
-                    else "none"
-                ),
-            ],
-            ["Loses", inspector.described(lost) if lost.found else "nothing of this text"],
-            ["Unknown", plural(unknowns(model, ids), "token")],
-        ]
-        return h("div.card", h("b", models.title(name)), table([], facts))
-
-    draw(h("div.cards", (card(name, model) for name, model in loaded.items())))
+    drawn = (model_card(models.title(name), model, text) for name, model in loaded.items())
+    draw(h("div.cards", drawn))
 
 
 def inspected(options: list[str], missing: str) -> tuple[str, LibraryTokenizer]:
     if not options:
         raise InputError(missing)
     name = widgets.select(
-        "Model", "inspect", {name: models.title(name) for name in options}, width=320
+        "Model", params.INSPECT, {name: models.title(name) for name in options}, width=320
     )
     return name, loaded[name]
 
 
 def byte_level() -> tuple[str, LibraryTokenizer, BPETokenizer]:
-    options = [name for name, model in loaded.items() if isinstance(model.replica, BPETokenizer)]
+    options = [
+        name for name, each in loaded.items() if each.replica and each.replica.replays_merges
+    ]
     name, model = inspected(options, "This needs a byte-level BPE model. Add GPT-2 above.")
-    assert isinstance(model.replica, BPETokenizer)
-    return name, model, model.replica
+    return name, model, cast(BPETokenizer, model.replica)
 
 
 def check_against_library(model: LibraryTokenizer, ours: list[int], part: str) -> None:
@@ -166,7 +142,7 @@ def tree() -> None:
 
 def browse() -> None:
     name, model = inspected(list(loaded), "Choose a model above.")
-    query = widgets.line("Search by text or id", "search", live=True, icon=":material/search:")
+    query = widgets.line("Search by text or id", params.SEARCH, live=True, icon=":material/search:")
     tokens, chips = model.tokens, Chips.of(model)
     found = (
         search(tokens, query)
@@ -202,11 +178,12 @@ def browse() -> None:
 
 
 widgets.tabs(
+    params.MODELS_TAB,
     {
         "history": ("Its own history", history),
         "cards": ("Cards", cards),
         "why": ("Why this cut?", why),
         "tree": ("Merge tree", tree),
         "browse": ("Vocabulary", browse),
-    }
+    },
 )

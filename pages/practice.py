@@ -8,7 +8,7 @@ from bpe_core.exercises import LEVELS, exercise
 from bpe_ui.elements.messages import aside, draw, note
 from bpe_ui.learn import worksheet
 from bpe_ui.render.markup import h
-from bpe_ui.session import visits, widgets
+from bpe_ui.session import params, visits, widgets
 from bpe_ui.toolbar import toolbar
 
 KINDS = {
@@ -22,18 +22,15 @@ session = st.session_state
 
 toolbar.plain("Can you do it by hand?")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    kind = widgets.switch("Exercise", "kind", KINDS, wrap=True)
-    level = int(widgets.switch("Level", "level", {str(level): str(level) for level in LEVELS}))
+    kind = widgets.switch("Exercise", params.KIND, KINDS, wrap=True)
+    level = int(widgets.switch("Level", params.LEVEL, {str(level): str(level) for level in LEVELS}))
     seed = widgets.number(
         "Seed",
-        "seed",
-        1,
-        0,
-        999_999,
+        params.SEED,
         width=140,
         help="The same seed gives everyone the same exercises.",
     )
-number = visits.number("number", 1, 1, 10**9)
+number = visits.number(params.NUMBER)
 task, name = exercise(kind, level, seed, number), f"{kind}-{level}-{seed}-{number}"
 first_tries: dict[str, bool] = session.setdefault("first tries", {})
 
@@ -68,7 +65,7 @@ with right:
         st.button(
             "Next exercise",
             on_click=visits.put,
-            args=("number", number + 1),
+            args=(params.NUMBER, number + 1),
             icon=":material/arrow_forward:",
         )
         if first_tries:

@@ -1,22 +1,23 @@
 """What happens to my text?"""
 
+import math
 from functools import partial
 
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.analysis.measures import ratio, unknowns, usage
+from bpe_core.analysis.measures import text_totals
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
 from bpe_core.merging.run import MergeRun
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS, digest, fingerprint
-from bpe_ui.compute.tasks import ALGORITHMS
+from bpe_ui.compute.shared import digest, fingerprint
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.panels import explain, export
 from bpe_ui.render import inspector, merge_history
 from bpe_ui.render.chips import Chips, visible_bytes, word_starts
-from bpe_ui.render.markup import figures, h
-from bpe_ui.session import components, visits, widgets
+from bpe_ui.render.markup import h
+from bpe_ui.session import components, params, visits, widgets
+from bpe_ui.session.settings import TITLES, chosen_algorithm
 from bpe_ui.toolbar import settings_form, toolbar
 
 EXAMPLES = {
@@ -30,17 +31,15 @@ EXAMPLES = {
     "Arabic": "مرحبا بالعالم",
 }
 
-algorithm = visits.choice("algorithm", [*ALGORITHMS, "file"])
-current = toolbar.show(
-    "What happens to my text?", "speeches-1m", algorithm if algorithm in ALGORITHMS else "bpe"
-)
+algorithm = visits.choice(params.ALGORITHM)
+current = toolbar.show("What happens to my text?", "speeches-1m", chosen_algorithm())
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 with controls:
-    widgets.switch("Tokenizer", "algorithm", ALGORITHMS | {"file": "A saved file"})
+    widgets.switch("Tokenizer", params.ALGORITHM, TITLES | {"file": "A saved file"})
 opener = st.container()
 with st.container(key="examples", horizontal=True, gap="xsmall"):
     for label, example in EXAMPLES.items():
-        st.button(label, on_click=visits.push, args=("text", example), size="small")
+        st.button(label, on_click=visits.push, args=(params.TEXT, example), size="small")
 text = components.text_box("Your text", current.text)
 
 # The tokenizer: trained here, with its counts in the corpus, or opened from a file.
@@ -59,52 +58,44 @@ else:
     training, size = current.own()
     run = cached.run(training)
     with controls:
-        size = widgets.size("vocab", size, run.sizes)
+        size = widgets.size(params.VOCAB, size, run.sizes)
     source, tokenizer = (training, size), cached.sized(training, size)
-    counts = JOBS.remember(("usage", source), lambda: usage(tokenizer, run.words))
-    known = JOBS.remember(
-        ("known", current.corpus),
-        lambda: {word for part in current.corpus.parts for word in inspector.whole_words(part)},
-    )
+    counts = cached.usage(training, size)
+    known = cached.known_words(current.corpus)
     if isinstance(run, MergeRun):
         history = partial(merge_history.columns, run, size - run.smallest_size)
 
-specials = not visits.flag("literal")
+specials = not visits.flag(params.LITERAL)
 # A visitor's text is theirs alone and may be large, so it is kept with them, and only the last.
 if st.session_state.get("staged", [None])[0] != (key := fingerprint([source, text, specials])):
     st.session_state["staged"] = key, stages(tokenizer, text, specials=specials)
 staged: Stages = st.session_state["staged"][1]
 ids = staged.ids
-chips = Chips.of(tokenizer, spelled=visits.flag("spelling"))
+chips = Chips.of(tokenizer, spelled=visits.flag(params.SPELLING))
 
 left, right = st.columns([3, 2], gap="medium")
 with left:
-    pages = max(-(-len(ids) // inspector.PAGE), 1)
-    start = (visits.number("part", 1, 1, pages) - 1) * inspector.PAGE
+    pages = max(math.ceil(len(ids) / inspector.PAGE), 1)
+    start = (visits.number(params.PART, within=range(1, pages + 1)) - 1) * inspector.PAGE
     starts = word_starts(tokenizer, text[:5000], specials=specials) if pages == 1 else ()
     draw(inspector.linked(tokenizer, chips, ids[start : start + inspector.PAGE], counts, starts))
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.toggle("Spell tokens as files do", "spelling")
+        widgets.toggle("Spell tokens as files do", params.SPELLING)
         if tokenizer.pipeline.specials:
-            widgets.toggle("Read special tokens as plain text", "literal")
+            widgets.toggle("Read special tokens as plain text", params.LITERAL)
         if pages > 1:
-            widgets.number(f"Page, of {pages:,}", "part", 1, 1, pages, width=160)
+            widgets.number(
+                f"Page, of {pages:,}", params.PART, within=range(1, pages + 1), width=160
+            )
     draw(inspector.badge(staged))
 with right:
-    totals = {
-        "Tokens": f"{len(ids):,}",
-        "Characters": f"{len(text):,}",
-        "Bytes": f"{len(text.encode()):,}",
-        "Per word": f"{ratio(len(ids), len(text.split())):.2f}",
-        "Unknown": f"{unknowns(tokenizer, ids):,}",
-    }
-    draw(figures(totals.items()))
+    draw(inspector.totals(text_totals(tokenizer, text, ids)))
     draw(inspector.extremes(text, known, len(ids)))
 
 
 def decode() -> None:
     pasted = widgets.line(
-        "Ids, with spaces or commas between", "ids", " ".join(map(str, ids[:40])), live=True
+        "Ids, with spaces or commas between", params.IDS, " ".join(map(str, ids[:40])), live=True
     )
     wanted = read_ids(pasted, tokenizer)
     draw(chips.text(wanted[: inspector.PAGE]))
@@ -132,6 +123,7 @@ def special_tokens() -> None:
 
 
 widgets.tabs(
+    params.TOKENIZE_TAB,
     {
         "why": ("Why this cut?", explain.panel(explain.why, tokenizer, text)),
         "stages": ("Stages", lambda: draw(inspector.stage_table(chips, text, staged))),
@@ -139,5 +131,5 @@ widgets.tabs(
         "vary": ("Dropout and sampling", explain.panel(explain.vary, tokenizer, text)),
         "specials": ("Special tokens", special_tokens),
         "export": ("Export", lambda: export.panel(tokenizer, ids, history)),
-    }
+    },
 )

@@ -1,11 +1,10 @@
 """How does Unigram get there by pruning?"""
 
-import math
 from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.analysis import course
 from bpe_core.unigram.trainer import UnigramRun
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS
@@ -14,35 +13,34 @@ from bpe_ui.elements.messages import aside, note
 from bpe_ui.panels import explain
 from bpe_ui.player import mount
 from bpe_ui.player.rounds import RoundReel
-from bpe_ui.render.chips import Chips
-from bpe_ui.session import visits, widgets
+from bpe_ui.render import piece_table
+from bpe_ui.session import params, visits, widgets
 from bpe_ui.toolbar import toolbar
 
 FITS = {"bayes": "SentencePiece's EM", "plain": "Plain EM", "none": "No EM"}
 
 current = toolbar.show("How does Unigram get there by pruning?", "hug", "unigram")
-training = current.training("unigram")
+training, seeds = current.training("unigram"), current.seeds("unigram")
 with st.container(horizontal=True, vertical_alignment="center"):
     em = widgets.switch(
-        "Fitting", "em", FITS, "none" if training.seeds else "bayes", label_visibility="collapsed"
+        "Fitting", params.EM, FITS, "none" if seeds else "bayes", label_visibility="collapsed"
     )
-    size = visits.number("size", 0, 0, MAX_VOCAB_SIZE) or None
+    size = visits.number(params.FINAL_SIZE) or None
     st.number_input(
         "Final size",
-        0,
-        MAX_VOCAB_SIZE,
+        *visits.bounds(params.FINAL_SIZE),
         None,
         placeholder="Final size: alphabet",
         label_visibility="collapsed",
         width=230,
-        **widgets.bind("size", size),
+        **widgets.bind(params.FINAL_SIZE, size),
     )
     aside(
         "EM refits each piece's probability to how often it is used. The course skips it."
-        if training.seeds
+        if seeds
         else "EM refits each piece's probability to how often it is expected to be used."
     )
-training = replace(training, em=em, size=size)
+training = replace(training, size=size).with_options(em=em)
 with st.container(key="above-player"):
     run = cached.run_as(UnigramRun, training)
 
@@ -55,15 +53,12 @@ tokenizer = JOBS.remember(
     lambda t: 700 * t.vocab_size,
 )
 
-if training.seeds:
-    counts = {
-        run.pipeline.spell(t): int(n) for t, n in zip(run.tokens, run.seed_counts, strict=True)
-    }
-    total, p, ug = sum(counts.values()), counts["p"], counts["ug"]
+if seeds:
+    p, ug, total = slip = course.pug(run)
     note(
         "Following the Hugging Face course? Its first figures for “pug” take 5/210 for p, a small "
         f"slip: its own table has {p}/{total}. So P(p, ug) = {p}/{total} × {ug}/{total} = "
-        f"{p * ug / total**2:.5f}, which ties with P(pu, g)."
+        f"{slip.probability:.5f}, which ties with P(pu, g)."
     )
 
 
@@ -73,22 +68,14 @@ def lattice() -> None:
 
 
 def pieces() -> None:
-    now, chips = run.rounds[step], Chips(run.tokens, run.pipeline)
-    kept = len(run.rounds[min(step + 1, run.last_step)].ids)
-    columns: tables.Columns = {
-        "Piece": [chips.label(id) for id in now.ids.tolist()],
-        "Probability before EM": [math.exp(score) for score in now.before],
-        "Probability after EM": [math.exp(score) for score in now.after],
-        "Cost of removal": [cost if math.isfinite(cost) else None for cost in now.cost.tolist()],
-        "Pruned": [place >= kept for place in range(len(now.ids))],
-    }
-    tables.show("pieces", columns)
+    tables.show("pieces", piece_table.columns(run, step))
 
 
 widgets.tabs(
+    params.UNIGRAM_TAB,
     {
         "lattice": ("The lattice", lattice),
         "sample": ("Sampling", explain.panel(explain.vary, tokenizer, current.text)),
         "pieces": ("All pieces of this round", pieces),
-    }
+    },
 )

@@ -1,24 +1,25 @@
 """What does a larger vocabulary buy, and what does it cost?"""
 
-import numpy as np
 import streamlit as st
 
-from bpe_core.analysis.measures import RARE, usage
-from bpe_core.analysis.sweep import Point, cost, log_sizes, sweep
+from bpe_core.analysis.measures import RARE
+from bpe_core.analysis.sweep import Point, best, cost, log_sizes, nearest, sweep
+from bpe_core.analysis.vocabularies import by_frequency
 from bpe_core.base.run import Run
+from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS, fingerprint
-from bpe_ui.compute.tasks import ALGORITHMS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, explained, finding
 from bpe_ui.player import mount
 from bpe_ui.player.reel import OWN_TEXT
-from bpe_ui.player.sizes import CURVES, SizeReel, best, nearest, size_chart
-from bpe_ui.render import charts
+from bpe_ui.player.sizes import SizeReel
+from bpe_ui.render import size_charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import figures, plural, table
-from bpe_ui.session import widgets
+from bpe_ui.session import params, widgets
+from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
 from bpe_ui.toolbar.settings_form import SCORES
 
@@ -26,28 +27,26 @@ current = toolbar.show("What does a larger vocabulary buy?", "speeches-100k")
 above = st.container(key="above-player")
 stage = st.container()
 with st.container(horizontal=True):
-    others = {
-        name: name
-        for name, sample in samples.SAMPLES.items()
-        if not sample.counts and name != "speeches-10m"
-    }
-    against = widgets.select("Held-out text", "held", {"tenth": "A tenth of this corpus"} | others)
-    widgets.select("WordPiece's score", "score", SCORES, current.score)
+    texts = {name: name for name in params.HELD.options or ()} | {"tenth": "A tenth of this corpus"}
+    against = widgets.select("Held-out text", params.HELD, texts)
+    widgets.select("WordPiece's score", params.SCORE, SCORES, current.score)
 train, held = (
     cached.held_out(current.corpus)
     if against == "tenth"
     else (current.corpus, samples.load(against))
 )
-trainings = {name: current.rival(algorithm, train) for algorithm, name in ALGORITHMS.items()}
+trainings = {name: current.rival(algorithm, train) for algorithm, name in TITLES.items()}
+first = next(iter(trainings))
 with above:
     if held is None:
         aside("This corpus is too small to split, so the curves are for its training text alone.")
-    sizes = log_sizes(cached.run(trainings["BPE"]).sizes)
+    sizes = log_sizes(cached.run(trainings[first]).sizes)
 
 
 def measured(name: str) -> tuple[Run, list[Point]]:
     run, key = cached.run(trainings[name]), ("sweep", trainings[name], held, sizes)
-    heavy = train.stored + (held.stored if held else 0) > (150_000 if name == "BPE" else 10_000)
+    is_quick = ALGORITHMS[trainings[name].algorithm].is_quick
+    heavy = train.stored + (held.stored if held else 0) > (150_000 if is_quick else 10_000)
     return run, cached.compute(
         f"Measuring {name} at {len(sizes)} sizes…", key, sweep, run, train, held, sizes, heavy=heavy
     )
@@ -64,9 +63,9 @@ with stage:
     size = sizes[
         mount.play(SizeReel(sizes, results, identity), current.text, start=len(sizes) // 2)
     ]
-name = ALGORITHMS[widgets.switch("Look closer at", "closer", ALGORITHMS)]
-name = name if name in results else "BPE"  # until the chosen one is ready
-run, points = results[name]
+name = TITLES[widgets.switch("Look closer at", params.CLOSER, TITLES)]
+name = name if name in results else first  # until the chosen one is ready
+_, points = results[name]
 point = nearest(points, size)
 
 
@@ -104,18 +103,16 @@ def optimum() -> None:
 
 def costs() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        width = widgets.number("Model width, d", "width", 768, 1, 65_536, step=256)
-        layers = widgets.number("Layers, L", "layers", 12, 1, 1_000)
-        context = widgets.number(
-            "Context in tokens, n", "context", 1_024, 1, 10_000_000, step=1_024
-        )
+        width = widgets.number("Model width, d", params.WIDTH, step=256)
+        layers = widgets.number("Layers, L", params.LAYERS)
+        context = widgets.number("Context in tokens, n", params.CONTEXT, step=1_024)
         tied = widgets.toggle(
-            "Tied embeddings", "tied", True, help="The input and output layers share one matrix."
+            "Tied embeddings", params.TIED, help="The input and output layers share one matrix."
         )
     each = [
         cost(
             p.size,
-            (p.held_out or p.train).bytes_per_token,
+            p.fairest.bytes_per_token,
             width=width,
             layers=layers,
             context=context,
@@ -130,11 +127,8 @@ def costs() -> None:
         "Text that fits the context": f"{now.context_bytes:,.0f} bytes",
     }
     draw(figures(totals.items()))
-    chart = size_chart("Operations per byte of text", sizes[-1], height=320)
     x = [p.size for p in points]
-    charts.line(chart, x, [c.attention for c in each], "Attention")
-    charts.line(chart, x, [c.output for c in each], "Output layer", 1)
-    tables.chart(chart, "Work per byte of text")
+    tables.chart(size_charts.costs(x, each, sizes[-1]), "Work per byte of text")
     st.latex(
         rf"\text{{parameters}} = {'' if tied else '2'}Vd \qquad \text{{attention}} ="
         r" \frac{4Lnd}{b} \qquad \text{output} = \frac{2Vd}{b}"
@@ -149,35 +143,20 @@ def costs() -> None:
 
 
 def ranks() -> None:
-    tokenizer = cached.sized(trainings[name], point.size)
-    counts = JOBS.remember(
-        ("usage", (trainings[name], point.size)), lambda: usage(tokenizer, run.words)
-    )
-    order, chips = (
-        np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist(),
-        Chips.of(tokenizer),
-    )
-    top = max(len(counts) // 100, 1)
+    chips = Chips.of(cached.sized(trainings[name], point.size))
+    ranked = by_frequency(cached.usage(trainings[name], point.size))
     finding(
-        f"At {point.size:,} tokens, the commonest {top:,} make up"
-        f" {counts[order[:top]].sum() / counts.sum():.0%} of the training text, while"
-        f" {plural(int((counts < RARE).sum()), 'token')} occur under {RARE} times or never."
+        f"At {point.size:,} tokens, the commonest {ranked.top:,} make up {ranked.top_share:.0%} of"
+        f" the training text, while {plural(ranked.rare, 'token')} occur under {RARE} times or"
+        " never."
     )
-    chart, shown = (
-        charts.figure("Rank", "Count", log_x=True, log_y=True),
-        charts.thinned(len(order)),
-    )
-    labels = [charts.literal(chips.label(order[i])) for i in shown]
-    charts.line(
-        chart, [i + 1 for i in shown], [counts[order[i]] for i in shown], "Count", hovertext=labels
-    )
-    tables.chart(chart, "Rank against frequency")
+    tables.chart(size_charts.ranks(ranked, chips), "Rank against frequency")
     tables.download(
         "ranks",
         lambda: {
-            "Rank": range(1, len(order) + 1),
-            "Token": [*map(chips.label, order)],
-            "Count": counts[order].tolist(),
+            "Rank": range(1, len(ranked.ids) + 1),
+            "Token": [*map(chips.label, ranked.ids)],
+            "Count": ranked.counts,
         },
     )
 
@@ -188,7 +167,7 @@ def numbers() -> None:
         "Algorithm": [name for name, _ in rows],
         "Size": [p.size for _, p in rows],
     }
-    for title, (_, value) in CURVES.items():
+    for title, (_, value) in size_charts.CURVES.items():
         columns[f"{title}, training"] = [round(value(p.train), 4) for _, p in rows]
         columns[f"{title}, held out"] = [
             p.held_out and round(value(p.held_out), 4) for _, p in rows
@@ -197,13 +176,14 @@ def numbers() -> None:
 
 
 widgets.tabs(
+    params.VOCABULARY_TAB,
     {
         "ladder": ("The ladder", ladder),
         "better": ("Is bigger better?", optimum),
         "cost": ("The cost", costs),
         "ranks": ("Rank and frequency", ranks),
         "numbers": ("All the numbers", numbers),
-    }
+    },
 )
 
 if len(results) < len(trainings):

@@ -5,8 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from bpe_core.analysis import course
+from bpe_core.analysis.comparison import common_step
 from bpe_core.analysis.measures import measure
-from bpe_core.merging.steps import Step
 from bpe_core.wordpiece.trainer import WordPieceRun
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS
@@ -15,10 +16,9 @@ from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.panels import explain, merge_tabs
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
-from bpe_ui.render import charts
-from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import h, leaders, plural, table
-from bpe_ui.session import visits, widgets
+from bpe_ui.render import comparison
+from bpe_ui.render.markup import leaders, plural
+from bpe_ui.session import params, visits, widgets
 from bpe_ui.toolbar import toolbar
 from bpe_ui.toolbar.settings_form import SCORES
 
@@ -38,10 +38,10 @@ current = toolbar.show("Why does WordPiece choose another pair?", "hug", "wordpi
 with st.container(horizontal=True, vertical_alignment="center"):
     score = widgets.switch(
         "Score",
-        "score",
+        params.SCORE,
         SCORES,
         label_visibility="collapsed",
-        then=lambda: visits.push("step", None),
+        then=lambda: visits.push(params.STEP, None),
     )
     aside(MEANINGS[score], " ## marks a piece that continues a word.")
 training = replace(current.training("wordpiece"), merges=current.merges)
@@ -53,16 +53,13 @@ reel = MergeReel(run, training)
 step = mount.play(reel, current.text)
 mount.offer_walkthrough(reel, f"WordPiece on {current.sample.title}", step, current.text)
 
-if current.name == "hug" and score == "ratio" and run.last_step > 2:
-    third, spelled = Step(run, 2), [run.pipeline.spell(token) for token in run.tokens]
-    pairs = {(spelled[a], spelled[b]): (a, b) for a, b in third.top(10)}
-    if ("hu", "##g") in pairs and third.pair == pairs.get(("hu", "##gs")):
-        printed, winner = (reel.narrator.note(third, pairs["hu", end]) for end in ("##g", "##gs"))
-        note(
-            "Following the Hugging Face course? It gives hu + ##g as the third merge, an easy slip "
-            f"in a good chapter. By its own score, hu + ##g has {printed}, and hu + ##gs has "
-            f"{winner}, which is higher."
-        )
+if current.name == "hug" and (slip := course.third_merge(run)):
+    printed, winner = (reel.narrator.note(slip.step, pair) for pair in (slip.printed, slip.winner))
+    note(
+        "Following the Hugging Face course? It gives hu + ##g as the third merge, an easy slip "
+        f"in a good chapter. By its own score, hu + ##g has {printed}, and hu + ##gs has "
+        f"{winner}, which is higher."
+    )
 
 
 def trace() -> None:
@@ -74,36 +71,22 @@ def trace() -> None:
 
 
 def three_scores() -> None:
-    runs = {name: cached.run_as(WordPieceRun, replace(training, score=name)) for name in SCORES}
-    shared = min(each.last_step for each in runs.values())
-    made = min(step, shared) or (shared if shared > 50 else (shared + 1) // 2)
-    chart, rows, tokens = charts.figure("Merges made", "Corpus tokens, as trained"), [], {}
-    for series, (name, each) in enumerate(runs.items()):
-        steps = charts.thinned(each.last_step + 1)
-        charts.line(chart, steps, [each.lengths[at] for at in steps], SCORES[name], series)
-        key = "measure", replace(training, score=name), made
-        measures = JOBS.remember(key, partial(measure, each.tokenizer(made), current.corpus))
-        tokens[SCORES[name]] = measures.tokens
-        first = range(each.alphabet_size, each.alphabet_size + min(made, 10))
-        chips = Chips(each.tokens, each.pipeline)
-        rows.append(
-            [
-                SCORES[name],
-                h("div.chips", map(chips.chip, first)),
-                f"{measures.tokens:,}",
-                f"{measures.bytes_per_token:.2f}",
-            ]
+    runs = {name: cached.run_as(WordPieceRun, training.with_options(score=name)) for name in SCORES}
+    made = common_step(runs.values(), step)
+    measured = {
+        SCORES[name]: JOBS.remember(
+            ("measure", training.with_options(score=name), made),
+            partial(measure, each.tokenizer(made), current.corpus),
         )
-    finding(
-        f"After {plural(made, 'merge')}, ",
-        leaders(tokens, min, "the shortest corpus", "{:,} tokens"),
-        ".",
-    )
-    draw(
-        table(["Score", "Its first new tokens", "Corpus tokens, encoded", "Bytes per token"], rows)
-    )
-    tables.chart(chart, "Corpus length under each score")
+        for name, each in runs.items()
+    }
+    tokens = {title: measures.tokens for title, measures in measured.items()}
+    verdict = leaders(tokens, min, "the shortest corpus", "{:,} tokens")
+    finding(f"After {plural(made, 'merge')}, {verdict}.")
+    titled = {SCORES[name]: each for name, each in runs.items()}
+    draw(comparison.first_merges(titled, measured, made))
+    tables.chart(comparison.corpus_lengths(titled), "Corpus length under each score")
 
 
 panels = {"trace": ("Encoding trace", trace), "scores": ("The three scores", three_scores)}
-widgets.tabs(panels | merge_tabs.panels(run, training, step))
+widgets.tabs(params.WORDPIECE_TAB, panels | merge_tabs.panels(run, training, step))

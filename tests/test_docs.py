@@ -6,7 +6,8 @@ import pytest
 from bpe_core import training
 from bpe_core.text import pipeline
 from bpe_ui.paths import HOME
-from bpe_ui.session import visits
+from bpe_ui.session import params
+from scripts import link_tables
 
 PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
 
@@ -31,4 +32,9 @@ def test_links_lead_somewhere(page):
 
 def test_every_shared_parameter_is_documented():
     documented = re.findall(r"`(\w+)`", (HOME / "docs" / "links.md").read_text(encoding="utf-8"))
-    assert visits.SHARED - set(documented) == set()
+    assert params.SHARED_NAMES - set(documented) == set()
+
+
+def test_the_tables_of_parameters_follow_their_declarations():
+    text = link_tables.PAGE.read_text(encoding="utf-8")
+    assert text == link_tables.updated(text), "Run python -m scripts.link_tables"

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 import regex
 
-from bpe_core.analysis.measures import Cuts, Tally
+from bpe_core.analysis.measures import Tally
 from bpe_core.analysis.round_trip import agreement
+from bpe_core.base.cuts import Cuts
 from bpe_core.base.layout import NEVER, Floats, Ints, totals
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.text.pipeline import Pipeline

@@ -1,16 +1,19 @@
 """Several tokenizers, trained on one corpus and measured on one text."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import regex
 
 from bpe_core.analysis.alignment import inner_cuts
 from bpe_core.analysis.measures import Measures, bare, exact_round_trips, measure
+from bpe_core.base.run import Run
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
+
+LONG_PIECE = 12  # bytes; longer pieces are counted with these
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,19 @@ class Comparison:
     only: list[list[bytes]]  # the pieces that no other has, in id order
     lengths: list[Counter[int]]  # of pieces, in bytes
     disputed: list[str]
+
+
+def common_sizes(runs: Sequence[Run]) -> range:
+    """The sizes that lie above every alphabet, and within what each run can supply."""
+    return range(max(run.sizes[0] for run in runs), min(run.sizes[-1] for run in runs) + 1)
+
+
+def common_step(runs: Iterable[Run], asked: int) -> int:
+    """A step that every run reaches. In place of 0, one at which they differ."""
+    last = min(run.last_step for run in runs)
+    if asked:
+        return min(asked, last)
+    return last if last > 50 else (last + 1) // 2  # short runs all end in whole words
 
 
 def in_context(tokenizer: Tokenizer, word: str) -> list[int]:
@@ -70,6 +86,6 @@ def compare(
             for row in pieces
         ],
         [[p for p in own if sum(p in other for other in pieces) == 1] for own in pieces],
-        [Counter(map(len, own)) for own in pieces],
+        [Counter(min(len(piece), LONG_PIECE) for piece in own) for own in pieces],
         disputed(tokenizers, dict(letter_words(train).most_common(2_000)), 8),
     )

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+import regex
 
+from bpe_core.base.cuts import Cuts
 from bpe_core.base.layout import Ints
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.text.corpus import Corpus
@@ -18,22 +20,6 @@ MOST_UNKNOWN = 0.05  # with a larger share of unknown tokens, a text only looks 
 
 
 @dataclass(frozen=True)
-class Cuts:
-    """The ids of many words, one word after another."""
-
-    ids: Ints
-    lengths: Ints
-
-    @staticmethod
-    def of(cuts: Sequence[Sequence[int]]) -> "Cuts":
-        ids = np.fromiter(chain.from_iterable(cuts), np.int64)
-        return Cuts(ids, np.fromiter(map(len, cuts), np.int64))
-
-    def usage(self, counts: Ints, size: int) -> Ints:
-        return np.bincount(self.ids, np.repeat(counts, self.lengths), size).astype(np.int64)
-
-
-@dataclass(frozen=True)
 class Measures:
     tokens: int
     bytes_per_token: float
@@ -42,6 +28,11 @@ class Measures:
     unknown: float
     used: float
     rare: float
+
+    @property
+    def is_fair(self) -> bool:
+        """Can its length be compared with another's?"""
+        return self.unknown <= MOST_UNKNOWN
 
 
 class Tally:
@@ -114,3 +105,25 @@ def bare(tokens: Iterable[Token]) -> Counter[bytes]:
     return Counter(
         t.content.lstrip(b" ") for t in tokens if t.kind == "text" and t.content.strip(b" ")
     )
+
+
+class TextTotals(NamedTuple):
+    tokens: int
+    characters: int
+    bytes: int
+    per_word: float
+    unknown: int
+
+
+def text_totals(tokenizer: Tokenizer, text: str, ids: Sequence[int]) -> TextTotals:
+    per_word = ratio(len(ids), len(text.split()))
+    return TextTotals(len(ids), len(text), len(text.encode()), per_word, unknowns(tokenizer, ids))
+
+
+def whole_words(text: str) -> list[str]:
+    return regex.findall(r"[\w\pM]+|\S", text)
+
+
+def known_words(corpus: Corpus) -> set[str]:
+    """What a vocabulary of whole words would hold."""
+    return {word for part in corpus.parts for word in whole_words(part)}

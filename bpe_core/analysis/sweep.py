@@ -1,18 +1,13 @@
 """One run, measured at many vocabulary sizes, and what each size would cost a model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import singledispatch
-from itertools import chain
 
 import numpy as np
 
 from bpe_core.analysis.bigram import Bigrams, kneser_ney_bits, repair_bits
-from bpe_core.analysis.measures import Cuts, Measures, Tally
-from bpe_core.base.layout import GAP, lay_out
+from bpe_core.analysis.measures import Measures, Tally
 from bpe_core.base.run import Run
-from bpe_core.bpe.encoder import BPETokenizer
-from bpe_core.bpe.trainer import BPERun
 from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
 
@@ -24,41 +19,23 @@ class Point:
     held_out: Measures | None
     bits_per_byte: float | None
 
+    @property
+    def fairest(self) -> Measures:
+        """On held-out text, if there is any."""
+        return self.held_out or self.train
+
+
+def nearest(points: Sequence[Point], size: int) -> Point:
+    return min(points, key=lambda point: abs(point.size - size))
+
+
+def best(points: Sequence[Point]) -> Point | None:
+    measured = [point for point in points if point.bits_per_byte is not None]
+    return min(measured, key=lambda point: point.bits_per_byte or 0, default=None)
+
 
 def log_sizes(sizes: range, count: int = 32) -> list[int]:
     return sorted({round(size) for size in np.geomspace(sizes[0], sizes[-1], count)})
-
-
-@singledispatch
-def cutter(run: Run, tallies: Sequence[Tally]) -> Callable[[int], list[Cuts]]:
-    """A function from a vocabulary size to the cuts of each tally's words."""
-
-    def cut(size: int) -> list[Cuts]:
-        tokenizer = run.sized(size)
-        cuts = {word: tokenizer.cut(word) for word in set(chain(*(t.words for t in tallies)))}
-        return [Cuts.of([cuts[word] for word in tally.words]) for tally in tallies]
-
-    return cut
-
-
-@cutter.register
-def _(run: BPERun, tallies: Sequence[Tally]) -> Callable[[int], list[Cuts]]:
-    """BPE cuts each word once: a smaller vocabulary only undoes the later merges."""
-    tokenizer = run.sized(run.sizes[-1])
-    assert isinstance(tokenizer, BPETokenizer)
-    layouts = []
-    for tally in tallies:
-        is_trained_on = list(tally.words) == list(run.words)
-        layouts.append(run.layout if is_trained_on else lay_out(tally.words, tokenizer.alphabet))
-        if not is_trained_on and (joins := tokenizer.join_all(layouts[-1].symbols.tolist())):
-            places, ids = zip(*joins, strict=True)
-            layouts[-1].joined_by[list(places)] = ids
-
-    def cut(size: int) -> list[Cuts]:
-        states = (layout.at(size - len(run.pipeline.specials))[1] for layout in layouts)
-        return [Cuts(ids[ids != GAP], np.diff(np.flatnonzero(ids == GAP)) - 1) for ids in states]
-
-    return cut
 
 
 def sweep(
@@ -69,7 +46,7 @@ def sweep(
     tallies = [tally for tally in tallies if tally.words]
     sizes = sorted(set(map(run.nearest, sizes)))
     smallest = run.sized(sizes[0])
-    cut = cutter(run, tallies)
+    cut = run.cutter([tally.words for tally in tallies])
     bigrams, repairs = [], 0
     if test and len(tallies) == 2 and train.text and test.text:
         bigrams = [Bigrams(tally, run.pipeline) for tally in tallies]

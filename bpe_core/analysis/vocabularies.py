@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 import regex
 
+from bpe_core.analysis.measures import RARE
+from bpe_core.base.layout import Ints
 from bpe_core.text.token import Token
 
 _SCRIPTS = (
@@ -39,3 +43,18 @@ def search(tokens: Sequence[Token], query: str) -> list[int]:
         found.sort(key=lambda id: len(tokens[id].content))
     is_id = regex.fullmatch("[0-9]{1,9}", query) and int(query) < len(tokens)
     return list(dict.fromkeys([int(query), *found])) if is_id else found
+
+
+class Ranked(NamedTuple):
+    ids: list[int]  # the tokens that occur, commonest first
+    counts: list[int]
+    top: int  # a hundredth of the vocabulary
+    top_share: float  # of the text
+    rare: int
+
+
+def by_frequency(usage: Ints) -> Ranked:
+    ids = np.argsort(-usage, kind="stable")[: np.count_nonzero(usage)]
+    top = max(len(usage) // 100, 1)
+    top_share = float(usage[ids[:top]].sum() / usage.sum())
+    return Ranked(ids.tolist(), usage[ids].tolist(), top, top_share, int((usage < RARE).sum()))

@@ -1,32 +1,59 @@
 """What every finished training offers: a tokenizer at any step, or of any smaller size."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, Self
 
+from bpe_core.base.cuts import Cuts, Cutter
 from bpe_core.base.layout import check_symbols, lay_out
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.progress import Progress
 from bpe_core.text.alphabet import Alphabet, first_tokens
+from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
 
+@dataclass(frozen=True)
+class Training:
+    """Everything that decides a run. With no `merges` or `size`, the run holds every size."""
+
+    algorithm: str  # a key of ALGORITHMS
+    corpus: Corpus
+    convention: Convention
+    merges: int = MAX_VOCAB_SIZE
+    size: int | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # the algorithm's own
+
+    def with_options(self, **changes: Any) -> Self:
+        """None takes an option away. They are sorted, so that equal requests look equal."""
+        options = sorted({**self.options, **changes}.items())
+        return replace(self, options={name: value for name, value in options if value is not None})
+
+
 class Run(ABC):
     algorithm: str
     hashes = False  # are the symbols after a word's first marked ##?
+    seconds = 0.0  # that training took
 
     def __init__(self, corpus: Corpus, pipeline: Pipeline) -> None:
         leading = any(word.startswith(" ") for word in corpus.counts or ())
         if leading and pipeline.drops_whitespace and pipeline.boundary == "none":
             pipeline = replace(pipeline, boundary="space")  # in a table, that space is meant
         self.pipeline = pipeline
+
+        # Training never sees the text again: only each distinct word, and how often it occurs.
         self.words = corpus.words(pipeline)
         if not self.words:
             raise InputError("The corpus has no words to learn from. Type or upload some text.")
         check_symbols(self.words, pipeline.alphabet)
+
+        # The vocabulary starts as the alphabet, and each word is spelled out in it.
         self.tokens = first_tokens(pipeline, self.words, hashes=self.hashes)
         self.alphabet_size = len(self.tokens)
         self.smallest_size = self.alphabet_size + len(pipeline.specials)
@@ -36,6 +63,10 @@ class Run(ABC):
                 f"{MAX_VOCAB_SIZE:,}. Use bytes in place of characters."
             )
         self.layout = lay_out(self.words, Alphabet(pipeline, self.tokens))
+
+    @classmethod
+    @abstractmethod
+    def trained(cls, training: Training, progress: Progress) -> Self: ...
 
     @property
     @abstractmethod
@@ -59,6 +90,16 @@ class Run(ABC):
 
     def nearest(self, vocab_size: int) -> int:
         return min(max(vocab_size, self.sizes[0]), self.sizes[-1])
+
+    def cutter(self, word_lists: Sequence[Mapping[str, int]]) -> Cutter:
+        """For measuring at many sizes. An algorithm may know a quicker way than cutting again."""
+
+        def cut(size: int) -> list[Cuts]:
+            tokenizer = self.sized(size)
+            cuts = {word: tokenizer.cut(word) for word in set(chain(*word_lists))}
+            return [Cuts.of([cuts[word] for word in words]) for words in word_lists]
+
+        return cut
 
     def __getstate__(self) -> dict[str, Any]:
         """Runs travel between processes, and plain tuples pickle ten times as fast as tokens."""

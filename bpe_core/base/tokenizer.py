@@ -1,4 +1,4 @@
-"""The interface that every tokenizer offers, and what our three have in common."""
+"""The interface that every tokenizer offers, and what our own have in common."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,12 @@ from functools import cached_property
 from itertools import chain
 
 from bpe_core.errors import check_type, check_whole, utf8
+from bpe_core.formats import record
+from bpe_core.formats.saved import Saved
 from bpe_core.text.alphabet import Alphabet
 from bpe_core.text.pipeline import END_MARKED, Pipeline
 from bpe_core.text.splitting import one_time_limit
-from bpe_core.text.token import Token
+from bpe_core.text.token import Pair, Token
 
 
 class Tokenizer(ABC):
@@ -49,6 +51,8 @@ class Tokenizer(ABC):
 class WordTokenizer(Tokenizer):
     """Splits text by a pipeline and cuts each word by itself. An algorithm supplies `cut`."""
 
+    replays_merges = False
+
     def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
         self.pipeline = pipeline
         present = {token.content.decode() for token in tokens if token.kind == "special"}
@@ -57,6 +61,9 @@ class WordTokenizer(Tokenizer):
 
     @abstractmethod
     def cut(self, word: str) -> list[int]: ...
+
+    @abstractmethod
+    def saved(self) -> Saved: ...
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -76,7 +83,8 @@ class WordTokenizer(Tokenizer):
                 ids.append(self.ids[Token(segment.encode(), kind="special")])
             else:
                 words = self.pipeline.words(segment)
-                cuts.update({word: self.cut(word) for word in set(words).difference(cuts)})
+                for word in set(words).difference(cuts):
+                    cuts[word] = self.cut(word)
                 ids += chain.from_iterable(map(cuts.__getitem__, words))
         return ids
 
@@ -116,13 +124,13 @@ class WordTokenizer(Tokenizer):
     def spell(self, id: int) -> str:
         return self.pipeline.spell(self.tokens[id])
 
-    def to_json(self) -> str:
-        from bpe_core.formats import saved  # the formats import every kind of tokenizer
+    def parts(self, id: int) -> tuple[Pair, int] | None:
+        """The pair that made a token, and the rank of that merge, counted from 1."""
+        return None
 
-        return saved.tokenizer_json(self)
+    def to_json(self) -> str:
+        return record.tokenizer_json(self.saved())
 
     def to_lab_json(self) -> str:
         """A file that only `load_tokenizer` reads, but that holds any pipeline."""
-        from bpe_core.formats import saved
-
-        return saved.lab_json(self)
+        return record.lab_json(self.saved())

@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.bpe.saving import SavedBPE
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair, Token
 
@@ -26,6 +27,7 @@ class Move(NamedTuple):
 
 class BPETokenizer(WordTokenizer):
     algorithm = "BPE"
+    replays_merges = True
 
     def __init__(
         self, pipeline: Pipeline, tokens: Sequence[Token], merges: Mapping[Pair, int]
@@ -35,14 +37,19 @@ class BPETokenizer(WordTokenizer):
         self.pairs, self.made = list(merges), list(merges.values())
         self.ranks = {pair: rank for rank, pair in enumerate(merges)}
 
+    def saved(self) -> SavedBPE:
+        return SavedBPE(
+            self.pipeline, self.tokens, {pair: self.made[rank] for pair, rank in self.ranks.items()}
+        )
+
     def until(self, step: int) -> "BPETokenizer":
         """The same vocabulary, using only the first merges."""
         earlier = copy.copy(self)
-        earlier.ranks, earlier.alphabet = dict(islice(self.ranks.items(), step)), self.alphabet
+        earlier.ranks = dict(islice(self.ranks.items(), step))
+        earlier.alphabet = self.alphabet  # shared, or each copy would build its own
         return earlier
 
     def parts(self, id: int) -> tuple[Pair, int] | None:
-        """The pair that made a token, and the rank of that merge, counted from 1."""
         rank = self.rank_of_token.get(id)
         return None if rank is None else (self.pairs[rank], rank + 1)
 
@@ -57,10 +64,12 @@ class BPETokenizer(WordTokenizer):
             return [id for id in ids if id >= 0]
         rank_of = self.ranks.get
         ranks = [rank_of(pair, NO_MERGE) for pair in pairwise(ids)]
+        # Of the merges that could apply, make the one that was learned first.
         while ranks and (rank := min(ranks)) != NO_MERGE:
             place = ranks.index(rank)
             ids[place] = new = self.made[rank]
             del ids[place + 1], ranks[place]
+            # Only the pairs on either side of the new token have changed.
             if place > 0:
                 ranks[place - 1] = rank_of((ids[place - 1], new), NO_MERGE)
             if place < len(ranks):
@@ -76,13 +85,14 @@ class BPETokenizer(WordTokenizer):
         heap = [(self.ranks[p], place) for place, p in enumerate(pairwise(ids)) if p in self.ranks]
         heapq.heapify(heap)
         ids.append(-1)  # the neighbour of both ends
-        before, after = list(range(-1, len(ids))), list(range(1, len(ids) + 1))
+        before = list(range(-1, len(ids)))  # each place's living neighbours
+        after = list(range(1, len(ids) + 1))
         joins = []
         while heap:
             rank, place = heapq.heappop(heap)
             partner = after[place]
             if rank_of((ids[place], ids[partner])) != rank:
-                continue
+                continue  # an earlier merge took one of the two
             ids[place], ids[partner] = self.made[rank], -1
             after[place], before[after[partner]] = after[partner], place
             joins.append((partner, ids[place]))

@@ -1,13 +1,20 @@
 """BPE's one decision: the most frequent pair is merged next."""
 
 import heapq
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Self
 
+import numpy as np
+
+from bpe_core.base.cuts import Cuts, Cutter
+from bpe_core.base.layout import GAP, Layout, lay_out
+from bpe_core.base.run import Training
 from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.merging.chain import Chain
 from bpe_core.merging.run import MergeRun, Ranking
-from bpe_core.text.conventions import TIE_RULES, Convention
+from bpe_core.progress import Progress
+from bpe_core.text.conventions import Convention
+from bpe_core.text.ties import TIE_RULES
 from bpe_core.text.token import Pair, Token
 
 
@@ -71,9 +78,37 @@ class ByFrequency(Ranking):
 class BPERun(MergeRun):
     algorithm = "BPE"
 
+    @classmethod
+    def trained(cls, training: Training, progress: Progress) -> Self:
+        return cls(training.corpus, training.convention).follow(training, progress)
+
     def ranking(self, chain: Chain) -> Ranking:
         return ByFrequency(chain, self.convention)
 
     def build(self, tokens: list[Token], pairs: list[Pair]) -> BPETokenizer:
         merges = {pair: self.alphabet_size + rank for rank, pair in enumerate(pairs)}
         return BPETokenizer(self.pipeline, tokens, merges)
+
+    def cutter(self, word_lists: Sequence[Mapping[str, int]]) -> Cutter:
+        """BPE cuts each word once: a smaller vocabulary only undoes the later merges."""
+        tokenizer = self.build(self.tokens, self.pairs)
+        layouts = [
+            self.layout if list(words) == list(self.words) else _with_history(words, tokenizer)
+            for words in word_lists
+        ]
+
+        def cut(layout: Layout, size: int) -> Cuts:
+            _, ids = layout.at(size - len(self.pipeline.specials))
+            gaps = np.flatnonzero(ids == GAP)
+            return Cuts(ids[ids != GAP], lengths=np.diff(gaps) - 1)
+
+        return lambda size: [cut(layout, size) for layout in layouts]
+
+
+def _with_history(words: Mapping[str, int], tokenizer: BPETokenizer) -> Layout:
+    """New words, laid out with the merge that erases each of their boundaries."""
+    layout = lay_out(words, tokenizer.alphabet)
+    if joins := tokenizer.join_all(layout.symbols.tolist()):
+        places, ids = zip(*joins, strict=True)
+        layout.joined_by[list(places)] = ids
+    return layout

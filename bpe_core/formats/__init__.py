@@ -1,1 +1,1 @@
-"""Tokenizers as files: ours, and those that real libraries read and write."""
+"""Tokenizers as files, one module for each format. They work on plain data: see saved.py."""

@@ -5,10 +5,11 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bpe_core.base.tokenizer import WordTokenizer
-from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.errors import InputError
+from bpe_core.formats import record
+from bpe_core.formats.saved import Saved
 from bpe_core.text.pipeline import END_MARKED
+from bpe_core.text.token import Pair
 
 
 class Export(NamedTuple):
@@ -17,9 +18,9 @@ class Export(NamedTuple):
     note: str = ""
 
 
-def tokenizer_json(tokenizer: WordTokenizer) -> Export:
+def tokenizer_json(tokenizer: Saved) -> Export:
     return Export(
-        {"tokenizer.json": tokenizer.to_json()},
+        {"tokenizer.json": record.tokenizer_json(tokenizer)},
         "from tokenizers import Tokenizer\n"
         'tokenizer = Tokenizer.from_file("tokenizer.json").compile()\n'
         "result = tokenizer.encode(text).ids",
@@ -27,9 +28,9 @@ def tokenizer_json(tokenizer: WordTokenizer) -> Export:
     )
 
 
-def lab_file(tokenizer: WordTokenizer) -> Export:
+def lab_file(tokenizer: Saved) -> Export:
     return Export(
-        {"bpe-lab.json": tokenizer.to_lab_json()},
+        {"bpe-lab.json": record.lab_json(tokenizer)},
         "import bpe_core\n"
         'tokenizer = bpe_core.load_tokenizer(open("bpe-lab.json", "rb").read(), "bpe-lab.json")\n'
         "result = tokenizer.encode(text)",
@@ -37,26 +38,27 @@ def lab_file(tokenizer: WordTokenizer) -> Export:
     )
 
 
-def _bpe(tokenizer: WordTokenizer, name: str, needs: dict[str, bool]) -> BPETokenizer:
+def _merges(tokenizer: Saved, name: str, needs: dict[str, bool]) -> list[Pair]:
+    """The merges, for a format that holds nothing else and so has `needs`."""
     pipeline = tokenizer.pipeline
     needs = {
         "no normaliser": pipeline.normalise == "none",
         "digits left together": not pipeline.digits,
     } | needs
     missing = [need for need, met in needs.items() if not met]
-    if not isinstance(tokenizer, BPETokenizer):
+    if tokenizer.pairs is None:
         raise InputError(f"{name} can only hold BPE merges. Use tokenizer.json.")
     if missing:
         raise InputError(f"{name} needs {', '.join(missing)}. Change that, or use another format.")
-    return tokenizer
+    return tokenizer.pairs
 
 
-def _merge_lines(tokenizer: BPETokenizer, version: str, spell: Callable[[int], str]) -> str:
-    lines = [f"{spell(left)} {spell(right)}\n" for left, right in tokenizer.pairs]
+def _merge_lines(pairs: list[Pair], version: str, spell: Callable[[int], str]) -> str:
+    lines = [f"{spell(left)} {spell(right)}\n" for left, right in pairs]
     return f"#version: {version}\n{''.join(lines)}"
 
 
-def vocab_and_merges(tokenizer: WordTokenizer) -> Export:
+def vocab_and_merges(tokenizer: Saved) -> Export:
     pipeline = tokenizer.pipeline
     needs = {
         "bytes": pipeline.alphabet == "bytes",
@@ -64,14 +66,16 @@ def vocab_and_merges(tokenizer: WordTokenizer) -> Export:
         "no marker": pipeline.boundary in ("none", "space"),
         "no special tokens": not pipeline.specials,
     }
-    bpe = _bpe(tokenizer, "vocab.json with merges.txt", needs)
-    if any(bpe.spell(left).startswith("#version") for left, _ in bpe.pairs):
+    pairs = _merges(tokenizer, "vocab.json with merges.txt", needs)
+    if any(tokenizer.spell(left).startswith("#version") for left, _ in pairs):
         raise InputError(
             "merges.txt would read a merge of #version as its header. Use tokenizer.json."
         )
-    vocab = json.dumps({bpe.spell(id): id for id in range(bpe.vocab_size)}, ensure_ascii=False)
+    vocab = json.dumps(
+        {tokenizer.spell(id): id for id in range(len(tokenizer.tokens))}, ensure_ascii=False
+    )
     return Export(
-        {"vocab.json": vocab, "merges.txt": _merge_lines(bpe, "0.2", bpe.spell)},
+        {"vocab.json": vocab, "merges.txt": _merge_lines(pairs, "0.2", tokenizer.spell)},
         "from tokenizers import Regex, Tokenizer, models, pre_tokenizers\ntokenizer ="
         ' Tokenizer(models.BPE("vocab.json", "merges.txt", byte_level=True));'
         f" tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex({pipeline.word_pattern!r}),"
@@ -79,7 +83,7 @@ def vocab_and_merges(tokenizer: WordTokenizer) -> Export:
     )
 
 
-def subword_nmt_codes(tokenizer: WordTokenizer) -> Export:
+def subword_nmt_codes(tokenizer: Saved) -> Export:
     pipeline = tokenizer.pipeline
     needs = {
         "characters": pipeline.alphabet == "characters" and not pipeline.byte_fallback,
@@ -87,20 +91,21 @@ def subword_nmt_codes(tokenizer: WordTokenizer) -> Export:
         "an end marker": pipeline.boundary in END_MARKED,
         "no special tokens": not pipeline.specials,
     }
-    bpe = _bpe(tokenizer, "A subword-nmt codes file", needs)
-    if not bpe.pairs:
+    pairs = _merges(tokenizer, "A subword-nmt codes file", needs)
+    if not pairs:
         raise InputError("subword-nmt cannot load a file with no merges. Choose a larger size.")
-    if any(b"</w>" in token.content for token in bpe.tokens):
+    if any(b"</w>" in token.content for token in tokenizer.tokens):
         raise InputError(
             "The corpus holds a typed </w>, which subword-nmt takes for its own marker. "
             "Remove it, or use another format."
         )
 
     def spell(id: int) -> str:
-        return bpe.tokens[id].content.decode() + "</w>" * bpe.tokens[id].ends
+        token = tokenizer.tokens[id]
+        return token.content.decode() + ("</w>" if token.ends else "")
 
     return Export(
-        {"codes.txt": _merge_lines(bpe, "0.2" if pipeline.boundary == "glued" else "0.1", spell)},
+        {"codes.txt": _merge_lines(pairs, "0.2" if pipeline.boundary == "glued" else "0.1", spell)},
         "from subword_nmt.apply_bpe import BPE\n"
         'bpe = BPE(open("codes.txt", encoding="utf-8", newline="\\n"))\n'
         'result = bpe.segment_tokens(text.replace("\\r", " ").replace("\\n", " ").split(" "))',
@@ -108,7 +113,7 @@ def subword_nmt_codes(tokenizer: WordTokenizer) -> Export:
     )
 
 
-def tiktoken_ranks(tokenizer: WordTokenizer) -> Export:
+def tiktoken_ranks(tokenizer: Saved) -> Export:
     pipeline = tokenizer.pipeline
     needs = {
         "bytes": pipeline.alphabet == "bytes",
@@ -120,7 +125,8 @@ def tiktoken_ranks(tokenizer: WordTokenizer) -> Export:
             a != b and b.startswith(a) for a in pipeline.specials for b in pipeline.specials
         ),
     }
-    tokens = _bpe(tokenizer, "A tiktoken ranks file", needs).tokens
+    _merges(tokenizer, "A tiktoken ranks file", needs)  # a token's id is its rank
+    tokens = tokenizer.tokens
     ranks = [(t.content, id) for id, t in enumerate(tokens) if t.kind == "text"]
     specials = {t.content.decode(): id for id, t in enumerate(tokens) if t.kind == "special"}
     return Export(
@@ -133,10 +139,15 @@ def tiktoken_ranks(tokenizer: WordTokenizer) -> Export:
     )
 
 
+class Format(NamedTuple):
+    title: str
+    export: Callable[[Saved], Export]
+
+
 EXPORTS = {
-    "hugging-face": tokenizer_json,
-    "vocab-merges": vocab_and_merges,
-    "subword-nmt": subword_nmt_codes,
-    "tiktoken": tiktoken_ranks,
-    "lab": lab_file,
+    "hugging-face": Format("tokenizer.json", tokenizer_json),
+    "vocab-merges": Format("vocab.json + merges.txt", vocab_and_merges),
+    "subword-nmt": Format("subword-nmt codes", subword_nmt_codes),
+    "tiktoken": Format("tiktoken ranks", tiktoken_ranks),
+    "lab": Format("BPE Lab file", lab_file),
 }

@@ -5,18 +5,13 @@ marker. Where it could, the file tells them apart with Unicode's noncharacters, 
 aside for such internal use.
 """
 
-from typing import Any
-
-from bpe_core.base.tokenizer import WordTokenizer
-from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.errors import InputError
-from bpe_core.text.pipeline import END_MARKED, Pipeline
+from bpe_core.formats.model_file import Json
+from bpe_core.formats.saved import Names, Saved
+from bpe_core.text.pipeline import END_MARKED
 from bpe_core.text.splitting import SPLITS
 from bpe_core.text.token import Token, printable
-from bpe_core.unigram.encoder import UnigramTokenizer
-from bpe_core.wordpiece.encoder import MAX_WORD, WordPieceTokenizer
 
-Json = dict[str, Any]
 TYPED_METASPACE, SEPARATE_END, GUARD = "\ufdd0", "\ufdd1", "\ufdd2"
 
 
@@ -46,7 +41,7 @@ NORMALISERS = {
 }
 
 
-def obstacle(tokenizer: WordTokenizer) -> str:
+def obstacle(tokenizer: Saved) -> str:
     """What the format cannot express about this tokenizer, if anything."""
     pipeline = tokenizer.pipeline
     by_bytes = pipeline.alphabet == "bytes"
@@ -57,10 +52,8 @@ def obstacle(tokenizer: WordTokenizer) -> str:
         return "a separate end marker, except on characters that are split at whitespace"
     if pipeline.boundary == "glued" and (by_bytes or pipeline.byte_fallback):
         return "a glued end marker together with bytes or byte fallback"
-    if by_bytes and not isinstance(tokenizer, BPETokenizer):
-        return f"{tokenizer.algorithm} over bytes"
-    if isinstance(tokenizer, UnigramTokenizer) and tokenizer.alphabet.fallback:
-        return "Unigram with byte fallback, where a typed <0x41> would be read as a byte"
+    if cause := tokenizer.obstacle():
+        return cause
     reserved = [character.encode() for character in (TYPED_METASPACE, SEPARATE_END, GUARD)]
     if not by_bytes and any(token.content in reserved for token in tokenizer.tokens):
         return "a vocabulary that holds the noncharacters U+FDD0 to U+FDD2"
@@ -70,7 +63,7 @@ def obstacle(tokenizer: WordTokenizer) -> str:
     return ""
 
 
-def document(tokenizer: WordTokenizer) -> Json:
+def document(tokenizer: Saved) -> Json:
     if cause := obstacle(tokenizer):
         raise InputError(
             f"tokenizer.json cannot express {cause}. "
@@ -96,10 +89,9 @@ def document(tokenizer: WordTokenizer) -> Json:
 
 
 class _Writer:
-    def __init__(self, tokenizer: WordTokenizer) -> None:
+    def __init__(self, tokenizer: Saved) -> None:
         self.tokenizer = tokenizer
-        self.pipeline: Pipeline = tokenizer.pipeline
-        pipeline, is_bpe = self.pipeline, isinstance(tokenizer, BPETokenizer)
+        self.pipeline = pipeline = tokenizer.pipeline
         self.by_bytes = pipeline.alphabet == "bytes"
         # The file writes a space as ▁, unless its split must see real spaces, or byte fallback
         # would spell a typed ▁ with the bytes of its stand-in.
@@ -108,9 +100,9 @@ class _Writer:
             and pipeline.split in ("whitespace", "spaces", "before-space", "none")
             and not (self.by_bytes or pipeline.byte_fallback)
         )
-        # BPE looks up single symbols only, and BERT's split cuts # and [ off every word.
-        safe = is_bpe or pipeline.split == "bert"
-        self.guard = "" if safe else GUARD
+        # BERT's split cuts # and [ off every word, so there no typed text can match a marker.
+        could_match = tokenizer.looks_up_pieces and pipeline.split != "bert"
+        self.guard = GUARD if could_match else ""
         self.names = [self.name(token) for token in tokenizer.tokens]
         typed = any(pipeline.end_marker.encode() in token.content for token in tokenizer.tokens)
         if len(set(self.names)) < len(self.names) or (typed and pipeline.boundary == "glued"):
@@ -118,17 +110,25 @@ class _Writer:
             self.names = [self.name(token) for token in tokenizer.tokens]
 
     @property
+    def prefix(self) -> str:
+        return "##" + self.guard
+
+    @property
     def suffix(self) -> str:
         separate = self.pipeline.boundary == "end"
         return SEPARATE_END if separate else self.pipeline.end_marker + self.guard
 
     def name(self, token: Token) -> str:
+        if token.kind == "unknown":
+            return self.pipeline.spell(token) + self.guard
         if token.kind != "text":
-            return self.pipeline.spell(token) + self.guard * (token.kind == "unknown")
+            return self.pipeline.spell(token)
         text = printable(token.content) if self.by_bytes else token.content.decode()
         if self.metaspace:
             text = text.replace("▁", TYPED_METASPACE).replace(" ", "▁")
-        return ("##" + self.guard) * token.continues + text + self.suffix * token.ends
+        prefix = self.prefix if token.continues else ""
+        suffix = self.suffix if token.ends else ""
+        return prefix + text + suffix
 
     def normalisers(self) -> list[Json]:
         pipeline, gap = self.pipeline, SPLITS[self.pipeline.split].gap
@@ -162,10 +162,10 @@ class _Writer:
     def decoders(self) -> list[Json]:
         pipeline = self.pipeline
         steps: list[Json] = []
-        if isinstance(self.tokenizer, WordPieceTokenizer):
+        if self.tokenizer.marks_continuations:
             if pipeline.drops_whitespace and not pipeline.leads_with_space:
-                return [{"type": "WordPiece", "prefix": "##" + self.guard, "cleanup": False}]
-            steps.append(_replace("##" + self.guard, "", "String"))
+                return [{"type": "WordPiece", "prefix": self.prefix, "cleanup": False}]
+            steps.append(_replace(self.prefix, "", "String"))
         if pipeline.boundary in END_MARKED:
             spaced = {"type": "BPEDecoder", "suffix": self.suffix}
             steps.append(
@@ -186,31 +186,7 @@ class _Writer:
         return steps or [{"type": "Fuse"}]
 
     def model(self) -> Json:
-        tokenizer, names = self.tokenizer, self.names
-        unknown = tokenizer.alphabet.unknown
-        if isinstance(tokenizer, UnigramTokenizer):
-            pieces = [list(piece) for piece in zip(names, tokenizer.scores, strict=False)]
-            return {"type": "Unigram", "unk_id": unknown, "vocab": pieces, "byte_fallback": False}
-        # Special tokens stay out of the model, so that they can be read as plain text.
-        vocab = {
-            name: id for id, name in enumerate(names) if tokenizer.tokens[id].kind != "special"
-        }
-        if isinstance(tokenizer, BPETokenizer):
-            return {
-                "type": "BPE",
-                "dropout": None,
-                "unk_token": None if self.by_bytes else names[unknown],
-                "continuing_subword_prefix": None,
-                "end_of_word_suffix": self.suffix if self.pipeline.boundary == "glued" else None,
-                "fuse_unk": False,
-                "byte_fallback": self.pipeline.byte_fallback and not self.by_bytes,
-                "vocab": vocab,
-                "merges": [[names[left], names[right]] for left, right in tokenizer.pairs],
-            }
-        return {
-            "type": "WordPiece",
-            "unk_token": names[unknown],
-            "continuing_subword_prefix": "##" + self.guard,
-            "max_input_chars_per_word": MAX_WORD,
-            "vocab": vocab,
-        }
+        tokens = self.tokenizer.tokens
+        vocab = {name: id for id, name in enumerate(self.names) if tokens[id].kind != "special"}
+        unknown = next((id for id, token in enumerate(tokens) if token.kind == "unknown"), -1)
+        return self.tokenizer.to_model(Names(self.names, vocab, unknown, self.prefix, self.suffix))

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
-from bpe_core.base.run import Run
+from bpe_core.base.run import Run, Training, size_error
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.errors import InputError
 from bpe_core.limits import MAX_VOCAB_BYTES, MAX_VOCAB_SIZE
@@ -48,6 +48,8 @@ class Ranking(ABC):
 
 
 class MergeRun(Run):
+    score = "frequency"  # what the pairs are ranked by
+
     def __init__(self, corpus: Corpus, convention: Convention) -> None:
         super().__init__(corpus, convention.pipeline)
         self.convention = convention
@@ -57,6 +59,16 @@ class MergeRun(Run):
         symbols = self.layout.starts[1:] - self.layout.starts[:-1] - 1
         self.lengths = [int(symbols @ self.layout.counts)]  # of the corpus in tokens, by step
         self.ending: Ending = "asked"
+
+    def follow(self, training: Training, progress: Progress) -> Self:
+        """Train to the size or the number of merges that is asked for."""
+        size = training.size
+        if size is not None and size < self.smallest_size:
+            self.train(MAX_VOCAB_SIZE)  # only training can tell where the range ends
+            raise size_error(self.algorithm, size, self.sizes)
+        merges = training.merges if size is None else size - self.smallest_size
+        self.train(merges, training.options.get("picks"), progress)
+        return self
 
     @abstractmethod
     def ranking(self, chain: Chain) -> Ranking: ...
@@ -70,10 +82,11 @@ class MergeRun(Run):
         """Make up to `merges` merges. `picks` overrules the tie rule at the steps that it names."""
         self.picks = picks or {}
         merges = min(merges, MAX_VOCAB_SIZE - self.smallest_size)
-        chain = Chain(self.layout, self.tokens, self.pipeline)
-        ranking = self.ranking(chain)
+        chain = Chain(self.layout, self.tokens, self.pipeline)  # counts the pairs
+        ranking = self.ranking(chain)  # knows which is best
         room = MAX_VOCAB_BYTES
         for step in range(merges):
+            # Choose a pair.
             pair = ranking.best()
             if pair is None or room < 0:
                 break
@@ -86,6 +99,8 @@ class MergeRun(Run):
                     )
             self.pairs.append(pair)
             self.counts.append(chain.counts[pair])
+
+            # Merge it everywhere, and tell the ranking about the pairs that this made.
             replaced, made = chain.merge(pair)
             ranking.merged(pair, replaced, made)
             self.lengths.append(self.lengths[-1] - replaced)
@@ -97,7 +112,7 @@ class MergeRun(Run):
         elif room < 0:
             self.ending = "too long"
         self.tokens = chain.tokens
-        self.layout.joined_by[:] = chain.joined_by
+        self.layout.joined_by[:] = chain.joined_by  # the history, from which any step is rebuilt
 
     @cached_property
     def merges(self) -> list[Merge]:

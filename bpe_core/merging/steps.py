@@ -9,7 +9,7 @@ import numpy as np
 from bpe_core.base.layout import GAP, Ints
 from bpe_core.merging.chain import Chain
 from bpe_core.merging.run import MergeRun
-from bpe_core.text.conventions import TIE_RULES
+from bpe_core.text.ties import TIE_RULES
 from bpe_core.text.token import Pair
 
 

@@ -1,59 +1,11 @@
-"""Tie rules and conventions: rows of data that decide whose answer a run matches."""
+"""Conventions: rows of data that decide whose answer a run matches."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import MAX_COUNT
 from bpe_core.text.pipeline import Pipeline
-from bpe_core.text.token import Pair
-
-if TYPE_CHECKING:
-    from bpe_core.merging.chain import Chain
-
-_INVERT = bytes(range(255, -1, -1))
-
-
-@lru_cache(maxsize=4096)
-def _descending(content: bytes | str, is_marked: bool = False) -> str:
-    """A key that sorts backwards. The character after the content puts `ab` before `a`."""
-    data = content.encode() if isinstance(content, str) else content
-    return data.translate(_INVERT).decode("latin-1") + chr(0x102 - is_marked)
-
-
-def _smallest(chain: "Chain", pair: Pair) -> Any:
-    return chain.tokens[pair[0]], chain.tokens[pair[1]]
-
-
-def _greatest(chain: "Chain", pair: Pair) -> Any:
-    left, right = _smallest(chain, pair)
-    return _descending(left.content, left.continues), _descending(right.content, right.ends)
-
-
-def _greatest_spelled(chain: "Chain", pair: Pair) -> Any:
-    return _descending(chain.spelled[pair[0]]), _descending(chain.spelled[pair[1]])
-
-
-def _shortest(chain: "Chain", pair: Pair) -> Any:
-    joined = chain.spelled[pair[0]] + chain.spelled[pair[1]]
-    return len(joined), joined
-
-
-class TieRule(NamedTuple):
-    key: Callable[["Chain", Pair], Any]  # of tied pairs, the one with the smallest key wins
-    reason: str  # ends the sentence "It wins because ..."
-
-
-TIE_RULES = {
-    "first": TieRule(lambda chain, pair: chain.first_place(pair), "it is seen first"),
-    "smallest": TieRule(_smallest, "it comes first in byte order"),
-    "greatest": TieRule(_greatest, "it comes last in byte order"),
-    "greatest-spelled": TieRule(_greatest_spelled, "its spelling sorts last"),
-    "smallest-ids": TieRule(lambda chain, pair: pair, "its ids are the smallest"),
-    "shortest": TieRule(_shortest, "its token is the shortest, or sorts first among the shortest"),
-}
+from bpe_core.text.ties import TIE_RULES
 
 
 @dataclass(frozen=True)

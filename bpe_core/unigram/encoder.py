@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
+from bpe_core.unigram.saving import SavedUnigram
 
 UNKNOWN_PENALTY = 10  # below the least likely piece, as in SentencePiece
 
@@ -36,6 +37,9 @@ class UnigramTokenizer(WordTokenizer):
         super().__init__(pipeline, tokens)
         self.scores = list(scores)
         self.unknown_score = min(scores) - UNKNOWN_PENALTY
+
+    def saved(self) -> SavedUnigram:
+        return SavedUnigram(self.pipeline, self.tokens, self.scores)
 
     def units(self, word: str) -> str | bytes:
         return word.encode() if self.pipeline.alphabet == "bytes" else word

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from bpe_core.base.layout import GAP, NEVER, Floats, Ints
-from bpe_core.base.run import Run
+from bpe_core.base.run import Run, Training, size_error
 from bpe_core.errors import InputError
 from bpe_core.limits import MAX_VOCAB_SIZE
 from bpe_core.progress import Progress, silent
@@ -45,6 +46,15 @@ def digamma(x: Floats) -> Floats:
 
 class UnigramRun(Run):
     algorithm = "Unigram"
+
+    @classmethod
+    def trained(cls, training: Training, progress: Progress) -> Self:
+        run = cls(training.corpus, training.convention.pipeline, training.options.get("seeds"))
+        size = run.smallest_size if training.size is None else training.size
+        if size not in run.supply:
+            raise size_error(run.algorithm, size, run.supply)
+        run.train(size, training.options.get("em", "bayes"), progress)
+        return run
 
     def __init__(
         self, corpus: Corpus, pipeline: Pipeline, seeds: Collection[str] | None = None

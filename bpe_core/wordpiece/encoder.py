@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.limits import MAX_WORDPIECE_WORD
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
-
-MAX_WORD = 100  # BERT gives up on a word of more symbols than this
+from bpe_core.wordpiece.saving import SavedWordPiece
 
 
 class Attempt(NamedTuple):
@@ -25,6 +25,9 @@ class WordPieceTokenizer(WordTokenizer):
         super().__init__(pipeline, tokens)
         self.unknown = next(id for id, token in enumerate(tokens) if token.kind == "unknown")
 
+    def saved(self) -> SavedWordPiece:
+        return SavedWordPiece(self.pipeline, self.tokens)
+
     @cached_property
     def pieces(self) -> tuple[dict[bytes, int], dict[bytes, int]]:
         """The pieces that start a word, and the ## pieces."""
@@ -35,15 +38,20 @@ class WordPieceTokenizer(WordTokenizer):
         return tables
 
     def too_long(self, word: str) -> bool:
-        return len(word.encode() if self.pipeline.alphabet == "bytes" else word) > MAX_WORD
+        return (
+            len(word.encode() if self.pipeline.alphabet == "bytes" else word) > MAX_WORDPIECE_WORD
+        )
 
     def cut(self, word: str) -> list[int]:
         if self.too_long(word):
             return [self.unknown]
+        starting, continuing = self.pieces
         rest = word.encode()
         ids: list[int] = []
         while rest:
-            pieces, end = self.pieces[bool(ids)], len(rest)
+            pieces = continuing if ids else starting
+            # Shorten what is left of the word until it is a piece.
+            end = len(rest)
             while end and rest[:end] not in pieces:
                 end -= 1
             if not end:

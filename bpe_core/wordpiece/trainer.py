@@ -8,18 +8,21 @@ from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from bpe_core.base.layout import GAP, Floats, Ints, totals
+from bpe_core.base.run import Training
 from bpe_core.bpe.trainer import ByFrequency
 from bpe_core.errors import InputError
 from bpe_core.limits import MAX_VOCAB_SIZE
 from bpe_core.merging.chain import Chain
 from bpe_core.merging.run import MergeRun, Ranking
-from bpe_core.text.conventions import TIE_RULES, Convention
+from bpe_core.progress import Progress
+from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.ties import TIE_RULES
 from bpe_core.text.token import Pair, Token
 from bpe_core.wordpiece.encoder import WordPieceTokenizer
 
@@ -180,6 +183,11 @@ SCORES: dict[str, type[ByRatio | ByFrequency]] = {
 class WordPieceRun(MergeRun):
     algorithm = "WordPiece"
     hashes = True
+
+    @classmethod
+    def trained(cls, training: Training, progress: Progress) -> Self:
+        score = training.options.get("score", "ratio")
+        return cls(training.corpus, training.convention, score).follow(training, progress)
 
     def __init__(self, corpus: Corpus, convention: Convention, score: str = "ratio") -> None:
         if score not in tuple(SCORES):

@@ -7,14 +7,15 @@ from typing import TypeVar
 import streamlit as st
 
 from bpe_core import load_tokenizer
+from bpe_core.analysis import measures
 from bpe_core.analysis.held_out import hold_out
-from bpe_core.base.run import Run
+from bpe_core.base.layout import Ints
+from bpe_core.base.run import Run, Training
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.progress import Progress
 from bpe_core.text.corpus import Corpus
-from bpe_ui.compute import tasks
+from bpe_core.training import ALGORITHMS, train
 from bpe_ui.compute.shared import JOBS, digest
-from bpe_ui.compute.tasks import ALGORITHMS, Training
 
 T = TypeVar("T")
 
@@ -42,13 +43,16 @@ def compute(
         return JOBS.remember(key, lambda: function(*arguments))
 
 
-def timed_run(training: Training) -> tuple[Run, float]:
-    label = f"Training {ALGORITHMS[training.algorithm]}…"
-    return compute(label, training, tasks.train, training, heavy=training.is_heavy)
+def is_heavy(training: Training) -> bool:
+    """Is it worth starting a process for?"""
+    has_long_words = training.convention.pipeline.split in ("none", "custom")
+    is_quick = ALGORITHMS[training.algorithm].is_quick and not has_long_words
+    return training.corpus.stored > (150_000 if is_quick else 15_000)
 
 
 def run(training: Training) -> Run:
-    return timed_run(training)[0]
+    label = f"Training {ALGORITHMS[training.algorithm].title}…"
+    return compute(label, training, train, training, heavy=is_heavy(training))
 
 
 def run_as(kind: type[T], training: Training) -> T:
@@ -75,3 +79,13 @@ def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:
     return JOBS.remember(
         ("held out", corpus), lambda: hold_out(corpus), lambda _: 4 * corpus.stored
     )
+
+
+def known_words(corpus: Corpus) -> set[str]:
+    return JOBS.remember(("known", corpus), lambda: measures.known_words(corpus))
+
+
+def usage(training: Training, size: int) -> Ints:
+    """How often each token of that vocabulary is used in its corpus."""
+    tokenizer, words = sized(training, size), run(training).words
+    return JOBS.remember(("usage", training, size), lambda: measures.usage(tokenizer, words))

@@ -6,7 +6,9 @@ import streamlit as st
 from bpe_core.analysis.audit import Audit, audit
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.library import LibraryTokenizer
+from bpe_core.merging.run import MergeRun
 from bpe_core.text.corpus import Corpus
+from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS
@@ -14,15 +16,15 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.experiments.subjects import ask, opened, own, real_model
 from bpe_ui.render.markup import plural, table
-from bpe_ui.session import models
-from bpe_ui.session.settings import Lab
+from bpe_ui.render.model_card import describe
+from bpe_ui.session.settings import Settings
 from bpe_ui.toolbar.settings_form import LABELS, SCORES
 
 UNRECORDED = "Not recorded in its file"
 SAMPLE = 1_000_000  # characters of the corpus that are measured
 
 
-def _own_facts(lab: Lab, tokenizer: WordTokenizer) -> dict[str, str]:
+def _own_facts(settings: Settings, tokenizer: WordTokenizer) -> dict[str, str]:
     pipeline = tokenizer.pipeline
     choices = [
         f"{n}: {LABELS[n][getattr(pipeline, n)]}" for n in ("normalise", "split", "boundary")
@@ -36,18 +38,17 @@ def _own_facts(lab: Lab, tokenizer: WordTokenizer) -> dict[str, str]:
     }
     if opened():
         return facts
-    training, _ = lab.own()
+    training, _ = settings.own()
     rule, least = LABELS["ties"][training.convention.ties], training.convention.min_count
     ties = f"A tie goes to {rule.lower()}. Minimum count: {least}."
-    scoring = {
-        "bpe": f"Frequency. {ties}",
-        "wordpiece": f"{SCORES[training.score]}. {ties}",
-        "unigram": "Loss of likelihood on removal. Of tied pieces, the least used goes.",
-    }
+    run = cached.run(training)
+    scoring = ALGORITHMS[training.algorithm].about.scoring
+    if isinstance(run, MergeRun):
+        scoring = f"{SCORES[run.score]}. {ties}"
     return facts | {
-        "Alphabet": f"{cached.run(training).alphabet_size:,} tokens: {facts['Alphabet']}",
-        "Corpus": f"{lab.corpus.name}, {plural(lab.corpus.size, 'byte')}",
-        "Scoring and ties": scoring[training.algorithm],
+        "Alphabet": f"{run.alphabet_size:,} tokens: {facts['Alphabet']}",
+        "Corpus": f"{settings.corpus.name}, {plural(settings.corpus.size, 'byte')}",
+        "Scoring and ties": scoring,
     }
 
 
@@ -55,13 +56,12 @@ def _model_facts(model: LibraryTokenizer) -> dict[str, str]:
     return {
         "Alphabet": (
             "bytes"
-            if model.by_bytes
-            else "characters" + ", with byte fallback" * model.byte_fallback
+            if model.file.by_bytes
+            else "characters" + ", with byte fallback" * model.file.byte_fallback
         ),
         "Corpus": UNRECORDED,
         "Pipeline": (
-            f"normalise: {models.describe(model.normalisers)}; split:"
-            f" {models.describe(model.splits)}"
+            f"normalise: {describe(model.file.normalisers)}; split: {describe(model.file.splits)}"
         ),
         "Scoring and ties": UNRECORDED,
     }
@@ -98,19 +98,23 @@ def markdown(title: str, sheet: dict[str, str]) -> str:
     return f"# Audit: {text(title)}\n\n| Aspect | Finding |\n| --- | --- |\n{rows}"
 
 
-def show(lab: Lab) -> None:
+def show(settings: Settings) -> None:
     ask("What should anyone who uses this tokenizer know?")
-    title, tokenizer, key = real_model() or own(lab)
-    corpus = Corpus(lab.corpus.text[:SAMPLE]) if len(lab.corpus.text) > SAMPLE else lab.corpus
+    title, tokenizer, key = real_model() or own(settings)
+    corpus = (
+        Corpus(settings.corpus.text[:SAMPLE])
+        if len(settings.corpus.text) > SAMPLE
+        else settings.corpus
+    )
     result = JOBS.remember(
         ("audit", key, corpus), lambda: audit(tokenizer, corpus, samples.parallel())
     )
     if isinstance(tokenizer, WordTokenizer):
-        facts = _own_facts(lab, tokenizer)
+        facts = _own_facts(settings, tokenizer)
     else:
         assert isinstance(tokenizer, LibraryTokenizer)
         facts = _model_facts(tokenizer)
-    where = lab.corpus.name + " (its start)" * (corpus is not lab.corpus)
+    where = settings.corpus.name + " (its start)" * (corpus is not settings.corpus)
     sheet = (
         {"Algorithm": tokenizer.algorithm, "Size": plural(tokenizer.vocab_size, "token")}
         | facts

@@ -5,21 +5,21 @@ from functools import partial
 from bpe_core.analysis.experiments import newcomers
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.analysis.measures import measure
+from bpe_core.base.run import Training
 from bpe_core.bpe.trainer import BPERun
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS
-from bpe_ui.compute.tasks import Training
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
-from bpe_ui.session import widgets
-from bpe_ui.session.settings import Lab
+from bpe_ui.session import params, widgets
+from bpe_ui.session.settings import Settings
 
 DOMAINS = {"Prose": "story", "Law": "legal", "Code": "code", "Chat": "chat"}
 SHARE = 8_000  # characters of each domain, so that none wins by being longer
@@ -30,13 +30,13 @@ JUNK = (
 )
 
 
-def domain(lab: Lab) -> None:
+def domain(settings: Settings) -> None:
     ask("Does a tokenizer trained on one kind of text suit another?")
-    merges = widgets.slider("Merges", "budget", BUDGET, 0, 1_000, step=50)
+    merges = widgets.slider("Merges", params.BUDGET, step=50)
     texts = {name: samples.load(sample).text for name, sample in DOMAINS.items()}
     texts["Code"] = texts["Code"][texts["Code"].find("\nclass ") :]  # past the opening prose
-    if lab.name == "custom" and len(lab.corpus.text) >= 2_000:
-        texts["Yours"] = lab.corpus.text
+    if settings.name == "custom" and len(settings.corpus.text) >= 2_000:
+        texts["Yours"] = settings.corpus.text
     splits = {name: hold_out(Corpus(text[:SHARE])) for name, text in texts.items()}
     matrix = []
     for train, _ in splits.values():
@@ -81,11 +81,11 @@ def domain(lab: Lab) -> None:
     )
 
 
-def duplicates(lab: Lab) -> None:
+def duplicates(settings: Settings) -> None:
     ask("What if one page is in the corpus many times?")
-    copies = widgets.slider("Copies of the junk", "copies", 100, 0, 500, step=10)
-    lab = prose(lab)
-    train, test = cached.held_out(Corpus(lab.corpus.text[:100_000]))
+    copies = widgets.slider("Copies of the junk", params.COPIES, step=10)
+    settings = prose(settings)
+    train, test = cached.held_out(Corpus(settings.corpus.text[:100_000]))
     clean, dirty = (
         Training("bpe", Corpus(train.text + JUNK * n), CONVENTIONS["gpt2"], BUDGET)
         for n in (0, copies)

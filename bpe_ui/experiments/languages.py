@@ -4,20 +4,20 @@ import streamlit as st
 
 from bpe_core.analysis.experiments import language_mix, language_tokens, split_parallel
 from bpe_core.analysis.measures import ratio, unknowns
+from bpe_core.base.run import Training
 from bpe_core.reading.parallel import read_parallel
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS, digest
-from bpe_ui.compute.tasks import Training
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, real_model
 from bpe_ui.render import charts
 from bpe_ui.render.chips import segmented
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import widgets
-from bpe_ui.session.settings import Lab
+from bpe_ui.session import params, widgets
+from bpe_ui.session.settings import Settings
 
 BUDGET = 400  # merges
 
@@ -26,7 +26,7 @@ def _table(data: bytes, name: str) -> dict[str, list[str]]:
     return JOBS.remember(("parallel", digest(data)), lambda: read_parallel(data, name))
 
 
-def show(lab: Lab) -> None:
+def show(settings: Settings) -> None:
     ask("Does the same meaning cost the same in every language?")
     controls, body = st.container(horizontal=True, gap="medium"), st.container()
     file = widgets.upload(
@@ -47,7 +47,7 @@ def show(lab: Lab) -> None:
             if base == "English"
             else "Share of the base language in the training mix"
         )
-        percent = widgets.slider(label, "mix", 95, 0, 100, format="%d%%", disabled=bool(model))
+        percent = widgets.slider(label, params.MIX, format="%d%%", disabled=bool(model))
     with body:
         mix = Training("bpe", language_mix(train, base, percent), CONVENTIONS["minbpe"], BUDGET)
         tokenizer = model.tokenizer if model else cached.run(mix).tokenizer()

@@ -7,20 +7,20 @@ import streamlit as st
 
 from bpe_core.analysis.experiments import packed_sizes
 from bpe_core.analysis.measures import ratio
+from bpe_core.base.run import Training
 from bpe_core.bpe.trainer import BPERun
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.tasks import Training
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, visible_bytes
 from bpe_ui.render.markup import h, plural, table
-from bpe_ui.session import components, widgets
-from bpe_ui.session.settings import Lab
+from bpe_ui.session import components, params, widgets
+from bpe_ui.session.settings import Settings
 from bpe_ui.toolbar.settings_form import LABELS
 
 MERGES = 150
@@ -38,17 +38,17 @@ CHANGES = [
 ]
 
 
-def side_by_side(lab: Lab) -> None:
+def side_by_side(settings: Settings) -> None:
     ask("How much does the pipeline decide what is learned?")
-    lab = prose(lab)
-    first = Training("bpe", Corpus(lab.corpus.text[:100_000]), lab.convention("bpe"), MERGES)
+    settings = prose(settings)
+    first = Training("bpe", Corpus(settings.corpus.text[:100_000]), settings.convention(), MERGES)
     pipeline = first.convention.pipeline
     options = {
         f"{f}:{v}": f"{f.capitalize()}: {LABELS[f][v]}"
         for f, v in CHANGES
         if getattr(pipeline, f) != v
     }
-    choice = widgets.select("Change one thing", "change", options, width=340)
+    choice = widgets.select("Change one thing", params.CHANGE, options, width=340)
     field, value = choice.split(":")
     change: dict[str, Any] = {field: value} | ({"pattern": ""} if field == "split" else {})
     second = replace(
@@ -76,17 +76,15 @@ def side_by_side(lab: Lab) -> None:
     aside("Both are trained on the first 100 kB of the corpus.")
 
 
-def wrong_tokenizer(lab: Lab) -> None:
+def wrong_tokenizer(settings: Settings) -> None:
     ask("What if the ids are decoded with another tokenizer?")
-    others = {
-        name: samples.SAMPLES[name].title for name in ("story", "legal", "code", "chat", "german")
-    }
-    other = widgets.select("Decode with one trained on", "other", others, "code", width=340)
-    lab = prose(lab)
-    text = components.text_box("Your text", lab.text, rows=1)[:300]
+    others = {name: samples.SAMPLES[name].title for name in params.OTHER.options or ()}
+    other = widgets.select("Decode with one trained on", params.OTHER, others, width=340)
+    settings = prose(settings)
+    text = components.text_box("Your text", settings.text, rows=1)[:300]
     runs = [
         cached.run(Training("bpe", corpus, CONVENTIONS["gpt2"], 800))
-        for corpus in (lab.corpus, samples.load(other))
+        for corpus in (settings.corpus, samples.load(other))
     ]
     right, wrong = (run.tokenizer(min(each.last_step for each in runs)) for run in runs)
     ids = right.encode(text)
@@ -105,10 +103,10 @@ def wrong_tokenizer(lab: Lab) -> None:
     draw(table([], rows))
 
 
-def compression(lab: Lab) -> None:
+def compression(settings: Settings) -> None:
     ask("BPE began as a compressor. When does one more merge stop paying?")
-    amount = widgets.slider("Text to compress, in thousands of characters", "amount", 20, 1, 100)
-    data = Corpus(prose(lab).corpus.text[: amount * 1_000])
+    amount = widgets.slider("Text to compress, in thousands of characters", params.AMOUNT)
+    data = Corpus(prose(settings).corpus.text[: amount * 1_000])
     run = cached.run_as(BPERun, Training("bpe", data, CONVENTIONS["gage"], 5_000))
     packed = packed_sizes(run)
     totals = [each.data + each.table for each in packed]

@@ -13,15 +13,14 @@ from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS
-from bpe_ui.compute.tasks import ALGORITHMS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import Subject, ask, own, prose, real_model
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import Child, h, leaders, plural, table
-from bpe_ui.session import widgets
-from bpe_ui.session.settings import Lab
+from bpe_ui.session import params, widgets
+from bpe_ui.session.settings import TITLES, Settings
 
 ADDITION = 1976, 4829
 
@@ -36,22 +35,21 @@ def _shape(sizes: tuple[int, ...]) -> str:
     return "·".join("".join(islice(digits, size)) for size in sizes) or "unknown"
 
 
-def _own_numbers(lab: Lab, apart: bool) -> Subject:
-    training, size = lab.own()
+def _own_numbers(settings: Settings, apart: bool) -> Subject:
+    training, size = settings.own()
     pipeline = replace(training.convention.pipeline, digits=apart)
-    training = replace(
-        training, convention=replace(training.convention, pipeline=pipeline), picks=()
-    )
+    training = replace(training, convention=replace(training.convention, pipeline=pipeline))
+    training = training.with_options(picks=None)
     size = cached.run(training).nearest(size)
     return Subject("Your tokenizer", cached.sized(training, size), (training, size))
 
 
-def numbers(lab: Lab) -> None:
+def numbers(settings: Settings) -> None:
     ask("Are numbers cut in any regular way?")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = real_model()
-        apart = widgets.toggle("Each digit apart", "apart", disabled=bool(model))
-    title, tokenizer, key = model or _own_numbers(prose(lab), apart)
+        apart = widgets.toggle("Each digit apart", params.APART, disabled=bool(model))
+    title, tokenizer, key = model or _own_numbers(prose(settings), apart)
     groups = JOBS.remember(
         ("numbers", key), lambda: [experiments.digit_groups(tokenizer, n) for n in range(10_000)]
     )
@@ -122,13 +120,13 @@ def numbers(lab: Lab) -> None:
     tables.download("numbers", {"Number": range(10_000), "Cut": shapes})
 
 
-def long_tail(lab: Lab) -> None:
+def long_tail(settings: Settings) -> None:
     ask("What happens to rare words, names and typos?")
-    model, lab = real_model(), prose(lab)
-    title, tokenizer, key = model or own(lab)
+    model, settings = real_model(), prose(settings)
+    title, tokenizer, key = model or own(settings)
     bands = JOBS.remember(
-        ("tail", key, lab.corpus),
-        lambda: experiments.long_tail(tokenizer, letter_words(lab.corpus)),
+        ("tail", key, settings.corpus),
+        lambda: experiments.long_tail(tokenizer, letter_words(settings.corpus)),
     )
     if not bands:
         return finding("This corpus has no words made of letters. Choose another.")
@@ -165,12 +163,12 @@ def long_tail(lab: Lab) -> None:
         )
 
 
-def morphemes(lab: Lab) -> None:
+def morphemes(settings: Settings) -> None:
     ask("Do the cuts fall between morphemes, the parts that carry meaning?")
-    model, lab = real_model("The three trained here"), prose(lab)
+    model, settings = real_model("The three trained here"), prose(settings)
     subjects = []
-    for algorithm, name in ALGORITHMS.items():
-        training = lab.rival(algorithm, lab.corpus)
+    for algorithm, name in TITLES.items():
+        training = settings.rival(algorithm, settings.corpus)
         size = cached.run(training).nearest(2_000)
         subjects.append(Subject(name, cached.sized(training, size), (training, size)))
     subjects += [model] if model else []

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bpe_core.analysis.measures import measure
+from bpe_core.base.run import Training
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.bpe.trainer import BPERun
@@ -14,7 +15,6 @@ from bpe_core.wordpiece.trainer import WordPieceRun
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import JOBS
-from bpe_ui.compute.tasks import Training
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.panels import explain
@@ -23,7 +23,8 @@ from bpe_ui.player.merges import MergeReel
 from bpe_ui.render import charts, inspector
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import Child, h, plural, table
-from bpe_ui.session import widgets
+from bpe_ui.render.workings import replay_table
+from bpe_ui.session import params, widgets
 
 PAPER = Training("bpe", samples.load("sennrich"), CONVENTIONS["sennrich"])
 HUG = Training("wordpiece", samples.load("hug"), CONVENTIONS["plain"])
@@ -65,12 +66,12 @@ def _large(text: str) -> Child:
 
 
 def _typed(default: str) -> str:
-    return widgets.line("Now try your own", "word", default, live=True, max_chars=120)
+    return widgets.line("Now try your own", params.WORD, default, live=True, max_chars=120)
 
 
 def words_or_characters() -> Lesson:
     sentence, corpus = "Unhelpful astronauts rebuilt the nation", speeches().corpus
-    known = JOBS.remember(("known", corpus), lambda: set(inspector.whole_words(corpus.text)))
+    known = cached.known_words(corpus)
     missing = [word for word in sentence.split() if word not in known]
 
     def picture() -> None:
@@ -165,7 +166,7 @@ def replaying() -> Lesson:
         sorted({answer, "lowest</w>", "lo · west</w>", "low · e · s · t · </w>"}),
         answer,
         "Nothing is counted any more. The merges are applied in their order, wherever they fit.",
-        lambda: draw(explain.replay_table(tokenizer, w) for w in _typed("lowest").split()[:1]),
+        lambda: draw(replay_table(tokenizer, w) for w in _typed("lowest").split()[:1]),
     )
 
 
@@ -284,7 +285,10 @@ def wordpiece() -> Lesson:
 
 def unigram() -> Lesson:
     run = cached.run_as(
-        UnigramRun, replace(HUG, algorithm="unigram", em="none", seeds=samples.SAMPLES["hug"].seeds)
+        UnigramRun,
+        replace(HUG, algorithm="unigram").with_options(
+            em="none", seeds=samples.SAMPLES["hug"].seeds
+        ),
     )
     tokenizer = run.sized(run.size_at(0), rounded=False)
     counts = {

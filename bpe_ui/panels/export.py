@@ -9,15 +9,9 @@ from bpe_core.formats.exports import EXPORTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, explained
 from bpe_ui.render.chips import Chips
-from bpe_ui.session import widgets
+from bpe_ui.session import params, widgets
 
-FORMATS = {
-    "hugging-face": "tokenizer.json",
-    "vocab-merges": "vocab.json + merges.txt",
-    "subword-nmt": "subword-nmt codes",
-    "tiktoken": "tiktoken ranks",
-    "lab": "BPE Lab file",
-}
+FORMATS = {name: row.title for name, row in EXPORTS.items()}
 
 
 def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> tables.Columns:
@@ -34,9 +28,9 @@ def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> tables.Co
 def panel(
     tokenizer: WordTokenizer, ids: list[int], history: Callable[[], tables.Columns] | None
 ) -> None:
-    chosen = widgets.switch("Format", "format", FORMATS)
+    chosen = widgets.switch("Format", params.FORMAT, FORMATS)
     with explained():
-        export = EXPORTS[chosen](tokenizer)
+        export = EXPORTS[chosen].export(tokenizer.saved())
         with st.container(horizontal=True):
             for name, content in export.files.items():
                 st.download_button(

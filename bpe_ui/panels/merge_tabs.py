@@ -16,14 +16,14 @@ from bpe_ui.player.narration import ending
 from bpe_ui.render import merge_history
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
-from bpe_ui.session import visits, widgets
+from bpe_ui.session import params, visits, widgets
 
 SHOWN = 400  # chips of a large vocabulary
 LONG_HISTORY = 8_000  # merges; labelling more of them here would hold up other visitors
 
 
 def shortfall(run: MergeRun, asked: int) -> None:
-    if visits.raw("merges") and run.last_step < asked:
+    if visits.raw(params.MERGES) and run.last_step < asked:
         note(f"You asked for {plural(asked, 'merge')}. {ending(run)}")
 
 
@@ -39,7 +39,7 @@ def history(run: MergeRun, key: object) -> None:
     table = JOBS.remember(("history", key), lambda: history_table(run, key))
     query = widgets.line(
         "Search the merges",
-        "search",
+        params.SEARCH,
         live=True,
         placeholder="A token or a part of one",
         icon=":material/search:",
@@ -57,7 +57,7 @@ def history(run: MergeRun, key: object) -> None:
     def jump() -> None:
         for row, _ in st.session_state["history-table"].selection.cells:
             if row < len(found):
-                visits.push("step", int(found["Rank"].iloc[row]))
+                visits.push(params.STEP, int(found["Rank"].iloc[row]))
 
     st.dataframe(
         found,
@@ -115,7 +115,7 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
     left, right = st.columns(2)
     with left:
         query = widgets.line(
-            "Find a token, by its text or id", "search", live=True, icon=":material/search:"
+            "Find a token, by its text or id", params.SEARCH, live=True, icon=":material/search:"
         )
     found = (
         search(chips.tokens, query)[:200]
@@ -125,15 +125,15 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
     if not found:
         return note("No token holds that text. Try a shorter part of it.")
     linked = (
-        [visits.number("token", 0, 0, len(chips.tokens) - 1)]
-        if visits.raw("token") and not query
+        [visits.number(params.TOKEN, 0, range(len(chips.tokens)))]
+        if visits.raw(params.TOKEN) and not query
         else []
     )
     with right:
         id = int(
             widgets.select(
                 "Token",
-                "token",
+                params.TOKEN,
                 {str(id): f"{chips.label(id)}   (id {id})" for id in found + linked},
             )
         )
@@ -145,7 +145,7 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
     )
 
 
-def panels(run: MergeRun, key: object, step: int) -> dict[str, tuple[str, Callable[[], None]]]:
+def panels(run: MergeRun, key: object, step: int) -> dict[str, widgets.Panel]:
     default = run.alphabet_size + (step or run.last_step) - 1
     return {
         "history": ("Merge history", lambda: history(run, key)),

@@ -9,7 +9,8 @@ from bpe_ui.compute.shared import fingerprint
 from bpe_ui.paths import web_file
 from bpe_ui.player import routes, walkthrough
 from bpe_ui.player.reel import Reel
-from bpe_ui.session import visits
+from bpe_ui.session import params, visits
+from bpe_ui.session.parameter import Number
 
 _SCRIPT = walkthrough.SCRIPT + web_file("player_mount.js")
 _player = st.components.v2.component("lab_player", js=_SCRIPT, isolate_styles=False)
@@ -19,7 +20,7 @@ def play(
     reel: Reel,
     text: str = "",
     *,
-    param: str = "step",
+    param: Number = params.STEP,
     start: int = 0,
     on_pick: Callable[[int, str], None] | None = None,
 ) -> int:
@@ -27,7 +28,7 @@ def play(
 
     The player whose parameter is `step` is the page's main one, and hears keys from anywhere.
     """
-    slot, key = f"reel {param}", f"{visits.visit().page}-player-{param}"
+    slot, key = f"reel {param.name}", f"{visits.visit().page}-player-{param.name}"
     if st.session_state.get(slot, [None])[0] != fingerprint(reel.key):
         st.session_state[slot] = fingerprint(reel.key), routes.publish(reel), reel
     ticket = st.session_state[slot][1]
@@ -35,11 +36,11 @@ def play(
     def rested() -> None:
         view = st.session_state[key].get("view") or {}
         if "text" in view:
-            visits.put("text", view["text"])
+            visits.put(params.TEXT, view["text"])
         if view.get("ticket") == ticket:  # and not a late word about the previous run
             visits.put(param, view["step"])
-            for mode in ("guess", "present") if param == "step" else ():
-                visits.put(mode, view[mode] or None)
+            for mode in (params.GUESS, params.PRESENT) if param is params.STEP else ():
+                visits.put(mode, view[mode.name] or None)
 
     def picked() -> None:
         choice = regex.fullmatch(
@@ -48,16 +49,16 @@ def play(
         if choice and on_pick:
             on_pick(int(choice[1]), choice[2])
 
-    step = visits.number(param, start, 0, reel.last)
+    step = visits.number(param, start, range(reel.last + 1))
     view = {
         "step": step,
         "text": text,
-        "guess": visits.flag("guess"),
-        "present": visits.flag("present"),
+        "guess": visits.flag(params.GUESS),
+        "present": visits.flag(params.PRESENT),
     }
     data = {
         "ticket": ticket,
-        "param": param,
+        "param": param.name,
         "revision": visits.visit().revision,
         "view": view,
         "canPick": bool(on_pick),

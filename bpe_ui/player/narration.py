@@ -2,15 +2,16 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import cast
 
 from markupsafe import Markup
 
 from bpe_core.limits import MAX_VOCAB_BYTES
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import Source, Sources, Step
-from bpe_core.text.conventions import TIE_RULES
+from bpe_core.text.ties import TIE_RULES
 from bpe_core.text.token import Pair, Token
-from bpe_core.wordpiece.trainer import ByLikelihood, ByRatio, WordPieceRun
+from bpe_core.wordpiece.trainer import ByRatio
 from bpe_ui.player.reel import Bar
 from bpe_ui.render.charts import literal
 from bpe_ui.render.chips import Chips
@@ -93,19 +94,6 @@ class ScoreNarrator(Narrator):
 
     chart_title = "Pair scores"
 
-    def note(self, step: Step, pair: Pair) -> str:
-        count, ranking = step.chain.counts[pair], step.ranking
-        if isinstance(ranking, ByLikelihood):
-            return f"{ranking.score(pair):+,.2f} nats"
-        assert isinstance(ranking, ByRatio)
-        left, right = (int(ranking.frequency[id]) for id in pair)
-        return f"{count:,} / ({left:,} × {right:,}) = {Fraction(count, left * right)}"
-
-    def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
-        if isinstance(step.ranking, ByLikelihood):
-            return f" changes the corpus's log-likelihood by {self.note(step, pair)}."
-        return f" scores {self.note(step, pair)}: its count, over the counts of its two parts."
-
     def sentence(self, step: Step, sources: Sources, rivals: list[Pair], tied: int) -> Markup:
         said, choice = super().sentence(step, sources, rivals, tied), step.most_frequent
         if not (step.pair and choice):
@@ -127,6 +115,26 @@ class ScoreNarrator(Narrator):
         return bars
 
 
+class RatioNarrator(ScoreNarrator):
+    def note(self, step: Step, pair: Pair) -> str:
+        count = step.chain.counts[pair]
+        left, right = (int(cast(ByRatio, step.ranking).frequency[id]) for id in pair)
+        return f"{count:,} / ({left:,} × {right:,}) = {Fraction(count, left * right)}"
+
+    def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
+        return f" scores {self.note(step, pair)}: its count, over the counts of its two parts."
+
+
+class LikelihoodNarrator(ScoreNarrator):
+    def note(self, step: Step, pair: Pair) -> str:
+        return f"{step.ranking.score(pair):+,.2f} nats"
+
+    def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
+        return f" changes the corpus's log-likelihood by {self.note(step, pair)}."
+
+
+NARRATORS = {"ratio": RatioNarrator, "likelihood": LikelihoodNarrator}
+
+
 def narrator(run: MergeRun, chips: Chips) -> Narrator:
-    is_scored = isinstance(run, WordPieceRun) and run.score != "frequency"
-    return ScoreNarrator(run, chips) if is_scored else Narrator(run, chips)
+    return NARRATORS.get(run.score, Narrator)(run, chips)

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-import regex
 from markupsafe import Markup
 
+from bpe_core.analysis.measures import TextTotals, whole_words
 from bpe_core.analysis.round_trip import Changes, Stages
 from bpe_core.base.layout import Ints
 from bpe_core.base.tokenizer import WordTokenizer
-from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.text.token import UNKNOWN, Token
 from bpe_ui.render.chips import Chips, visible
-from bpe_ui.render.markup import Child, h, joined, listed, plural, table
+from bpe_ui.render.markup import Child, figures, h, joined, listed, plural, table
 
 PAGE = 400  # tokens drawn at a time
 GLIMPSE = 120  # items in a picture that is not paged
@@ -26,7 +25,7 @@ def _describe(tokenizer: WordTokenizer, chips: Chips, id: int, counts: Ints | No
     )
     facts = [f"\u2068{chips.label(id)}\u2069", f"id {id}"]
     facts.append(f"bytes {numbers}" if token.content and token.kind != "unknown" else "no bytes")
-    if isinstance(tokenizer, BPETokenizer) and token.kind == "text":
+    if tokenizer.replays_merges and token.kind == "text":
         made = tokenizer.parts(id)
         facts.append(f"made by merge {made[1]:,}" if made else "in the alphabet")
     if counts is not None and token.kind != "special":
@@ -119,8 +118,15 @@ def stage_table(chips: Chips, text: str, stages: Stages) -> Markup:
     return table([], rows)
 
 
-def whole_words(text: str) -> list[str]:
-    return regex.findall(r"[\w\pM]+|\S", text)
+def totals(counted: TextTotals) -> Markup:
+    shown = {
+        "Tokens": f"{counted.tokens:,}",
+        "Characters": f"{counted.characters:,}",
+        "Bytes": f"{counted.bytes:,}",
+        "Per word": f"{counted.per_word:.2f}",
+        "Unknown": f"{counted.unknown:,}",
+    }
+    return figures(shown.items())
 
 
 def extremes(text: str, known: Collection[str] | None, tokens: int) -> Markup:

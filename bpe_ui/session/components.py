@@ -5,7 +5,7 @@ import streamlit as st
 from bpe_core.errors import check_size
 from bpe_core.limits import MAX_TEXT_BYTES
 from bpe_ui.paths import web_file
-from bpe_ui.session import visits
+from bpe_ui.session import params, visits
 
 _page = st.components.v2.component("lab_page", js=web_file("page.js"), isolate_styles=False)
 _text_box = st.components.v2.component("lab_text", js=web_file("text_box.js"), isolate_styles=False)
@@ -21,7 +21,7 @@ def text_box(label: str, text: str, rows: int = 2) -> str:
 
     def typed() -> None:
         if report := st.session_state[key].get("typed"):
-            visits.put("text", report["text"])
+            visits.put(params.TEXT, report["text"])
 
     _text_box(
         key=key,

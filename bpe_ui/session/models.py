@@ -1,6 +1,4 @@
-"""Real models' tokenizers: loading them once for everyone, and describing them."""
-
-from typing import Any
+"""Real models' tokenizers, loaded once for everyone."""
 
 import streamlit as st
 from cachetools import TTLCache
@@ -69,26 +67,3 @@ def load(name: str) -> LibraryTokenizer:
         except InputError as error:
             failures[name] = str(error)
             raise
-
-
-def describe(steps: list[dict[str, Any]]) -> str:
-    """A file's normalisers or splits, in words."""
-
-    def words(step: dict[str, Any]) -> str:
-        if step["type"] == "BertNormalizer":
-            return "BERT's clean-up" + ", lowercase, no accents" * bool(step.get("lowercase"))
-        if step["type"] == "ByteLevel":
-            return "GPT-2's regex, then bytes" if step.get("use_regex", True) else "bytes"
-        return _NAMES.get(step["type"], str(step["type"]))
-
-    return ", ".join(dict.fromkeys(map(words, steps))) or "none"
-
-
-_NAMES = {
-    "Precompiled": "SentencePiece's rules (mostly NFKC)",
-    "BertPreTokenizer": "whitespace and punctuation",
-    "WhitespaceSplit": "whitespace",
-    "Metaspace": "▁ for a space",
-    "Digits": "digits apart",
-    "Split": "a regex",
-}

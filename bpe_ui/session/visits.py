@@ -1,8 +1,8 @@
-"""One visitor's choices, as the raw strings that a link carries. docs/links.md lists them."""
+"""One visitor's choices, as the raw strings that a link carries. params.py declares them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import cast
+from typing import TypeVar, cast
 
 import regex
 import streamlit as st
@@ -10,20 +10,10 @@ import streamlit as st
 from bpe_core import InputError
 from bpe_core.text.corpus import Corpus
 from bpe_ui.session import links
+from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, Text
+from bpe_ui.session.params import CORPUS, DATA, SHARED_NAMES, TYPED_NAMES
 
-SETTINGS = "normalise split pattern digits alphabet fallback boundary marker ties min".split()  # noqa: SIM905
-TRAINING = {"corpus", "convention", *SETTINGS}  # changing one makes another run
-SHARED = {
-    *TRAINING,
-    "specials",
-    "merges",
-    "picks",
-    "score",
-    "algorithm",
-    "vocab",
-    "text",
-}  # the rest belong to a page
-TYPED = {"text", "word", "ids", "search"}  # kept out of the address bar
+T = TypeVar("T")
 
 
 @dataclass
@@ -39,7 +29,7 @@ class Visit:
     revision: int = 0  # raised when Python changes what a browser component owns
 
     def store(self, name: str) -> dict[str, str]:
-        return self.shared if name in SHARED else self.pages.setdefault(self.page, {})
+        return self.shared if name in SHARED_NAMES else self.pages.setdefault(self.page, {})
 
     def open(self, page: str, params: Mapping[str, str], corpus: Corpus | None) -> None:
         self.page, self.shared, self.pages = page, {}, {}
@@ -55,14 +45,14 @@ class Visit:
     def address(self) -> dict[str, str]:
         """What the address bar shows: typed text only while it is the link's own."""
         params = self.params()
-        public = {
-            k: v for k, v in params.items() if k not in TYPED or self.arrived_with.get(k) == v
+        shown = {
+            name: value
+            for name, value in params.items()
+            if name not in TYPED_NAMES or self.arrived_with.get(name) == value
         }
-        return public | {
-            k: v
-            for k, v in self.arrived_with.items()
-            if k == "data" and params.get("corpus") == "custom"
-        }
+        if params.get(CORPUS.name) == "custom" and DATA.name in self.arrived_with:
+            shown[DATA.name] = self.arrived_with[DATA.name]
+        return shown
 
 
 def visit() -> Visit:
@@ -82,38 +72,40 @@ def begin(page: str) -> Visit:
     return visit()
 
 
-def raw(name: str) -> str | None:
-    return visit().store(name).get(name)
+def raw(parameter: Parameter) -> str | None:
+    """The value as a link would carry it, or None while the default holds."""
+    return visit().store(parameter.name).get(parameter.name)
 
 
-def put(name: str, value: object) -> None:
+def put(parameter: Parameter, value: object) -> None:
     """Set a parameter, or with None go back to its default."""
-    store = visit().store(name)
+    current, name = visit(), parameter.name
     if value is None:
-        store.pop(name, None)
+        current.store(name).pop(name, None)
     else:
-        store[name] = str(int(value) if isinstance(value, bool) else value)
-    if name == "merges":
-        visit().shared.pop("vocab", None)
-    if name == "specials":
-        visit().shared.pop("picks", None)
-    if name in TRAINING:
-        if name != "corpus" and visit().corpus_shown:
-            visit().shared["corpus"] = visit().corpus_shown  # a setting is made for a corpus
-        for stale in ("picks", "vocab"):
-            visit().shared.pop(stale, None)
-        for params in visit().pages.values():
-            for stale in ("step", "size", "token"):
-                params.pop(stale, None)
+        current.store(name)[name] = str(int(value) if isinstance(value, bool) else value)
+    if parameter.keeps_corpus:
+        keep_corpus()
+    is_shared = parameter.pages == SHARED
+    for store in [current.shared, *current.pages.values()] if is_shared else [current.store(name)]:
+        for stale in parameter.resets:
+            store.pop(stale, None)
 
 
-def push(name: str, value: object) -> None:
+def keep_corpus() -> None:
+    """Make the page's own example the visitor's choice, so that other pages show it too."""
+    if visit().corpus_shown:
+        visit().shared[CORPUS.name] = visit().corpus_shown
+
+
+def push(parameter: Parameter, value: object) -> None:
     """`put`, for a value that the player or a text box must take over."""
-    put(name, value)
+    put(parameter, value)
     visit().revision += 1
 
 
-def reject(name: str) -> None:
+def reject(parameter: Parameter) -> None:
+    name = parameter.name
     value = visit().store(name).pop(name)
     if visit().arrived_with.get(name) == value:
         visit().notices.append(
@@ -121,23 +113,38 @@ def reject(name: str) -> None:
         )
 
 
-def text(name: str, default: str = "") -> str:
-    value = raw(name)
-    return default if value is None else value
+def _first(*values: T | None) -> T:
+    return next(value for value in values if value is not None)
 
 
-def choice(name: str, options: Collection[str], default: str | None = None) -> str:
-    if raw(name) is not None and raw(name) not in options:
-        reject(name)
-    return text(name, next(iter(options)) if default is None else default)
+def text(parameter: Text, default: str | None = None) -> str:
+    return _first(raw(parameter), default, parameter.default, "")
 
 
-def flag(name: str, default: bool = False) -> bool:
-    return choice(name, ("0", "1"), str(int(default))) == "1"
+def choice(
+    parameter: Parameter, default: str | None = None, options: Collection[str] | None = None
+) -> str:
+    """With no default here or in the declaration, the first option is taken."""
+    if isinstance(parameter, Choice):
+        options, default = _first(options, parameter.options), default or parameter.default
+    assert options is not None
+    if raw(parameter) is not None and raw(parameter) not in options:
+        reject(parameter)
+    return _first(raw(parameter), default, next(iter(options)))
 
 
-def number(name: str, default: int, low: int, high: int) -> int:
-    """Out of range is no fault: ranges move with the corpus."""
-    if raw(name) is not None and not regex.fullmatch("[0-9]{1,13}", text(name)):
-        reject(name)
-    return min(max(int(text(name, str(default))), low), high)
+def flag(parameter: Switch) -> bool:
+    return choice(parameter, str(int(parameter.default)), ("0", "1")) == "1"
+
+
+def number(parameter: Number, default: int | None = None, within: range | None = None) -> int:
+    """Out of range is no fault, since ranges move with the corpus: the nearest is taken."""
+    if (value := raw(parameter)) is not None and not regex.fullmatch("[0-9]{1,13}", value):
+        reject(parameter)
+    asked = int(raw(parameter) or _first(default, parameter.default))
+    low, high = bounds(parameter, within)
+    return min(max(asked, low), high)
+
+
+def bounds(parameter: Number, within: range | None = None) -> tuple[int, int]:
+    return (within[0], within[-1]) if within else (parameter.low, parameter.high)

@@ -8,20 +8,23 @@ import streamlit as st
 
 from bpe_ui.elements.messages import explained
 from bpe_ui.session import visits
+from bpe_ui.session.parameter import Choice, Number, Parameter, Switch, Text
+
+Panel = tuple[str, Callable[[], None]]  # a tab's title, and what fills it
 
 
 def bind(
-    name: str, value: object, then: Callable[[], None] | None = None, twin: str = ""
+    parameter: Parameter, value: object, then: Callable[[], None] | None = None, twin: str = ""
 ) -> dict[str, Any]:
     """The arguments that make a widget show `value` and write its changes to the parameter."""
-    key = f"{visits.visit().page}-{name}{twin}"
+    key = f"{visits.visit().page}-{parameter.name}{twin}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def changed() -> None:
         if key in st.session_state:
             new = st.session_state[key]
-            visits.put(name, ",".join(new) if isinstance(new, list) else new)
+            visits.put(parameter, ",".join(new) if isinstance(new, list) else new)
             if then:
                 then()
 
@@ -30,74 +33,77 @@ def bind(
 
 def select(
     label: str,
-    name: str,
-    options: Mapping[str, str],
+    parameter: Parameter,
+    labels: Mapping[str, str],
     default: str | None = None,
     then: Callable[[], None] | None = None,
     **extra: Any,
 ) -> str:
-    value = visits.choice(name, options, default)
+    value = visits.choice(parameter, default, labels)
     # The browser holds a menu's label, not its value, so other labels need another widget.
-    twin = f"-{zlib.crc32(ascii(options).encode())}"
-    st.selectbox(
-        label, options, format_func=options.__getitem__, **bind(name, value, then, twin), **extra
-    )
+    twin = f"-{zlib.crc32(ascii(labels).encode())}"
+    bound = bind(parameter, value, then, twin)
+    st.selectbox(label, labels, format_func=labels.__getitem__, **bound, **extra)
     return value
 
 
 def switch(
     label: str,
-    name: str,
-    options: Mapping[str, str],
+    parameter: Choice,
+    labels: Mapping[str, str],
     default: str | None = None,
     then: Callable[[], None] | None = None,
     **extra: Any,
 ) -> str:
     """A row of buttons, of which one is on. Its labels are Markdown, so never a user's text."""
-    value = visits.choice(name, options, default)
+    value = visits.choice(parameter, default)
+    bound = bind(parameter, value, then)
     st.segmented_control(
-        label,
-        options,
-        format_func=options.__getitem__,
-        required=True,
-        **bind(name, value, then),
-        **extra,
+        label, labels, format_func=labels.__getitem__, required=True, **bound, **extra
     )
     return value
 
 
-def toggle(label: str, name: str, default: bool = False, **extra: Any) -> bool:
-    value = visits.flag(name, default)
-    st.toggle(label, **bind(name, value), **extra)
+def toggle(label: str, parameter: Switch, **extra: Any) -> bool:
+    value = visits.flag(parameter)
+    st.toggle(label, **bind(parameter, value), **extra)
     return value
 
 
-def number(label: str, name: str, default: int, low: int, high: int, **extra: Any) -> int:
-    value = visits.number(name, default, low, high)
-    st.number_input(label, low, high, **bind(name, value), **extra)
+def number(
+    label: str,
+    parameter: Number,
+    default: int | None = None,
+    within: range | None = None,
+    **extra: Any,
+) -> int:
+    value = visits.number(parameter, default, within)
+    low, high = visits.bounds(parameter, within)
+    st.number_input(label, low, high, **bind(parameter, value), **extra)
     return value
 
 
-def slider(label: str, name: str, default: int, low: int, high: int, **extra: Any) -> int:
-    value = visits.number(name, default, low, high)
-    if low < high:
-        st.slider(label, low, high, **bind(name, value), **extra)
+def slider(label: str, parameter: Number, **extra: Any) -> int:
+    value = visits.number(parameter)
+    st.slider(label, parameter.low, parameter.high, **bind(parameter, value), **extra)
     return value
 
 
-def line(label: str, name: str, default: str = "", twin: str = "", **extra: Any) -> str:
-    value = visits.text(name, default)[: extra.get("max_chars")]
-    st.text_input(label, **bind(name, value, twin=twin), **extra)
+def line(
+    label: str, parameter: Text, default: str | None = None, twin: str = "", **extra: Any
+) -> str:
+    value = visits.text(parameter, default)[: extra.get("max_chars")]
+    st.text_input(label, **bind(parameter, value, twin=twin), **extra)
     return value
 
 
-def size(name: str, default: int, sizes: range) -> int:
+def size(parameter: Number, default: int, sizes: range) -> int:
     """A vocabulary size, to drag or to type."""
-    value = visits.number(name, default, sizes[0], sizes[-1])
+    value = visits.number(parameter, default, sizes)
     if len(sizes) > 1:
-        st.slider("Vocabulary size", sizes[0], sizes[-1], **bind(name, value))
+        st.slider("Vocabulary size", sizes[0], sizes[-1], **bind(parameter, value))
         st.number_input(
-            "Exactly", sizes[0], sizes[-1], width=130, **bind(name, value, twin="-exact")
+            "Exactly", sizes[0], sizes[-1], width=130, **bind(parameter, value, twin="-exact")
         )
     return value
 
@@ -120,16 +126,16 @@ def upload(
     return files.get(use)
 
 
-def tabs(panels: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+def tabs(parameter: Choice, panels: Mapping[str, Panel]) -> None:
     """Tabs by parameter value, each with its title. Only the open one is computed."""
     titles = {title: name for name, (title, _) in panels.items()}
-    current = visits.choice("tab", panels)
+    current = visits.choice(parameter)
     key = f"{visits.visit().page}-tab"
     containers = st.tabs(
         list(titles),
         default=panels[current][0],
         key=key,
-        on_change=lambda: visits.put("tab", titles[st.session_state[key]]),
+        on_change=lambda: visits.put(parameter, titles[st.session_state[key]]),
     )
     with containers[list(panels).index(current)], explained():
         panels[current][1]()

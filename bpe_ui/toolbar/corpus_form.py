@@ -13,8 +13,8 @@ from bpe_core.limits import MAX_COUNT
 from bpe_core.reading import read_corpora, read_corpus
 from bpe_core.text.corpus import Corpus, as_corpus
 from bpe_ui.elements.messages import aside, problem
-from bpe_ui.session import visits
-from bpe_ui.session.settings import Lab
+from bpe_ui.session import params, visits
+from bpe_ui.session.settings import Settings
 
 KINDS = {"": "Detect", "text": "Text", "counts": "Word counts"}
 ENCODINGS = (
@@ -38,7 +38,7 @@ def _use(read: Callable[[], Corpus]) -> None:
     forget_problem()
     visits.visit().custom = corpus
     visits.visit().arrived_with.pop("data", None)
-    visits.push("corpus", "custom")
+    visits.push(params.CORPUS, "custom")
 
 
 def _read_files() -> None:
@@ -132,18 +132,18 @@ def from_table(table: pd.DataFrame) -> Corpus:
     return replace(as_corpus(counts), name="Your table")
 
 
-def _use_table(lab: Lab) -> None:
+def _use_table(settings: Settings) -> None:
     """An edited example keeps its settings and its text, so that only the edit differs."""
-    kept = {**lab.preset, "text": lab.text} if lab.preset else {}
+    kept = {**settings.preset, "text": settings.text} if settings.preset else {}
     _use(lambda: from_table(session["table draft"]))
     if "corpus problem" not in session:
         visits.visit().shared = kept | visits.visit().shared
 
 
-def _table(lab: Lab) -> None:
-    digest = lab.corpus.digest
+def _table(settings: Settings) -> None:
+    digest = settings.corpus.digest
     if session.get("table for") != digest:
-        words = lab.corpus.counts or Corpus(lab.corpus.text[:50_000]).words(Pipeline())
+        words = settings.corpus.counts or Corpus(settings.corpus.text[:50_000]).words(Pipeline())
         rows = (
             list(words.items())
             if len(words) <= TABLE_ROWS
@@ -165,16 +165,16 @@ def _table(lab: Lab) -> None:
         column_config={"Count": count},
         key=key,
     )
-    if len(lab.corpus.counts or ()) not in range(1, TABLE_ROWS + 1):
+    if len(settings.corpus.counts or ()) not in range(1, TABLE_ROWS + 1):
         aside(f"The table starts from at most {TABLE_ROWS} common words of the current corpus.")
     st.button(
         "Use this table",
         type="primary",
-        on_click=lambda: _use_table(lab),
+        on_click=lambda: _use_table(settings),
     )
 
 
-def form(lab: Lab) -> None:
+def form(settings: Settings) -> None:
     with st.container(width=480):
         upload, typed, table = st.tabs(["Upload", "Type or paste", "Table of counts"])
         with upload:
@@ -182,8 +182,8 @@ def form(lab: Lab) -> None:
         with typed:
             _type()
         with table:
-            _table(lab)
+            _table(settings)
         if "corpus problem" in session:
             problem(session["corpus problem"])
-        elif lab.name == "custom":
-            aside(f"Now training on {lab.corpus.name}. Click outside this box to see it.")
+        elif settings.name == "custom":
+            aside(f"Now training on {settings.corpus.name}. Click outside this box to see it.")

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from bpe_core.limits import MAX_COUNT, MAX_VOCAB_SIZE
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.pipeline import END_MARKED
-from bpe_ui.session import visits, widgets
-from bpe_ui.session.settings import DEFAULT_PATTERN, Lab
+from bpe_core.training import ALGORITHMS
+from bpe_ui.session import params, visits, widgets
+from bpe_ui.session.settings import Settings
 
 EQUALS = {
     "plain": "most tutorials",
@@ -57,45 +57,37 @@ SCORES = {"ratio": "Teaching ratio", "likelihood": "Likelihood gain", "frequency
 
 
 def convention_label(name: str, algorithm: str) -> str:
-    usual = "BERT's split" if algorithm == "wordpiece" else "SentencePiece's split"
-    return f"{name} ({EQUALS[name]})" if name in EQUALS else usual
-
-
-def _forget_changes() -> None:
-    for name in visits.SETTINGS:
-        visits.put(name, None)
+    return f"{name} ({EQUALS[name]})" if name in EQUALS else ALGORITHMS[algorithm].about.usual_split
 
 
 def _reset() -> None:
-    _forget_changes()
-    for name in ("convention", "merges", "specials"):
-        visits.put(name, None)
+    for parameter in params.CONVENTION, params.MERGES, params.SPECIALS:
+        visits.put(parameter, None)
 
 
-def form(lab: Lab, algorithm: str) -> None:
-    name, base = lab.convention_name(algorithm), lab.defaults(algorithm)
+def form(settings: Settings, algorithm: str) -> None:
+    name, base = settings.convention_name(algorithm), settings.defaults(algorithm)
     options = {n: convention_label(n, algorithm) for n in dict.fromkeys([*CONVENTIONS, name])}
     pipeline = base.pipeline
     left, right = st.container(width=560).columns(2)
     with left:
         widgets.select(
             "Convention",
-            "convention",
+            params.CONVENTION,
             options,
             name,
-            _forget_changes,
             help="Sets everything here to match one tool, merge for merge.",
         )
         widgets.select(
             "Normalise",
-            "normalise",
+            params.NORMALISE,
             LABELS["normalise"],
             pipeline.normalise,
             help="Changes the text before anything else.",
         )
         split = widgets.select(
             "Split into words",
-            "split",
+            params.SPLIT,
             LABELS["split"],
             pipeline.split,
             help="No token crosses from one word into the next.",
@@ -103,42 +95,39 @@ def form(lab: Lab, algorithm: str) -> None:
         if split == "custom":
             widgets.line(
                 "Regex",
-                "pattern",
-                DEFAULT_PATTERN,
+                params.PATTERN,
                 help="Each match is a word. So is the text between matches.",
             )
         alphabet = widgets.select(
             "Alphabet",
-            "alphabet",
+            params.ALPHABET,
             LABELS["alphabet"],
             pipeline.alphabet,
             help="The tokens that training starts from.",
         )
-        widgets.toggle("Each digit apart", "digits")
+        widgets.toggle("Each digit apart", params.DIGITS)
         widgets.toggle(
             "Byte fallback",
-            "fallback",
+            params.FALLBACK,
             disabled=alphabet == "bytes",
             help="Spell an unseen character in bytes, in place of the unknown token.",
         )
     with right:
-        widgets.number("Merges", "merges", lab.merges, 0, MAX_VOCAB_SIZE, step=100)
+        widgets.number("Merges", params.MERGES, settings.merges, step=100)
         boundary = widgets.select(
             "Word boundary",
-            "boundary",
+            params.BOUNDARY,
             LABELS["boundary"],
             pipeline.boundary,
             help="How tokens remember where words begin or end.",
         )
         if boundary in END_MARKED:
-            widgets.line("End marker", "marker", pipeline.end_marker)
-        widgets.select("A tie goes to", "ties", LABELS["ties"], base.ties)
+            widgets.line("End marker", params.MARKER, pipeline.end_marker)
+        widgets.select("A tie goes to", params.TIES, LABELS["ties"], base.ties)
         widgets.number(
             "Minimum count",
-            "min",
+            params.MIN_COUNT,
             base.min_count,
-            1,
-            MAX_COUNT,
             help="Rarer pairs are never merged.",
         )
         st.button("Reset settings", on_click=_reset, type="tertiary", icon=":material/restart_alt:")
@@ -148,7 +137,7 @@ def form(lab: Lab, algorithm: str) -> None:
 def special_tokens(twin: str = "") -> None:
     widgets.line(
         "Special tokens, with spaces between",
-        "specials",
+        params.SPECIALS,
         twin=twin,
         placeholder="<|endoftext|>",
         max_chars=300,

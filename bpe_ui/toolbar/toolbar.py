@@ -5,10 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from bpe_core.text.pipeline import END_MARKED
+from bpe_core.training import ALGORITHMS
 from bpe_ui.elements.messages import draw, explained
 from bpe_ui.render.markup import h, plural
 from bpe_ui.samples import SAMPLES
-from bpe_ui.session import settings, visits, widgets
+from bpe_ui.session import params, visits, widgets
+from bpe_ui.session.settings import Settings, current_settings
 from bpe_ui.toolbar import corpus_form, settings_form, share
 
 
@@ -23,10 +25,10 @@ def _popover(label: str, icon: str, content: Callable[[], None]) -> None:
 
 
 def _chose_corpus() -> None:
-    sample = SAMPLES.get(visits.text("corpus"))
+    sample = SAMPLES.get(visits.raw(params.CORPUS) or "")
     if sample and sample.settings:  # a published example comes with its source's settings
-        for name in (*visits.SETTINGS, "convention", "specials", "merges"):
-            visits.visit().shared.pop(name, None)
+        for parameter in *params.SETTINGS, params.CONVENTION, params.SPECIALS, params.MERGES:
+            visits.visit().shared.pop(parameter.name, None)
 
 
 def plain(question: str) -> None:
@@ -35,9 +37,11 @@ def plain(question: str) -> None:
         _popover("Share", "share", share.form)
 
 
-def show(question: str, corpus: str, algorithm: str = "bpe", *, tour: bool = False) -> settings.Lab:
+def show(
+    question: str, corpus: str, algorithm: str = params.HOME_PAGE, *, tour: bool = False
+) -> Settings:
     """`corpus` is the sample to open on; `algorithm` is the one whose settings are shown."""
-    current = settings.current(corpus)
+    current = current_settings(corpus)
     options = {name: f"{name}: {sample.title}" for name, sample in SAMPLES.items()}
     if custom := visits.visit().custom:
         options["custom"] = f"yours: {custom.name}"
@@ -45,7 +49,7 @@ def show(question: str, corpus: str, algorithm: str = "bpe", *, tour: bool = Fal
         st.title(question, anchor=False)
         widgets.select(
             "Corpus",
-            "corpus",
+            params.CORPUS,
             options,
             corpus,
             _chose_corpus,
@@ -62,19 +66,21 @@ def show(question: str, corpus: str, algorithm: str = "bpe", *, tour: bool = Fal
     return current
 
 
-def _about(current: settings.Lab, algorithm: str) -> str:
+def _about(current: Settings, algorithm: str) -> str:
     name = current.convention_name(algorithm)
-    changed = any(visits.raw(setting) is not None for setting in visits.SETTINGS)
-    convention = (
-        f"Convention: {settings_form.convention_label(name, algorithm)}{', changed' * changed}"
-    )
-    boundary = visits.text("boundary", current.defaults(algorithm).pipeline.boundary)
-    if algorithm != "bpe" and boundary in END_MARKED:
-        convention += f", with {'##' if algorithm == 'wordpiece' else '▁'} for its end marker"
+    changed = any(visits.raw(setting) is not None for setting in params.SETTINGS)
+    convention = f"Convention: {settings_form.convention_label(name, algorithm)}"
+    if changed:
+        convention += ", changed"
+    boundary = visits.raw(params.BOUNDARY) or current.defaults(algorithm).pipeline.boundary
+    if (marker := ALGORITHMS[algorithm].about.marker) and boundary in END_MARKED:
+        convention += f", with {marker} for its end marker"
     convention += "."
     if current.name != "custom":
         lead = (
-            "" if visits.raw("corpus") or not visits.visit().page else "This page's own example. "
+            ""
+            if visits.raw(params.CORPUS) or not visits.visit().page
+            else "This page's own example. "
         )
         return f"{lead}{current.sample.teaches} Source: {current.sample.source}. {convention}"
     corpus = current.corpus

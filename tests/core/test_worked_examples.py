@@ -10,9 +10,9 @@ from bpe_core.analysis.measures import entropy
 from bpe_core.bpe.trainer import BPERun
 from bpe_core.merging.steps import Step, segmented, token_counts, walk
 from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.training import train
 from bpe_core.unigram.trainer import UnigramRun
 from bpe_ui import samples
-from bpe_ui.compute import tasks
 from bpe_ui.session import settings, visits
 from tests.conftest import WORKED
 
@@ -20,14 +20,14 @@ from tests.conftest import WORKED
 @pytest.fixture
 def preset(monkeypatch):
     monkeypatch.setattr(visits, "visit", lambda visit=visits.Visit(): visit)  # noqa: B008
-    return lambda name, algorithm="bpe": settings.current(name).training(algorithm)
+    return lambda name, algorithm="bpe": settings.current_settings(name).training(algorithm)
 
 
 @pytest.mark.parametrize("name", WORKED["bpe"])
 def test_bpe(name, preset):
     case, training = WORKED["bpe"][name], preset(name)
     assert [list(item) for item in training.corpus.counts.items()] == case["word_counts"]
-    run, _ = tasks.train(training)
+    run = train(training)
     got = [
         {
             "pair": [merge.left, merge.right],
@@ -100,7 +100,7 @@ def test_wordpiece():
 
 def test_unigram(preset):
     case, training = WORKED["unigram"]["hug"], preset("hug", "unigram")
-    run = UnigramRun(training.corpus, training.convention.pipeline, training.seeds)
+    run = UnigramRun(training.corpus, training.convention.pipeline, training.options["seeds"])
     run.train(run.smallest_size, em="none")
     spelled, first = [run.pipeline.spell(token) for token in run.tokens], run.rounds[0]
     assert {p: n for p, n in zip(spelled, run.seed_counts, strict=True) if n} == case[

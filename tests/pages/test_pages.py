@@ -9,23 +9,16 @@ from bpe_core.text.corpus import Corpus
 from bpe_ui.learn.chapters import CHAPTERS
 from bpe_ui.paths import HOME
 from bpe_ui.samples import SAMPLES
-from bpe_ui.session import links, settings
+from bpe_ui.session import links, params, settings
 from tests.conftest import TEXTS
 from tests.visiting import Visit, plain
 
-TABS = {
-    "": "history vocabulary tree code",
-    "wordpiece": "trace scores history vocabulary tree",
-    "unigram": "lattice sample pieces",
-    "tokenize": "why stages decode vary specials export",
-    "compare": "scores words vocabularies differences sentencepiece",
-    "vocabulary": "ladder better cost ranks numbers",
-    "experiments": (
-        "languages numbers domain tail morphemes duplicates pipeline wrong compression audit"
-    ),
-    "models": "history cards why tree browse",
-}
-EVERY_TAB = [(page, tab) for page, tabs in TABS.items() for tab in tabs.split()]
+EVERY_TAB = [
+    (parameter.pages[0], tab)
+    for parameter in params.ALL
+    if parameter.name == "tab" and parameter is not params.LEARN_TAB
+    for tab in parameter.options
+]
 AWKWARD = "\n".join(TEXTS.values())
 
 

@@ -120,8 +120,8 @@ def test_each_fault_has_its_own_message(tmp_path):
         "../x": "not a hub name",
     }
     code = (
-        f"from bpe_ui.server import hub\nfor name in {list(faults)}:\n try: hub.fetch(name)\n except"
-        " hub.InputError as e: print(e)"
+        f"from bpe_ui.server import hub\nfor name in {list(faults)}:\n try: hub.fetch(name)\n"
+        " except hub.InputError as e: print(e)"
     )
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), FaultyHub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

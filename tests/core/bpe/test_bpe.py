@@ -8,8 +8,9 @@ import bpe_core
 from bpe_core import InputError, Pipeline, textbook, train_bpe
 from bpe_core.merging import run as merge_run
 from bpe_core.merging.steps import Step, segmented, token_counts, walk
-from bpe_core.text.conventions import CONVENTIONS, TIE_RULES
+from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.pipeline import CHOICES
+from bpe_core.text.ties import TIE_RULES
 from tests.conftest import TEXTS
 
 WORDS = some.dictionaries(

@@ -1,0 +1,114 @@
+"""Reading any model's tokenizer.json: what the file says, with no encoding done."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import regex
+
+from bpe_core.errors import InputError, check_size, check_type, utf8
+from bpe_core.limits import MAX_FILE_BYTES, MAX_MODEL_IDS
+from bpe_core.text.token import BYTE_OF, Token
+
+Json = dict[str, Any]
+
+
+def parse_json(data: bytes | str, name: str) -> Json:
+    """The outside of any tokenizer file, ours or a library's."""
+    data = utf8(data) if isinstance(data, str) else data
+    check_type("data", data, bytes)
+    check_size(name, len(data), MAX_FILE_BYTES, "Check that it is the tokenizer, not the weights.")
+    try:
+        file = json.loads(data)
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"{name} is not JSON: it is empty, cut short or another kind of file. "
+            "Choose a whole tokenizer.json."
+        ) from None
+    if not isinstance(file, dict) or not isinstance(file.get("model"), dict):
+        raise InputError(f"{name} is JSON, but holds no tokenizer model. Choose a tokenizer.json.")
+    return file
+
+
+def _steps(stage: Any) -> Iterator[Json]:
+    """The steps of a normaliser or a split, with sequences flattened."""
+    if stage and stage.get("type") == "Sequence":
+        for step in stage.get("normalizers") or stage.get("pretokenizers") or []:
+            yield from _steps(step)
+    elif stage:
+        yield stage
+
+
+def _model_type(model: Json) -> str:
+    """Older files name no type, but their keys give it away."""
+    guess = "BPE" if "merges" in model else "Unigram" if "unk_id" in model else "WordPiece"
+    return model.get("type") or guess
+
+
+class ModelFile:
+    def __init__(self, file: Json) -> None:
+        model = file["model"]
+        self.algorithm = _model_type(model)
+        self.normalisers = list(_steps(file.get("normalizer")))
+        self.splits = list(_steps(file.get("pre_tokenizer")))
+        self.added = {token["id"]: token for token in file.get("added_tokens") or []}
+
+        # How the file spells its tokens.
+        kinds = [step["type"] for step in self.splits + self.normalisers]
+        stages = [self.normalisers, self.splits, file.get("piece_normalizer")]
+        self.by_bytes = "ByteLevel" in kinds or bool(model.get("byte_level"))
+        self.metaspace = not self.by_bytes and "▁" in json.dumps(stages, ensure_ascii=False)
+        self.byte_fallback = bool(model.get("byte_fallback"))
+        self.prefix = model.get("continuing_subword_prefix") or ""
+        self.suffix = model.get("end_of_word_suffix") or ""
+
+        # A vocabulary is a list of [piece, score], or a dictionary of ids.
+        vocab, self.scores, self.unknown = model["vocab"], [], model.get("unk_token")
+        if isinstance(vocab, list):
+            self.scores = [score for _, score in vocab]
+            self.unknown = None if model["unk_id"] is None else vocab[model["unk_id"]][0]
+            vocab = {piece: id for id, (piece, _) in enumerate(vocab)}
+        self.names = self._names(vocab)
+        self.tokens = [self._token(id, name) for id, name in enumerate(self.names)]
+        pairs = (m.split(" ") if isinstance(m, str) else m for m in model.get("merges", []))
+        self.merges = {(vocab[a], vocab[b]): vocab[a + b] for a, b in pairs if a + b in vocab}
+
+    def _names(self, vocab: dict[str, int]) -> list[str]:
+        """The library's get_vocab_size() counts some added tokens twice, so go by the ids."""
+        names = {id: name for name, id in vocab.items()}
+        names |= {id: token["content"] for id, token in self.added.items()}
+        if max(names) >= MAX_MODEL_IDS:
+            raise ValueError(f"it has ids above {MAX_MODEL_IDS:,}")
+        return [names.get(id, "") for id in range(max(names) + 1)]
+
+    def _token(self, id: int, name: str) -> Token:
+        """From a file's spelling back to content and flags."""
+        if name == self.unknown:
+            return Token(name.encode(), kind="unknown")
+        if id in self.added:
+            return Token(name.encode(), kind="special" if self.added[id]["special"] else "text")
+        if self.byte_fallback and regex.fullmatch("<0x[0-9A-F]{2}>", name):
+            return Token(bytes.fromhex(name[3:5]), kind="fallback")
+        continues = bool(self.prefix) and name.startswith(self.prefix) and name != self.prefix
+        ends = bool(self.suffix) and name.endswith(self.suffix)
+        bare = name.removeprefix(self.prefix) if continues else name
+        bare = bare.removesuffix(self.suffix)
+        if self.by_bytes and all(character in BYTE_OF for character in bare):
+            return Token(bytes(map(BYTE_OF.__getitem__, bare)), continues, ends)
+        return Token((bare.replace("▁", " ") if self.metaspace else bare).encode(), continues, ends)
+
+    @property
+    def specials(self) -> tuple[str, ...]:
+        return tuple(token.content.decode() for token in self.tokens if token.kind == "special")
+
+    @property
+    def pieces(self) -> list[Token]:
+        """The tokens as the algorithm sees them: it never uses an added token as a piece."""
+        return [
+            token._replace(kind="special") if id in self.added and token.kind == "text" else token
+            for id, token in enumerate(self.tokens)
+        ]
+
+    @property
+    def has_characters_and_unknown(self) -> bool:
+        return not self.by_bytes and any(token.kind == "unknown" for token in self.tokens)

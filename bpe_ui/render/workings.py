@@ -1,0 +1,63 @@
+"""Each encoder's working on one word, as a table."""
+
+import math
+
+from bpe_core.bpe.encoder import BPETokenizer, Move
+from bpe_core.unigram.encoder import UnigramTokenizer
+from bpe_core.wordpiece.encoder import Attempt, WordPieceTokenizer
+from bpe_ui.render.chips import Chips
+from bpe_ui.render.markup import Child, h, joined, table
+
+OPTIONS = 4  # merges named in one turn
+
+
+def replay_table(tokenizer: BPETokenizer, word: str) -> Child:
+    chips = Chips.of(tokenizer)
+
+    def state(move: Move) -> Child:
+        place = move.candidates[0][1] if move.candidates else -2
+        marks = {place: "left", place + 1: "right"}
+        drawn = [chips.chip(id, marks.get(at, "")) for at, id in enumerate(move.ids)]
+        return h("div.chips", chips.row(move.ids, drawn))
+
+    def options(move: Move) -> Child:
+        ranks = sorted({rank for rank, _ in move.candidates})
+        shown = (
+            h("span.option", chips.pair(tokenizer.pairs[rank]), f" merge {rank + 1:,}")
+            for rank in ranks[:OPTIONS]
+        )
+        more = f" and {len(ranks) - OPTIONS} more" if len(ranks) > OPTIONS else ""
+        return joined(shown, more) or "None: the word is finished."
+
+    moves = enumerate(tokenizer.replay(word), 1)
+    return table(
+        ["Turn", "The word", "Merges that could apply; the earliest learned goes first"],
+        ([str(turn), state(move), options(move)] for turn, move in moves),
+    )
+
+
+def trace_table(tokenizer: WordPieceTokenizer, word: str) -> Child:
+    chips = Chips.of(tokenizer)
+
+    def row(number: int, attempt: Attempt) -> list[Child]:
+        rejected = [chips.chip(piece, "gone") for piece in attempt.rejected]
+        taken = "✕ nothing fits" if attempt.found is None else chips.chip(attempt.found)
+        return [str(number), h("div.chips", rejected) if rejected else "None", taken]
+
+    rows = (row(number, attempt) for number, attempt in enumerate(tokenizer.trace(word), 1))
+    return table(["Piece", "Tried and not in the vocabulary, longest first", "Taken"], rows)
+
+
+def n_best_table(tokenizer: UnigramTokenizer, word: str, n: int) -> Child:
+    chips, ways = Chips.of(tokenizer), tokenizer.n_best(word, n)
+    best = sum(math.isclose(score, ways[0][0]) for score, _ in ways)
+    rows = (
+        [
+            f"{place}. (tied)" if best > 1 and place <= best else f"{place}.",
+            chips.text([edge.id for edge in path]),
+            " × ".join(f"{math.exp(edge.score):.3g}" for edge in path),
+            f"{math.exp(score):.3g}",
+        ]
+        for place, (score, path) in enumerate(ways, 1)
+    )
+    return table(["Place", "Segmentation", "Its pieces' probabilities", "Product"], rows)
