@@ -1,0 +1,96 @@
+import os
+import sys
+import time
+import types
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from bpe_ui.compute.pool import Pool, Task, WorkerDiedError
+
+
+def zeros(count, progress):
+    return bytes(count)
+
+
+def niceness(progress):
+    return os.nice(0)
+
+
+def wait_for(file, progress):
+    """Reports its process id as its progress."""
+    for _ in range(400):
+        progress(os.getpid())
+        if file.exists():
+            return "done"
+        time.sleep(0.05)
+    return "gave up"
+
+
+def die_while_sending(progress):
+    os.write(1, b"\x80\x04B\xff\xff\x00\x00")  # a pickle that promises 65,535 bytes
+    os._exit(1)
+
+
+def worker_of(task):
+    deadline = time.monotonic() + 15
+    while not task.share:
+        assert time.monotonic() < deadline, "no progress arrived"
+        time.sleep(0.01)
+    return task.share
+
+
+def test_a_large_result_comes_back_with_its_size():
+    result = Pool(1).run(Task(zeros, 30_000_000))
+    assert result.value.count(0) == 30_000_000
+    assert result.pickled_size == pytest.approx(30_000_000, abs=100)
+
+
+def test_cancelling_kills_one_task_and_spares_the_other(tmp_path):
+    pool = Pool(2)
+    doomed, spared = Task(wait_for, tmp_path / "go"), Task(wait_for, tmp_path / "go")
+    with ThreadPoolExecutor(2) as threads:
+        killed, finished = threads.submit(pool.run, doomed), threads.submit(pool.run, spared)
+        worker = worker_of(doomed)
+        worker_of(spared)
+        doomed.cancel()
+        assert isinstance(killed.exception(timeout=10), WorkerDiedError)
+        assert not psutil.pid_exists(worker)
+        (tmp_path / "go").touch()
+        assert finished.result().value == "done"
+
+
+def test_a_task_waits_for_a_slot_and_never_starts_if_cancelled_meanwhile(tmp_path):
+    pool = Pool(1)
+    first, second = Task(wait_for, tmp_path / "go"), Task(zeros, 1)
+    with ThreadPoolExecutor(2) as threads:
+        threads.submit(pool.run, first)
+        worker_of(first)
+        queued = threads.submit(pool.run, second)
+        time.sleep(0.2)  # time enough to start, if it were allowed to
+        second.cancel()
+        (tmp_path / "go").touch()
+        with pytest.raises(CancelledError):
+            queued.result()
+
+
+def test_a_worker_that_dies_while_sending_frees_its_slot():
+    pool = Pool(1)
+    with pytest.raises(WorkerDiedError):
+        pool.run(Task(die_while_sending))
+    assert pool.run(Task(zeros, 1)).value == b"\0"
+
+
+def test_a_worker_runs_neither_the_page_nor_files_in_the_current_folder(tmp_path, monkeypatch):
+    page = types.ModuleType("__main__")
+    page.__file__ = str(tmp_path / "tokenize.py")
+    (tmp_path / "tokenize.py").write_text("raise SystemExit")
+    monkeypatch.setitem(sys.modules, "__main__", page)
+    monkeypatch.chdir(tmp_path)
+    assert Pool(1).run(Task(zeros, 1)).value == b"\0"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
+def test_a_worker_has_low_priority():
+    assert Pool(1).run(Task(niceness)).value >= min(os.nice(0) + 10, 19)
