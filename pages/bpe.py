@@ -38,7 +38,7 @@ def textbook_code() -> None:
     aside(
         "This is all of BPE. The fast trainer behind this page is tested to give the same merges."
     )
-    st.code(inspect.getsource(textbook), line_numbers=True)
+    st.code(inspect.getsource(textbook.bpe), line_numbers=True)
 
 
 widgets.tabs(merge_tabs.panels(run, training, step) | {"code": ("Textbook code", textbook_code)})
