@@ -1,0 +1,138 @@
+"""Exercises on training: count a pair, find BPE's next merge, and work out WordPiece's score."""
+
+import random
+from fractions import Fraction
+from itertools import pairwise
+
+from bpe_core.exercises.marking import Exercise
+from bpe_core.exercises.words import Words, random_corpus
+from bpe_core.textbook import Pair, bpe, wordpiece
+
+_CORPUS = "The corpus, as it is cut now, with how often each word occurs"
+_COUNTS_IGNORED = "You counted each word once. A word counts as often as it occurs."
+
+
+def count_a_pair(dice: random.Random, level: int) -> Exercise:
+    words = _partly_merged(dice, level)
+    pair = _common_pair(dice, words)
+    answer = bpe.count_pairs(words)[pair]
+
+    # Three ways to count it wrongly.
+    letters = "".join(pair)
+    as_letters = sum("".join(word).count(letters) * count for word, count in words.items())
+    once_in_a_word = sum(count for word, count in words.items() if pair in pairwise(word))
+    without_counts = bpe.count_pairs(_each_once(words))[pair]
+    slips = {
+        as_letters: "You counted the letters, also where one is already part of another token.",
+        once_in_a_word: "A word holds the pair twice.",
+        without_counts: _COUNTS_IGNORED,
+    }
+    return Exercise(
+        kind="count",
+        given=_table(words),
+        heading=_CORPUS,
+        question=f"How often does the pair {' + '.join(pair)} occur?",
+        hint="Type a whole number.",
+        answers=[str(answer)],
+        working=[_pair_sum(words, pair)],
+        slips={str(wrong): slip for wrong, slip in slips.items()},
+    )
+
+
+def next_merge(dice: random.Random, level: int) -> Exercise:
+    words = _partly_merged(dice, level)
+    counts = bpe.count_pairs(words)
+    best = _most_frequent(counts)
+    best_and_next = [pair for pair, _ in counts.most_common(len(best) + 3)]
+
+    # The pairs that would win if each word counted once, unless no pair repeats at all.
+    without_counts = bpe.count_pairs(_each_once(words))
+    tempting = [pair for pair in _most_frequent(without_counts) if without_counts[pair] > 1]
+    return Exercise(
+        kind="merge",
+        given=_table(words),
+        heading=_CORPUS,
+        question="Which pair does BPE merge next? If several tie, give any one.",
+        hint="Type the two tokens with a space between them.",
+        answers=[" ".join(pair) for pair in best],
+        working=[_pair_sum(words, pair) for pair in best_and_next],
+        slips={" ".join(pair): _COUNTS_IGNORED for pair in tempting},
+    )
+
+
+def score_a_pair(dice: random.Random, level: int) -> Exercise:
+    plain, _ = random_corpus(dice, level)
+    words = {wordpiece.spell("".join(word)): count for word, count in plain.items()}
+    pair = _common_pair(dice, words)
+    both = bpe.count_pairs(words)[pair]
+    left, right = (_count_token(words, token) for token in pair)
+    score = Fraction(both, left * right)
+
+    # Three ways to work it out wrongly.
+    undivided = Fraction(both)
+    added = Fraction(both, left + right)
+    without_counts = wordpiece.score_pairs(_each_once(words))[pair]
+    slips = {
+        undivided: "That is the pair's count, which is BPE's score. Divide by both parts' counts.",
+        added: "You added the two counts. Multiply them.",
+        without_counts: _COUNTS_IGNORED,
+    }
+    formula = "count(ab) / (count(a) × count(b))"
+    return Exercise(
+        kind="score",
+        given=_table(words),
+        heading=_CORPUS,
+        question=f"What is WordPiece's score for {' + '.join(pair)}, {formula}?",
+        hint="Type a fraction, such as 1/20, or a decimal to three figures.",
+        answers=[str(score)],
+        working=[
+            _pair_sum(words, pair),
+            f"{pair[0]} occurs {left} times, and {pair[1]} {right} times",
+            f"{both} / ({left} × {right}) = {score}",
+        ],
+        slips={str(wrong): slip for wrong, slip in slips.items()},
+    )
+
+
+def _partly_merged(dice: random.Random, level: int) -> Words:
+    """A corpus in which BPE has made one merge for each level after the first."""
+    words, _ = random_corpus(dice, level)
+    merges = bpe.train(words, level - 1)
+    return {bpe.encode(word, merges): count for word, count in words.items()}
+
+
+def _each_once(words: Words) -> Words:
+    return dict.fromkeys(words, 1)
+
+
+def _count_token(words: Words, token: str) -> int:
+    return sum(word.count(token) * count for word, count in words.items())
+
+
+def _most_frequent(counts: dict[Pair, int]) -> list[Pair]:
+    most = max(counts.values())
+    return [pair for pair, count in counts.items() if count == most]
+
+
+def _common_pair(dice: random.Random, words: Words) -> Pair:
+    """A random pair, from those that stand in two places or more if there are any."""
+    places = bpe.count_pairs(_each_once(words))
+    return max(places, key=lambda pair: min(places[pair], 2) + dice.random())
+
+
+def _table(words: Words) -> list[tuple[str, str]]:
+    return [(" ".join(word), f"× {count}") for word, count in words.items()]
+
+
+def _pair_sum(words: Words, pair: Pair) -> str:
+    """Where a pair's count comes from: `a + n: 2 × 3 (banana) + 4 (band) = 10`."""
+    terms = []
+    for word, count in words.items():
+        times = list(pairwise(word)).count(pair)
+        spelled = "".join(word).replace(wordpiece.CONTINUES, "")
+        if times == 1:
+            terms.append(f"{count} ({spelled})")
+        elif times > 1:
+            terms.append(f"{times} × {count} ({spelled})")
+    total = bpe.count_pairs(words)[pair]
+    return f"{' + '.join(pair)}: {' + '.join(terms)} = {total}"

@@ -1,0 +1,115 @@
+"""Exercises on encoding: cut a word as BPE does, and as Unigram does."""
+
+import math
+import random
+from fractions import Fraction
+from itertools import pairwise
+
+from bpe_core.exercises.marking import Exercise
+from bpe_core.exercises.words import below, random_corpus, random_word, shuffled
+from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.token import Token
+from bpe_core.textbook import Pair, Word, bpe, wordpiece
+from bpe_core.unigram.encoder import UnigramTokenizer
+
+
+def segment_a_word(dice: random.Random, level: int) -> Exercise:
+    # Look for a word that some merge changes and, from level 2, that longest match gets wrong.
+    for _ in range(200):
+        words, unseen = random_corpus(dice, 3)
+        merges = bpe.train(words, 1 + 2 * level)
+        word = max(unseen[:3], key=len)
+        answer = bpe.encode(tuple(word), merges)
+        learned = [left + right for left, right in merges]
+        greedy = _longest_match(word, [*word, *learned])
+        is_changed = len(answer) < len(word)
+        if is_changed and (level == 1 or greedy != answer):
+            break
+
+    # The word before any merge, and after each one.
+    states = [bpe.encode(tuple(word), merges[:rank]) for rank in range(len(merges) + 1)]
+    slips = dict.fromkeys(states, "You stopped early: a later merge still applies.")
+    slips[greedy] = (
+        "You took the longest match, as WordPiece does. BPE replays its merges in order."
+    )
+    return Exercise(
+        kind="segment",
+        given=[(f"{rank}.", " + ".join(pair)) for rank, pair in enumerate(merges, 1)],
+        heading="The merges, in the order in which they were learned",
+        question=f"How does BPE cut the word “{word}”?",
+        hint="Type the tokens with spaces between them.",
+        answers=[" ".join(answer)],
+        working=_replay(states, merges),
+        slips={" ".join(wrong): slip for wrong, slip in slips.items()},
+    )
+
+
+def best_path(dice: random.Random, level: int) -> Exercise:
+    word = random_word(dice, 3 + level)
+    percent = _random_pieces(dice, word, level)
+    paths = _paths(word, percent)
+
+    # Exact fractions, so that paths which tie are all right.
+    probability = {
+        path: math.prod(Fraction(percent[piece], 100) for piece in path) for path in paths
+    }
+    highest = max(probability.values())
+    best = [path for path in paths if probability[path] == highest]
+
+    shown = {piece: f"{percent[piece] / 100:.2f}" for piece in percent}
+    working = []
+    for path in paths[:5]:
+        product = " × ".join(shown[piece] for piece in path)
+        working.append(f"{' '.join(path)}: {product} = {float(probability[path]):.3g}")
+
+    fewest = min(map(len, paths))
+    shortest = [path for path in paths if len(path) == fewest]
+    greedy = _longest_match(word, list(percent))
+    slips = dict.fromkeys(shortest, "Few pieces are not enough: multiply their probabilities.")
+    slips[greedy] = "You took the longest match. Unigram compares whole paths."
+    return Exercise(
+        kind="path",
+        given=list(shown.items()),
+        heading="Some of a Unigram vocabulary, with each piece's probability",
+        question=f"Which segmentation of “{word}” is the most probable?",
+        hint="Type the pieces with spaces between them.",
+        answers=[" ".join(path) for path in best],
+        working=working,
+        slips={" ".join(wrong): slip for wrong, slip in slips.items()},
+    )
+
+
+def _longest_match(word: str, pieces: list[str]) -> Word:
+    """WordPiece's cut, if each piece may both start a word and continue one."""
+    marked = [wordpiece.CONTINUES + piece for piece in pieces]
+    tokens = wordpiece.encode(word, pieces + marked)
+    return tuple(token.removeprefix(wordpiece.CONTINUES) for token in tokens)
+
+
+def _replay(states: list[Word], merges: list[Pair]) -> list[str]:
+    """A line for each merge that changes the word."""
+    lines = [f"Start from {' '.join(states[0])}"]
+    for rank, (before, after) in enumerate(pairwise(states), 1):
+        if before != after:
+            pair = merges[rank - 1]
+            lines.append(f"Merge {rank} ({' + '.join(pair)}) gives {' '.join(after)}")
+    return [*lines, "No other merge applies."]
+
+
+def _random_pieces(dice: random.Random, word: str, level: int) -> dict[str, int]:
+    """The word's letters and a few of its substrings, each with a probability in percent."""
+    letters = list(dict.fromkeys(word))
+    substrings = [word[at : at + size] for size in (2, 3) for at in range(len(word) - size + 1)]
+    distinct = list(dict.fromkeys(substrings))
+    longer = shuffled(dice, distinct)[: 2 + level]
+    percent = {letter: 1 + below(dice, 12) for letter in letters}
+    return percent | {piece: 1 + below(dice, 6) for piece in longer}
+
+
+def _paths(word: str, percent: dict[str, int]) -> list[Word]:
+    """The ways to cut the word, most probable first."""
+    pieces = list(percent)
+    tokens = [Token(piece.encode()) for piece in pieces]
+    scores = [math.log(percent[piece] / 100) for piece in pieces]
+    ranked = UnigramTokenizer(Pipeline(), tokens, scores).n_best(word, 32)
+    return [tuple(pieces[edge.id] for edge in path) for _, path in ranked]

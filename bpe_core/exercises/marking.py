@@ -1,0 +1,82 @@
+"""An exercise, and how a typed answer is read and marked."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import regex
+
+_OVER_A_PRODUCT = r"([0-9]{1,9})/\(([0-9]{1,9})[×x*]([0-9]{1,9})\)"  # 3/(4×5)
+_WHOLE_OR_FRACTION = r"[0-9]{1,9}(/0*[1-9][0-9]{0,17})?"  # 3 or 3/20, but never 3/0
+_DECIMAL = r"[0-9]{0,9}\.[0-9]{1,20}"  # 0.15 or .15
+
+
+@dataclass(frozen=True)
+class Exercise:
+    kind: str
+    given: list[tuple[str, str]]  # (label, value)
+    heading: str  # what the given rows are
+    question: str
+    hint: str  # the form of an answer
+    answers: list[str]  # any one is right
+    working: list[str]
+    slips: dict[str, str]  # wrong answers, each with the mistake that leads to it
+
+    def mark(self, answer: str) -> tuple[bool | None, str]:
+        """Whether the answer is right (None if it cannot be read), and a remark."""
+        if fault := self._fault_of_form(answer):
+            return None, f"{fault} {self.hint}"
+
+        same = _same_number if self._wants_a_number else _same_pieces
+        if any(same(answer, right) for right in self.answers):
+            if len(self.answers) > 1:
+                return True, f"Any of these is right: {', '.join(self.answers)}."
+            return True, ""
+        for wrong, slip in self.slips.items():
+            if same(answer, wrong):
+                return False, slip
+        return False, ""
+
+    @property
+    def _wants_a_number(self) -> bool:
+        return self.kind in ("count", "score")
+
+    def _fault_of_form(self, answer: str) -> str | None:
+        """Why the answer is neither right nor wrong, if it is not the kind of thing asked for."""
+        unreadable = "That answer cannot be read."
+        if self._wants_a_number:
+            return unreadable if _number(answer) is None else None
+        pieces = _pieces(answer)
+        if not pieces:
+            return unreadable
+        if self.kind == "merge":
+            return "A pair is two tokens." if len(pieces) != 2 else None
+        word = self.answers[0].replace(" ", "")
+        return f"Those pieces do not spell “{word}”." if "".join(pieces) != word else None
+
+
+def _number(answer: str) -> Fraction | None:
+    text = "".join(answer.split()).replace(",", ".")  # a decimal comma is as good as a point
+    if match := regex.fullmatch(_OVER_A_PRODUCT, text):
+        numerator, left, right = match.groups()
+        text = f"{numerator}/{int(left) * int(right)}"
+    if regex.fullmatch(f"{_WHOLE_OR_FRACTION}|{_DECIMAL}", text):
+        return Fraction(text)
+    return None
+
+
+def _same_number(answer: str, expected: str) -> bool:
+    given, value = _number(answer), _number(expected)
+    if given is None or value is None:
+        return False
+    is_decimal = "." in answer or "," in answer
+    tolerance = value / 200 if is_decimal else 0  # about three figures
+    return abs(given - value) <= tolerance
+
+
+def _pieces(answer: str) -> list[str]:
+    """The runs of letters, whatever stands between them."""
+    return regex.findall(r"\pL+", answer.lower())
+
+
+def _same_pieces(answer: str, expected: str) -> bool:
+    return _pieces(answer) == _pieces(expected)
