@@ -22,7 +22,7 @@ Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 
 GAP = -1  # stands before and after each word, so that no pair spans two
-NEVER = 2**31
+NEVER = 2**31  # above every id, so `left * NEVER + right` is one number for a pair of ids
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,30 @@ class Layout:
 
     def at(self, size: int, start: int = 0, stop: int | None = None) -> tuple[Ints, Ints]:
         """Where each token starts, and its id, when the vocabulary has `size` tokens."""
-        joined_by = self.joined_by[start:stop]
+        symbols, joined_by = self.symbols[start:stop], self.joined_by[start:stop]
+        # A token starts wherever the merge that erases the boundary is still to come.
         is_start = joined_by >= size
         places = np.flatnonzero(is_start)
         # Ids grow with time, so a token's id is the largest one that was made inside it.
-        ids = np.maximum.reduceat(np.where(is_start, self.symbols[start:stop], joined_by), places)
+        made_here = np.where(is_start, symbols, joined_by)
+        ids = np.maximum.reduceat(made_here, places)
         return places + start, ids
 
     def word_at(self, places: Ints) -> Ints:
-        return np.maximum(np.searchsorted(self.starts, places, side="right") - 1, 0)
+        """The word that each place is in. The opening GAP goes with the first word."""
+        words_begun = np.searchsorted(self.starts, places, side="right")
+        return np.maximum(words_begun - 1, 0)
+
+    def weight_at(self, places: Ints) -> Ints:
+        """How often the word at each place occurs."""
+        return self.counts[self.word_at(places)]
+
+
+def group_starts(keys: Ints) -> Ints:
+    """Where each group of equal keys starts: 7 7 7 2 9 9 gives 0 3 4."""
+    is_start = np.ones(len(keys), bool)
+    is_start[1:] = keys[1:] != keys[:-1]
+    return np.flatnonzero(is_start)
 
 
 def totals(groups: Ints, weights: Ints | Floats, size: int = 0) -> Floats:
@@ -52,7 +67,8 @@ def totals(groups: Ints, weights: Ints | Floats, size: int = 0) -> Floats:
 
 def check_symbols(words: Mapping[str, int], alphabet: str) -> None:
     joined = "".join(words)
-    size = len(joined.encode() if alphabet == "bytes" else joined) + len(words)
+    units = joined.encode() if alphabet == "bytes" else joined
+    size = len(units) + len(words)  # a GAP follows each word
     if size > MAX_SYMBOLS:
         raise InputError(
             f"The distinct words of this corpus hold {size:,} symbols, and the limit is"
@@ -66,4 +82,5 @@ def lay_out(words: Mapping[str, int], alphabet: Alphabet) -> Layout:
     symbols = np.fromiter(chain([GAP], *spelled), np.int64)
     starts = np.flatnonzero(symbols == GAP) + 1
     counts = np.fromiter(words.values(), np.int64)
-    return Layout(symbols, np.full(len(symbols), NEVER), starts, counts)
+    joined_by = np.full(len(symbols), NEVER)  # nothing is merged yet
+    return Layout(symbols, joined_by, starts, counts)

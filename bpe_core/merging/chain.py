@@ -6,10 +6,11 @@ its neighbours: `a b` becomes `a bc`, and `c d` becomes `bc d`.
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from bpe_core.base.layout import GAP, NEVER, Layout
+from bpe_core.base.layout import GAP, NEVER, Ints, Layout, group_starts
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair, Token
 
@@ -20,29 +21,45 @@ class Chain:
         self.pipeline = pipeline
         self.tokens = list(tokens)
         self.spelled = [pipeline.spell(token) for token in tokens]
-        self.origin, ids = layout.at(len(tokens))
-        weights = np.append(layout.counts, 0)[layout.word_at(self.origin)]
+        self.origin, ids = layout.at(len(tokens))  # `origin` is each place's place in the layout
+        weights = layout.weight_at(self.origin)
         self.id: list[int] = ids.tolist()  # the token at each place
         self.weight: list[int] = weights.tolist()  # how often the word there occurs
+        self.joined_by = [NEVER] * len(ids)
+
+        # Each place knows its two neighbours, so a merge can unlink one and move nothing.
         links = list(range(-1, len(ids) + 1))
         self.before, self.after = links[:-2], links[2:]
-        self.joined_by = [NEVER] * len(ids)
 
         self.places: dict[Pair, list[int]] = {}  # ascending; a merge leaves stale ones behind
         self.counts: dict[Pair, int] = {}
-        places = np.flatnonzero((ids[:-1] != GAP) & (ids[1:] != GAP))
-        places = places[np.lexsort((ids[places + 1], ids[places]))]
-        firsts = np.flatnonzero(np.diff(ids[places] * NEVER + ids[places + 1], prepend=-1))
-        totals = np.add.reduceat(weights[places], firsts).tolist()
-        listed, bounds = places.tolist(), [*firsts.tolist(), len(places)]
-        for start, stop, total in zip(bounds, bounds[1:], totals, strict=False):
-            pair = self.id[listed[start]], self.id[listed[start] + 1]
-            self.places[pair], self.counts[pair] = listed[start:stop], total
+        self._index_pairs(ids, weights)
+
+    def _index_pairs(self, ids: Ints, weights: Ints) -> None:
+        """Find the places and the count of every pair."""
+        left, right = ids[:-1], ids[1:]
+        places = np.flatnonzero((left != GAP) & (right != GAP))
+
+        # Sort the places by their pair, so that those of one pair form a group.
+        keys = left[places] * NEVER + right[places]
+        order = np.argsort(keys, kind="stable")
+        places, starts = places[order], group_starts(keys[order])
+        counts = np.add.reduceat(weights[places], starts).tolist()
+
+        listed = places.tolist()
+        bounds = [*starts.tolist(), len(listed)]
+        for (start, stop), count in zip(pairwise(bounds), counts, strict=True):
+            first = listed[start]
+            pair = self.id[first], self.id[first + 1]
+            self.places[pair] = listed[start:stop]
+            self.counts[pair] = count
 
     def holds(self, place: int, pair: Pair) -> bool:
+        """Does the pair still start at this place?"""
         return self.id[place] == pair[0] and self.id[self.after[place]] == pair[1]
 
     def first_place(self, pair: Pair) -> int:
+        """Where the pair is seen first. The stale places before that one are dropped."""
         places, stale = self.places[pair], 0
         while not self.holds(places[stale], pair):
             stale += 1
@@ -54,7 +71,8 @@ class Chain:
         total, taken = 0, None
         for place in self.places[pair]:
             if place != taken and self.holds(place, pair):
-                total, taken = total + self.weight[place], self.after[place]
+                total += self.weight[place]
+                taken = self.after[place]  # its right half cannot start another
         return total
 
     def merge(self, pair: Pair) -> tuple[int, Collection[Pair]]:
@@ -63,24 +81,33 @@ class Chain:
         new = len(self.tokens)
         self.tokens.append(self.tokens[left].join(self.tokens[right]))
         self.spelled.append(self.pipeline.spell(self.tokens[new]))
+
+        # Local names, because the loop below is where training spends its time.
         id, before, after, counts = self.id, self.before, self.after, self.counts
         made: defaultdict[Pair, list[int]] = defaultdict(list)
         replaced = 0
         for place in self.places.pop(pair):
             partner = after[place]
             if id[place] != left or id[partner] != right:
-                continue
-            previous, following, weight = before[place], after[partner], self.weight[place]
+                continue  # stale: an earlier merge took one of the two tokens
+            previous, following = before[place], after[partner]
+            weight = self.weight[place]
+
+            # On the left, `a b` becomes `a bc`.
             if (neighbour := id[previous]) != GAP:
                 counts[neighbour, left] -= weight
                 fresh = neighbour, new
                 counts[fresh] = counts.get(fresh, 0) + weight
                 made[fresh].append(previous)
+
+            # On the right, `c d` becomes `bc d`.
             if (neighbour := id[following]) != GAP:
                 counts[right, neighbour] -= weight
                 fresh = new, neighbour
                 counts[fresh] = counts.get(fresh, 0) + weight
                 made[fresh].append(place)
+
+            # The new token takes the left place, and the right place leaves the list.
             id[place], id[partner] = new, GAP
             after[place], before[following] = following, place
             self.joined_by[partner] = new

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bpe_core.base.layout import GAP, Ints
+from bpe_core.base.layout import GAP, Ints, totals
 from bpe_core.merging.chain import Chain
 from bpe_core.merging.run import MergeRun
 from bpe_core.text.conventions import TIE_RULES
@@ -41,14 +41,16 @@ class Step:
 
     def advance(self) -> None:
         pair = self.run.pairs[self.number]
-        self.ranking.merged(pair, *self.chain.merge(pair))
+        replaced, made = self.chain.merge(pair)
+        self.ranking.merged(pair, replaced, made)
         self.number += 1
-        vars(self).pop("most_frequent", None)
+        vars(self).pop("most_frequent", None)  # forget the cached answer
 
     def top(self, limit: int) -> list[Pair]:
         """The best pairs, beginning with the one that wins."""
-        first = [self.pair] if self.pair else []
-        return [*first, *(pair for pair in self.ranking.top(limit) if pair != self.pair)][:limit]
+        winner = [self.pair] if self.pair else []
+        others = [pair for pair in self.ranking.top(limit) if pair != self.pair]
+        return (winner + others)[:limit]
 
     def tied(self) -> list[Pair]:
         """Every pair that is tied for first place, in the tie rule's order."""
@@ -59,21 +61,30 @@ class Step:
         """The pair that BPE would take here."""
         counts = self.chain.counts
         most = max(counts.values(), default=0)
-        return min((p for p in counts if counts[p] == most), key=self.order) if most else None
+        if not most:
+            return None
+        tied = [pair for pair, count in counts.items() if count == most]
+        return min(tied, key=self.order)
 
     def order(self, pair: Pair) -> tuple[object, Pair]:
-        return TIE_RULES[self.run.convention.ties].key(self.chain, pair), pair
+        """Of tied pairs, the one with the smallest order wins."""
+        rule = TIE_RULES[self.run.convention.ties]
+        return rule.key(self.chain, pair), pair
 
     def sources(self, pair: Pair, limit: int | None = None) -> Sources:
+        """The words that a pair's count comes from."""
         chain, layout = self.chain, self.run.layout
-        places = chain.origin[[place for place in chain.places[pair] if chain.holds(place, pair)]]
-        words, first, times = np.unique(
-            layout.word_at(places), return_index=True, return_counts=True
-        )
-        counts = times * layout.counts[words]
-        order = np.argsort(-counts, kind="stable")[:limit]
-        columns = (column[order].tolist() for column in (words, counts, places[first]))
-        return Sources([Source(*source) for source in zip(*columns, strict=True)], len(words))
+        live = [place for place in chain.places[pair] if chain.holds(place, pair)]
+        places = chain.origin[live]
+
+        # A word gives its own count once for each time that it holds the pair.
+        word_of_place = layout.word_at(places)
+        words, first, times = np.unique(word_of_place, return_index=True, return_counts=True)
+        gives = times * layout.counts[words]
+
+        best = np.argsort(-gives, kind="stable")[:limit]
+        rows = np.column_stack([words, gives, places[first]])[best]
+        return Sources([Source(*row) for row in rows.tolist()], len(words))
 
 
 def walk(run: MergeRun, start: int, stop: int) -> Iterator[Step]:
@@ -91,18 +102,27 @@ def segmented(
     """A word's tokens at a step. Of a word of more than `most` symbols: those about the place
     `near`, and whether some were left out before and after them."""
     layout, size = run.layout, run.alphabet_size + step
-    first, last = int(layout.starts[word]), int(layout.starts[word + 1]) - 1
+    first = int(layout.starts[word])
+    last = int(layout.starts[word + 1]) - 1  # the GAP after the word
+
+    # Take `most` symbols, a third of them before `near`, without leaving the word.
     start = max(first, min(near - most // 3, last - most))
     stop = min(last, max(start + most, near + 1))
+
     # Widen to whole tokens, and to the partner of the token at `near`.
-    start -= int(np.argmax(layout.joined_by[start : first - 1 : -1] >= size))
-    stop += int(np.argmax(layout.joined_by[stop : last + 1] > size))
-    return layout.at(size, start, stop)[1].tolist(), start > first, stop < last
+    starts_backwards = layout.joined_by[start : first - 1 : -1] >= size
+    stops_forwards = layout.joined_by[stop : last + 1] > size
+    start -= int(np.argmax(starts_backwards))  # argmax finds the first True
+    stop += int(np.argmax(stops_forwards))
+
+    _, ids = layout.at(size, start, stop)
+    return ids.tolist(), start > first, stop < last
 
 
 def token_counts(run: MergeRun, step: int) -> Ints:
     """How often each token stands in the corpus at a step. Later merges use some up."""
     size = run.alphabet_size + step
     places, ids = run.layout.at(size)
-    places, ids = places[ids != GAP], ids[ids != GAP]
-    return np.bincount(ids, run.layout.counts[run.layout.word_at(places)], size).astype(np.int64)
+    is_token = ids != GAP
+    weights = run.layout.weight_at(places[is_token])
+    return totals(ids[is_token], weights, size).astype(np.int64)
