@@ -10,7 +10,8 @@ from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import Source, Sources, Step
 from bpe_core.text.conventions import TIE_RULES
 from bpe_core.text.token import Pair, Token
-from bpe_core.wordpiece.trainer import ByLikelihood, ByRatio, WordPieceRun
+from bpe_core.wordpiece.scores import ByLikelihood, ByRatio
+from bpe_core.wordpiece.trainer import WordPieceRun
 from bpe_ui.player.reel import Bar
 from bpe_ui.render.charts import literal
 from bpe_ui.render.chips import Chips

@@ -12,7 +12,7 @@ from bpe_core.text.conventions import BERT, CONVENTIONS, TIE_RULES, Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import CHOICES
 from bpe_core.text.token import Pair
-from bpe_core.wordpiece.trainer import SCORES
+from bpe_core.wordpiece.scores import SCORES
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.tasks import ALGORITHMS, Training

@@ -10,7 +10,8 @@ from bpe_core import InputError, train_wordpiece
 from bpe_core.merging.steps import Step
 from bpe_core.text.conventions import BERT
 from bpe_core.text.corpus import Corpus
-from bpe_core.wordpiece.trainer import SCORES, WordPieceRun
+from bpe_core.wordpiece.scores import SCORES
+from bpe_core.wordpiece.trainer import WordPieceRun
 from tests.core.bpe.test_bpe import WORDS
 
 
