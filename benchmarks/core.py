@@ -15,10 +15,9 @@ from benchmarks.peers import hugging_face
 from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.analysis.sweep import log_sizes, sweep
-from bpe_core.limits import MAX_SYMBOLS
+from bpe_core.limits import MAX_EDGES, MAX_SYMBOLS
 from bpe_core.text.conventions import TIE_RULES
 from bpe_core.text.splitting import SPLITS
-from bpe_core.unigram.trainer import MAX_EDGES
 from bpe_ui import samples
 
 REPEATS = 5

@@ -6,4 +6,5 @@ MAX_FILE_BYTES = 50_000_000
 MAX_VOCAB_SIZE = 65_536
 MAX_COUNT = 10**12  # keeps every sum of counts exact in 64 bits
 MAX_SYMBOLS = 1_200_000  # in the distinct words; keeps training under 1 GB
+MAX_EDGES = 5_000_000  # in Unigram's lattices; keeps training under 1 GB
 MAX_VOCAB_BYTES = 8_000_000  # unsplit text can grow one token for ever, at quadratic cost

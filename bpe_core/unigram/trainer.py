@@ -5,20 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bpe_core.base.layout import GAP, NEVER, Floats, Ints
+from bpe_core.base.layout import Floats, Ints
 from bpe_core.base.run import Run
 from bpe_core.errors import InputError
-from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.limits import MAX_EDGES, MAX_VOCAB_SIZE
 from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import END_MARKED, Pipeline
-from bpe_core.text.token import Token
 from bpe_core.unigram.encoder import UnigramTokenizer
-from bpe_core.unigram.lattices import Lattices, runs_of
+from bpe_core.unigram.lattices import Lattices, renumbered, runs_of
+from bpe_core.unigram.seeds import find_seeds
 
-MAX_PIECE = 16  # symbols
-MAX_SEEDS = 200_000
-MAX_EDGES = 5_000_000  # keeps training under 1 GB
 MAX_WORD = 128  # longer words are trained on in parts, which keeps the sweeps short
 KEEP = 0.75  # of the pieces, at each round
 RARE = 0.5  # a piece that is expected less often than this goes first
@@ -40,7 +37,9 @@ def digamma(x: Floats) -> Floats:
     """ψ(x), by stepping up to where its asymptotic series is accurate."""
     far = x + 6
     series = np.log(far) - 1 / (2 * far) - 1 / (12 * far**2) + 1 / (120 * far**4)
-    return series - np.sum([1 / (x + step) for step in range(6)], axis=0)  # type: ignore[no-any-return]
+    # Step back down: ψ(x) = ψ(x + 1) − 1/x.
+    steps = np.sum([1 / (x + step) for step in range(6)], axis=0)
+    return series - steps  # type: ignore[no-any-return]
 
 
 class UnigramRun(Run):
@@ -54,55 +53,19 @@ class UnigramRun(Run):
             pipeline = replace(pipeline, boundary="metaspace")  # a piece has no end marker
         super().__init__(corpus, pipeline)
         self.rounds: list[Round] = []
-        self.seed(seeds)
-        if (edges := np.count_nonzero(self.piece_at >= 0)) > MAX_EDGES:
+        self.tokens, pieces = find_seeds(self.layout, self.tokens, only=seeds)
+        self.example, self.length, self.seed_counts, self.piece_at = pieces
+        edges = np.count_nonzero(self.piece_at >= 0)
+        if edges > MAX_EDGES:
             raise InputError(
                 f"Unigram's lattices for this corpus have {edges:,} edges, and the limit is "
                 f"{MAX_EDGES:,}. Choose a split that makes shorter words, or use a part of it."
             )
+        # Exact costs cut the whole corpus again for each piece, so they need a small one.
         lengths = np.diff(self.layout.starts)
-        is_small = len(self.tokens) - self.alphabet_size <= SMALL and len(lengths) <= SMALL
-        self.exact = bool(is_small and lengths.max() <= 32)
-
-    def seed(self, only: Collection[str] | None) -> None:
-        """Find the substrings that repeat, by growing those that repeat by one more symbol."""
-        symbols, base = self.layout.symbols, self.alphabet_size
-        places = np.flatnonzero(symbols != GAP)
-        weights = np.append(self.layout.counts, 0)[self.layout.word_at(np.arange(len(symbols)))]
-        self.piece_at: Ints = np.full((MAX_PIECE, len(symbols)), -1, np.int32)
-        self.piece_at[0] = symbols
-        found = [
-            (
-                np.zeros(base, int),
-                np.ones(base, int),
-                np.bincount(symbols[places], weights[places], base),
-            )
-        ]
-        for length in range(2, MAX_PIECE + 1):
-            places = places[symbols[places + length - 1] != GAP]
-            keys = self.piece_at[length - 2, places].astype(np.int64) * NEVER
-            _, first, group = np.unique(
-                keys + symbols[places + length - 1], return_index=True, return_inverse=True
-            )
-            counts = np.bincount(group, weights[places])
-            repeats = counts >= 2
-            ids = sum(len(column) for column, _, _ in found) + np.cumsum(repeats) - 1
-            found.append((places[first[repeats]], np.full(repeats.sum(), length), counts[repeats]))
-            places, group = places[repeats[group]], group[repeats[group]]
-            self.piece_at[length - 1, places] = ids[group]
-        example, lengths, counts = (np.concatenate(column) for column in zip(*found, strict=True))
-
-        best = base + np.argsort(-(counts * lengths)[base:], kind="stable")[:MAX_SEEDS]
-        units = [self.tokens[id].content for id in symbols.tolist()]
-        spans = zip(best.tolist(), example[best].tolist(), lengths[best].tolist(), strict=True)
-        pieces = {id: b"".join(units[start : start + length]) for id, start, length in spans}
-        if only is not None:
-            allowed = {piece.encode() for piece in only}
-            pieces = {id: content for id, content in pieces.items() if content in allowed}
-        self.tokens += map(Token, pieces.values())
-        kept = np.array([*range(base), *pieces])
-        self.example, self.length, self.seed_counts = example[kept], lengths[kept], counts[kept]
-        self.piece_at = _renumbered(self.piece_at, kept, len(counts))
+        few_seeds = len(self.tokens) - self.alphabet_size <= SMALL
+        few_short_words = len(lengths) <= SMALL and lengths.max() <= 32
+        self.exact = bool(few_seeds and few_short_words)
 
     @property
     def supply(self) -> range:
@@ -112,49 +75,74 @@ class UnigramRun(Run):
 
     def train(self, vocab_size: int, em: str = "bayes", progress: Progress = silent) -> None:
         """`em` is "bayes" (SentencePiece's), "plain" (maximum likelihood) or "none"."""
-        base, target = self.alphabet_size, vocab_size - len(self.pipeline.specials)
+        target = vocab_size - len(self.pipeline.specials)
         starts, lengths, counts = self.stretches()
+
+        # At first every seed is in, and its probability is its share of the seeds' counts.
         ids, piece_at = np.arange(len(self.tokens)), self.piece_at
         used = self.seed_counts
-        with np.errstate(divide="ignore"):
+        with np.errstate(divide="ignore"):  # a symbol that is never seen scores minus infinity
             scores = np.log(used / used.sum())
+
         while True:
+            # Fit the scores with two passes of EM.
             words = Lattices(piece_at, starts, lengths)
             before = scores
-            for _ in range(0 if em == "none" else 2):
-                used, _ = words.expected(scores, counts)
-                scores = self.fit(used, em)
+            if em != "none":
+                for _ in range(2):
+                    used, _ = words.expected(scores, counts)
+                    scores = self.fit(used, em)
+
+            # Find how much the loss would rise without each piece.
             loss = -float(words.best(scores) @ counts)
-            cost = (
-                self.costs(words, counts, scores, loss)
-                if self.exact
-                else self.estimates(piece_at, ids, scores, used)
-            )
-            cost[:base] = np.inf  # the alphabet is never pruned
-            order = np.lexsort((-used * (cost < np.inf), -np.round(cost, 9)))
+            if self.exact:
+                cost = self.costs(words, counts, scores, loss)
+            else:
+                cost = self.estimates(piece_at, ids, scores, used)
+            cost[: self.alphabet_size] = np.inf  # the alphabet is never pruned
+
+            order = _highest_cost_first(cost, used)
             self.rounds.append(Round(ids[order], before[order], scores[order], cost[order], loss))
             if len(ids) <= target:
                 break
-            spare = min(int((len(ids) - base) * KEEP), int((used[base:] >= RARE).sum()))
-            keep = order[: len(ids) - 1 if self.exact else max(target, base + spare)]
-            piece_at = _renumbered(piece_at, keep, len(ids))
+
+            # Prune the pieces that cost least.
+            keep = order[: self.next_size(used, target)]
+            piece_at = renumbered(piece_at, keep, len(ids))
             ids, scores, used = ids[keep], scores[keep], used[keep]
-            progress(np.log(len(self.tokens) / len(ids)) / np.log(len(self.tokens) / target))
+
+            # A round removes a share of the pieces, so progress goes by the logarithm.
+            seeded = len(self.tokens)
+            progress(np.log(seeded / len(ids)) / np.log(seeded / target))
         del self.piece_at  # large, and of no more use
+
+    def next_size(self, used: Floats, target: int) -> int:
+        """How many pieces go on to the next round, given how often each is used in this one."""
+        if self.exact:
+            return len(used) - 1
+        prunable = used[self.alphabet_size :]
+        share = int(len(prunable) * KEEP)
+        common = int((prunable >= RARE).sum())
+        return max(target, self.alphabet_size + min(share, common))
 
     def stretches(self) -> tuple[Ints, Ints, Ints]:
         """The start, length and count of each word, or of each part of a long one."""
-        starts, lengths = self.layout.starts[:-1], np.diff(self.layout.starts) - 1
-        part, word = runs_of(np.zeros_like(starts), -(-lengths // MAX_WORD))
-        rest = np.minimum(lengths[word] - part * MAX_WORD, MAX_WORD)
-        return starts[word] + part * MAX_WORD, rest, self.layout.counts[word]
+        starts = self.layout.starts[:-1]
+        lengths = np.diff(self.layout.starts) - 1  # without the GAP
+        parts = (lengths + MAX_WORD - 1) // MAX_WORD  # rounded up
+        part, word = runs_of(np.zeros_like(starts), parts)
+        offset = part * MAX_WORD
+        length = np.minimum(lengths[word] - offset, MAX_WORD)
+        return starts[word] + offset, length, self.layout.counts[word]
 
     def fit(self, used: Floats, em: str) -> Floats:
         """The M step: from expected counts to log-probabilities."""
         if em == "plain":
-            return np.log(np.maximum(used, 1e-300) / used.sum())  # type: ignore[no-any-return]
+            above_zero = np.maximum(used, 1e-300)  # zero has no logarithm
+            return np.log(above_zero / used.sum())  # type: ignore[no-any-return]
         # exp ψ(c) is about c − ½, which starves rare pieces. The floors keep each one usable.
-        floor = np.where(np.arange(len(used)) < self.alphabet_size, RARE, RARE / 5)
+        in_alphabet = np.arange(len(used)) < self.alphabet_size
+        floor = np.where(in_alphabet, RARE, RARE / 5)
         return digamma(np.maximum(used, floor)) - digamma(used.sum(keepdims=True))
 
     def costs(self, words: Lattices, counts: Ints, scores: Floats, loss: float) -> Floats:
@@ -162,18 +150,24 @@ class UnigramRun(Run):
         cost = np.zeros(len(scores))
         used = words.on_best_paths(scores)  # no other would be missed
         for piece in used[used >= self.alphabet_size]:
-            without = np.where(np.arange(len(scores)) == piece, -np.inf, scores)
-            cost[piece] = -float(words.best(without) @ counts) - loss
+            without = scores.copy()
+            without[piece] = -np.inf
+            loss_without = -float(words.best(without) @ counts)
+            cost[piece] = loss_without - loss
         return cost
 
     def estimates(self, piece_at: Ints, ids: Ints, scores: Floats, used: Floats) -> Floats:
         """Suppose that each use of a piece gives way to the piece's own second-best cut."""
-        cost = np.zeros(len(ids))
-        common = self.alphabet_size + np.flatnonzero(used[self.alphabet_size :] >= RARE)
+        cost = np.zeros(len(ids))  # and a rare piece's stays 0
+        is_common = used[self.alphabet_size :] >= RARE
+        common = self.alphabet_size + np.flatnonzero(is_common)
         if len(common):
-            spans = self.example[ids[common]], self.length[ids[common]]
-            second_best = Lattices(piece_at, *spans, whole=False).best(scores)
-            cost[common] = used[common] * np.maximum(scores[common] - second_best, 1e-6)
+            # Cut each piece as if it were a word that may not be taken whole.
+            starts, lengths = self.example[ids[common]], self.length[ids[common]]
+            second_best = Lattices(piece_at, starts, lengths, whole=False).best(scores)
+            # The floor keeps every common piece ahead of the rare ones.
+            cost_of_a_use = np.maximum(scores[common] - second_best, 1e-6)
+            cost[common] = used[common] * cost_of_a_use
         return cost
 
     @property
@@ -197,15 +191,16 @@ class UnigramRun(Run):
         last = next(round for round in reversed(self.rounds) if len(round.ids) >= size)
         scores = last.after[:size]
         # A symbol that training never saw is still usable, as the least likely piece.
-        scores = np.maximum(scores, max(scores[np.isfinite(scores)].min(), -50))
+        least_likely = scores[np.isfinite(scores)].min()
+        scores = np.maximum(scores, max(least_likely, -50))
         if rounded:
             scores = np.round(scores * 8192) / 8192
         tokens = [self.tokens[id] for id in last.ids[:size].tolist()]
         return UnigramTokenizer(self.pipeline, tokens, scores.tolist())
 
 
-def _renumbered(piece_at: Ints, kept: Ints, count: int) -> Ints:
-    """Number the pieces by their place in `kept`, and strike out the rest."""
-    numbers = np.full(count + 1, -1, np.int32)  # the spare entry takes -1 to -1
-    numbers[kept] = np.arange(len(kept))
-    return numbers[piece_at]
+def _highest_cost_first(cost: Floats, used: Floats) -> Ints:
+    """The order of the pieces by cost, and by use where costs tie."""
+    rounded = np.round(cost, 9)  # so that a rounding error does not break a tie
+    tie_break = np.where(cost < np.inf, used, 0)  # the alphabet stays in its own order
+    return np.lexsort((-tie_break, -rounded))  # lexsort sorts by its last key first
