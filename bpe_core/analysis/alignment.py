@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from bpe_core.text.display import is_inside_character
 from bpe_core.text.token import Token
 
 
@@ -27,30 +28,54 @@ def starts(tokens: Sequence[Token], text: str) -> list[int]:
     ours, original = b"".join(inks), _ink(text.encode())
     if ours == original:
         return offsets
-    # A normaliser or an [UNK] changed the text: find each byte's place by what still matches.
-    begins, ends = [len(original)] * (len(ours) + 1), [0] * (len(ours) + 1)
-    for _, a, a_end, b, b_end in SequenceMatcher(None, ours, original, False).get_opcodes():
-        for offset in range(a, a_end):
-            begins[offset] = min(b + offset - a, max(b, b_end - 1))
-            ends[offset + 1] = min(begins[offset] + 1, b_end)
-    return [(begins if ink else ends)[offset] for ink, offset in zip(inks, offsets, strict=True)]
+
+    # A normaliser or an [UNK] changed the text. A token starts where its first byte went, and
+    # one with no ink starts where the byte before it ended.
+    begins, ends = _matched(ours, original)
+    return [begins[at] if ink else ends[at] for ink, at in zip(inks, offsets, strict=True)]
+
+
+def _matched(ours: bytes, original: bytes) -> tuple[list[int], list[int]]:
+    """For each offset in `ours`: where in `original` its byte begins, and the one before ends."""
+    begins = [len(original)] * (len(ours) + 1)
+    ends = [0] * (len(ours) + 1)
+    blocks = SequenceMatcher(None, ours, original, autojunk=False).get_opcodes()
+    for _, our_start, our_stop, start, stop in blocks:
+        # Match byte for byte. If our block is the longer, its extra bytes share the last place.
+        last = max(start, stop - 1)
+        for offset in range(our_start, our_stop):
+            begins[offset] = min(start + offset - our_start, last)
+            ends[offset + 1] = min(begins[offset] + 1, stop)
+    return begins, ends
 
 
 def align(rows: Sequence[Sequence[Token]], text: str) -> list[Column]:
+    """Set several tokenizers' tokens in columns, so that each column holds the same text."""
+    # Where each row's tokens start. The running maximum keeps them from going backwards.
     places = [list(accumulate(starts(row, text), max)) for row in rows]
-    inside = {at for at, byte in enumerate(_ink(text.encode())) if 0x80 <= byte < 0xC0}
-    shared = sorted(set.intersection(*map(set, places)) - {0} - inside)  # characters stay whole
-    bounds = [[0, *map(row.index, shared), len(row)] for row in places]
+
+    # A new column starts wherever every row has a cut, but characters stay whole.
+    in_every_row = set.intersection(*map(set, places))
+    inside = {at for at, byte in enumerate(_ink(text.encode())) if is_inside_character(byte)}
+    shared = sorted(in_every_row - inside - {0})
+
     columns = []
-    for spans in zip(*([range(*ends) for ends in pairwise(row)] for row in bounds), strict=True):
-        cuts = {
-            frozenset(row[span.start : span.stop]) for row, span in zip(places, spans, strict=True)
-        }
+    spans_by_row = [_spans(row, shared) for row in places]
+    for spans in zip(*spans_by_row, strict=True):
+        cuts = [row[span.start : span.stop] for row, span in zip(places, spans, strict=True)]
+        agreed = all(set(cut) == set(cuts[0]) for cut in cuts)
         if any(spans):
-            columns.append(Column(list(spans), len(cuts) == 1))
+            columns.append(Column(list(spans), agreed))
     return columns
+
+
+def _spans(places: list[int], shared: list[int]) -> list[range]:
+    """Which of a row's tokens fall in each column."""
+    firsts = [places.index(place) for place in shared]
+    return [range(start, stop) for start, stop in pairwise([0, *firsts, len(places)])]
 
 
 def inner_cuts(tokens: Sequence[Token], word: str) -> set[int]:
     """`un·help·ful` is cut at {2, 6}."""
-    return set(starts(tokens, word)) - {0, len(_ink(word.encode()))}
+    edges = {0, len(_ink(word.encode()))}
+    return set(starts(tokens, word)) - edges

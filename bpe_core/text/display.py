@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from bpe_core.text.token import Token
@@ -16,8 +16,11 @@ _STAND_INS = {
     "\u200d": "‹ZWJ›",
     "\u200c": "‹ZWNJ›",
     "\xa0": "‹NBSP›",
+    "\r": "‹CR›",
+    "\0": "‹NUL›",
+    "\ufe0f": "‹VS16›",
 }
-_STAND_INS |= {"\r": "‹CR›", "\0": "‹NUL›", "\ufe0f": "‹VS16›"}
+_INVISIBLE = ("Cc", "Cf", "Co", "Zs", "Zl", "Zp")  # control, format, private use and separators
 
 
 class Part(NamedTuple):
@@ -32,7 +35,7 @@ def _character(character: str, space: str) -> Part:
         return Part(_STAND_INS[character], False)
     if "\udc80" <= character <= "\udcff":  # a byte that is not a whole character
         return Part(f"‹{ord(character) - 0xDC00:02X}›", False)
-    if unicodedata.category(character) in ("Cc", "Cf", "Co", "Zs", "Zl", "Zp"):
+    if unicodedata.category(character) in _INVISIBLE:
         return Part(f"‹U+{ord(character):04X}›", False)
     return Part(character, True)
 
@@ -40,14 +43,23 @@ def _character(character: str, space: str) -> Part:
 @lru_cache(maxsize=4096)
 def _parts(content: bytes, space: str) -> tuple[Part, ...]:
     text = content.decode(errors="surrogateescape")
-    if (word := text.removeprefix(" ")).isalnum():  # as most tokens are
-        return (Part(word, True),) if word == text else (Part(space, False), Part(word, True))
+
+    # Most tokens are letters and digits, perhaps after a space.
+    if text.isalnum():
+        return (Part(text, True),)
+    if text.startswith(" ") and text[1:].isalnum():
+        return Part(space, False), Part(text[1:], True)
+
+    # Otherwise read each character, and join the neighbours that are of one kind.
+    characters = [_character(character, space) for character in text]
     parts: list[Part] = []
-    for literal, group in groupby((_character(c, space) for c in text), lambda part: part.literal):
+    for literal, group in groupby(characters, lambda part: part.literal):
         run = "".join(part.text for part in group)
-        if literal and unicodedata.category(run[0]).startswith("M"):
+        if not literal:
+            run = run.replace("›‹", " ")  # ‹E2›‹82› reads ‹E2 82›
+        elif unicodedata.category(run[0]).startswith("M"):
             run = "◌" + run  # a combining mark needs something to sit on
-        parts.append(Part(run if literal else run.replace("›‹", " "), literal))
+        parts.append(Part(run, literal))
     return tuple(parts)
 
 
@@ -59,18 +71,29 @@ def readable(token: Token, *, space: str = "␣", end: str = "</w>") -> list[Par
         return [Part(token.content.decode(), False)]
     text = token.content.decode(errors="surrogateescape")
     if len(text) > LONGEST:
-        head, tail = (t.encode(errors="surrogateescape") for t in (text[:20], text[-12:]))
+        head = text[:20].encode(errors="surrogateescape")
+        tail = text[-12:].encode(errors="surrogateescape")
         parts = [*_parts(head, space), Part("…", False), *_parts(tail, space)]
     else:
         parts = list(_parts(token.content, space))
-    return [Part("##", False)] * token.continues + parts + [Part(end, False)] * token.ends
+    if token.continues:
+        parts.insert(0, Part("##", False))
+    if token.ends:
+        parts.append(Part(end, False))
+    return parts
+
+
+def is_inside_character(byte: int) -> bool:
+    """In UTF-8, every byte of a character but its first has the form 10xxxxxx."""
+    return 0x80 <= byte < 0xC0
 
 
 def glyph_groups(tokens: Iterable[Token]) -> Iterator[tuple[int, str]]:
     """Runs of tokens that share a character: how many, and the characters that they split."""
     run: list[bytes] = []
     for token in tokens:
-        if run and not (token.content and 0x80 <= token.content[0] < 0xC0):
+        shares_a_character = token.content and is_inside_character(token.content[0])
+        if run and not shares_a_character:
             yield len(run), _split_characters(run)
             run = []
         run.append(token.content)
@@ -79,15 +102,14 @@ def glyph_groups(tokens: Iterable[Token]) -> Iterator[tuple[int, str]]:
 
 
 def _split_characters(run: list[bytes]) -> str:
+    """The characters that have a boundary between two tokens inside them."""
     if len(run) == 1:
         return ""
-    whole, cuts, offset = b"".join(run), set(), 0
-    for content in run[:-1]:
-        cuts.add(offset := offset + len(content))
-    split, offset = [], 0
-    for character in whole.decode(errors="surrogateescape"):
-        size = len(character.encode(errors="surrogateescape"))
-        if not cuts.isdisjoint(range(offset + 1, offset + size)):
+    cuts = set(accumulate(len(content) for content in run[:-1]))  # counted in bytes
+    split, start = [], 0
+    for character in b"".join(run).decode(errors="surrogateescape"):
+        end = start + len(character.encode(errors="surrogateescape"))
+        if not cuts.isdisjoint(range(start + 1, end)):
             split.append(character)
-        offset += size
+        start = end
     return "".join(split)

@@ -59,9 +59,11 @@ class Pipeline:
             raise InputError('A pattern is only used by the custom split. Add split="custom".')
         if not regex.fullmatch(rb"\S{1,16}", utf8(self.end_marker)):
             raise InputError("An end marker needs 1 to 16 bytes and no spaces. Try </w>.")
-        if not isinstance(self.specials, list | tuple) or not all(map(utf8, self.specials)):
+        is_list = isinstance(self.specials, list | tuple)
+        if not is_list or not all(utf8(name) for name in self.specials):
             raise InputError('Special tokens are a list of non-empty strings, such as ["<|end|>"].')
-        object.__setattr__(self, "specials", tuple(dict.fromkeys(self.specials)))
+        distinct = tuple(dict.fromkeys(self.specials))
+        object.__setattr__(self, "specials", distinct)  # the way to set a field that is frozen
 
     @property
     def drops_whitespace(self) -> bool:
@@ -74,14 +76,18 @@ class Pipeline:
     @cached_property
     def word_pattern(self) -> str:
         word = self.pattern or SPLITS[self.split].word
-        return f" ?(?:{word})| " if self.drops_whitespace and self.leads_with_space else word
+        if self.drops_whitespace and self.leads_with_space:
+            return f" ?(?:{word})| "  # a word with the space before it, or else a lone space
+        return word
 
     def segments(self, text: str, *, specials: bool = True) -> Iterator[tuple[str, bool]]:
         """Cut at special tokens, longest first. Yields each part and whether it is one."""
         parts = [text]
         if specials and self.specials:
-            names = map(regex.escape, sorted(self.specials, key=len, reverse=True))
-            parts = regex.split(f"({'|'.join(names)})", text)
+            longest_first = sorted(self.specials, key=len, reverse=True)
+            any_special = "|".join(map(regex.escape, longest_first))
+            parts = regex.split(f"({any_special})", text)
+        # The split keeps what it cuts at, so text and special tokens take turns.
         return ((part, index % 2 == 1) for index, part in enumerate(parts) if part)
 
     def normalised(self, text: str) -> str:
@@ -93,10 +99,13 @@ class Pipeline:
         if text and self.boundary == "metaspace":
             text = " " + text  # so that the first word looks like any other
         if self.drops_whitespace and self.leads_with_space:
-            text = regex.sub(SPLITS[self.split].gap, " ", text).removesuffix(" ")
+            # Each gap becomes one space, for the word after it to keep.
+            gap = SPLITS[self.split].gap
+            text = regex.sub(gap, " ", text).removesuffix(" ")
         if self.digits:
+            parts = regex.split(r"(\p{N})", text)  # each digit, and the text between digits
             with one_time_limit():
-                return [w for part in regex.split(r"(\p{N})", text) for w in self._split(part)]
+                return [word for part in parts for word in self._split(part)]
         return self._split(text)
 
     def _split(self, text: str) -> list[str]:
@@ -116,6 +125,12 @@ class Pipeline:
             return token.content.decode()
         if self.alphabet == "bytes":
             text = printable(token.content)
+        elif self.boundary == "metaspace":
+            text = token.content.decode().replace(" ", "▁")
         else:
-            text = token.content.decode().replace(" ", "▁" if self.boundary == "metaspace" else " ")
-        return "##" * token.continues + text + self.end_marker * token.ends
+            text = token.content.decode()
+        if token.continues:
+            text = "##" + text
+        if token.ends:
+            text += self.end_marker
+        return text
