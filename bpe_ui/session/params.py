@@ -12,7 +12,7 @@ from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.pipeline import CHOICES
 from bpe_core.text.ties import TIE_RULES
 from bpe_core.training import ALGORITHMS
-from bpe_core.wordpiece.trainer import SCORES
+from bpe_core.wordpiece.scores import SCORES
 from bpe_ui.samples import SAMPLES
 from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, Text
 
