@@ -1,15 +1,13 @@
 """Which pair does BPE merge next, and why?"""
 
-import inspect
 from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core import textbook
 from bpe_core.bpe.trainer import BPERun
+from bpe_core.textbook import bpe
 from bpe_ui.compute import cached
-from bpe_ui.elements.messages import aside
-from bpe_ui.panels import merge_tabs
+from bpe_ui.panels import merge_tabs, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.render.markup import plural
@@ -33,15 +31,7 @@ with stage:
 with below:
     mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
 
-
-def textbook_code() -> None:
-    aside(
-        "This is all of BPE. The fast trainer behind this page is tested to give the same merges."
-    )
-    st.code(inspect.getsource(textbook.bpe), line_numbers=True)
-
-
-widgets.tabs(
-    params.BPE_TAB,
-    merge_tabs.panels(run, training, step) | {"code": ("Textbook code", textbook_code)},
+code = textbook.panel(
+    bpe, "This is all of BPE. The fast trainer behind this page is tested to give the same merges."
 )
+widgets.tabs(params.BPE_TAB, merge_tabs.panels(run, training, step) | code)

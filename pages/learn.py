@@ -8,7 +8,7 @@ import regex
 import streamlit as st
 
 from bpe_ui import learn
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements.messages import draw
 from bpe_ui.learn import myths
 from bpe_ui.learn.chapters import CHAPTERS
@@ -87,7 +87,7 @@ def tour() -> None:
 
 def misconceptions() -> None:
     draw(
-        JOBS.remember(
+        RESULTS.remember(
             "myths",
             lambda: table(
                 ["Often said", "What is so, worked out just now"], myths.refutations(), "prose"

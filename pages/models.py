@@ -10,7 +10,7 @@ from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, explained, finding, note
 from bpe_ui.panels import explain, merge_tabs
@@ -168,7 +168,7 @@ def browse() -> None:
             "Spelling": [*map(model.spell, found)],
         },
     )
-    shares = JOBS.remember(("scripts", models.key(name)), lambda: script_shares(tokens))
+    shares = RESULTS.remember(("scripts", models.key(name)), lambda: script_shares(tokens))
     tables.chart(
         charts.bars(
             list(shares), {"Share": list(shares.values())}, "Share of the vocabulary", ".1%"

@@ -10,7 +10,7 @@ from bpe_core.analysis.measures import text_totals
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
 from bpe_core.merging.run import MergeRun
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import digest, fingerprint
+from bpe_ui.compute.keys import digest, fingerprint
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.panels import explain, export
 from bpe_ui.render import inspector, merge_history

@@ -5,12 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from bpe_core.analysis import course
+from bpe_core.textbook import unigram
 from bpe_core.unigram.trainer import UnigramRun
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, note
-from bpe_ui.panels import explain
+from bpe_ui.panels import explain, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.rounds import RoundReel
 from bpe_ui.render import piece_table
@@ -47,7 +48,7 @@ with st.container(key="above-player"):
 reel = RoundReel(run, training)
 step = mount.play(reel, current.text)
 mount.offer_walkthrough(reel, f"Unigram on {current.sample.title}", step, current.text)
-tokenizer = JOBS.remember(
+tokenizer = RESULTS.remember(
     ("exact", training, step),
     lambda: run.sized(run.size_at(step), rounded=False),
     lambda t: 700 * t.vocab_size,
@@ -71,11 +72,16 @@ def pieces() -> None:
     tables.show("pieces", piece_table.columns(run, step))
 
 
+code = textbook.panel(
+    unigram,
+    "This is all of Unigram. Its first lines say where the fast trainer behind this page differs.",
+)
 widgets.tabs(
     params.UNIGRAM_TAB,
     {
         "lattice": ("The lattice", lattice),
         "sample": ("Sampling", explain.panel(explain.vary, tokenizer, current.text)),
         "pieces": ("All pieces of this round", pieces),
-    },
+    }
+    | code,
 )

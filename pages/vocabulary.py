@@ -9,7 +9,8 @@ from bpe_core.base.run import Run
 from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS, fingerprint
+from bpe_ui.compute.keys import fingerprint
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, explained, finding
 from bpe_ui.player import mount
@@ -55,7 +56,9 @@ def measured(name: str) -> tuple[Run, list[Point]]:
 # The page is drawn with the algorithms that are ready, then fetches one more and draws again.
 identity = list(trainings.values()), held
 if st.session_state.get("swept", ["", 0])[0] != fingerprint(identity):
-    is_ready = all(JOBS.holds(("sweep", training, held, sizes)) for training in trainings.values())
+    is_ready = all(
+        RESULTS.holds(("sweep", training, held, sizes)) for training in trainings.values()
+    )
     st.session_state["swept"] = [fingerprint(identity), len(trainings) if is_ready else 1]
 with above:
     results = {name: measured(name) for name in list(trainings)[: st.session_state["swept"][1]]}

@@ -8,12 +8,13 @@ import streamlit as st
 from bpe_core.analysis import course
 from bpe_core.analysis.comparison import common_step
 from bpe_core.analysis.measures import measure
+from bpe_core.textbook import wordpiece
 from bpe_core.wordpiece.trainer import WordPieceRun
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.panels import explain, merge_tabs
+from bpe_ui.panels import explain, merge_tabs, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.render import comparison
@@ -74,7 +75,7 @@ def three_scores() -> None:
     runs = {name: cached.run_as(WordPieceRun, training.with_options(score=name)) for name in SCORES}
     made = common_step(runs.values(), step)
     measured = {
-        SCORES[name]: JOBS.remember(
+        SCORES[name]: RESULTS.remember(
             ("measure", training.with_options(score=name), made),
             partial(measure, each.tokenizer(made), current.corpus),
         )
@@ -89,4 +90,9 @@ def three_scores() -> None:
 
 
 panels = {"trace": ("Encoding trace", trace), "scores": ("The three scores", three_scores)}
-widgets.tabs(params.WORDPIECE_TAB, panels | merge_tabs.panels(run, training, step))
+code = textbook.panel(
+    wordpiece,
+    "This is all of WordPiece, with the teaching ratio. The fast trainer behind this page is tested"
+    " to give the same tokens.",
+)
+widgets.tabs(params.WORDPIECE_TAB, panels | merge_tabs.panels(run, training, step) | code)

@@ -15,7 +15,8 @@ from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.progress import Progress
 from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS, train
-from bpe_ui.compute.shared import JOBS, digest
+from bpe_ui.compute.keys import digest
+from bpe_ui.compute.shared import RESULTS
 
 T = TypeVar("T")
 
@@ -39,8 +40,8 @@ def compute(
 ) -> T:
     with progress_bar(label) as progress:
         if heavy:
-            return JOBS.in_worker(key, function, *arguments, progress=progress)
-        return JOBS.remember(key, lambda: function(*arguments))
+            return RESULTS.in_worker(key, function, *arguments, progress=progress)
+        return RESULTS.remember(key, lambda: function(*arguments))
 
 
 def is_heavy(training: Training) -> bool:
@@ -64,28 +65,28 @@ def run_as(kind: type[T], training: Training) -> T:
 def sized(training: Training, size: int) -> WordTokenizer:
     """Kept, because a tokenizer builds its look-up tables when it is first used."""
     trained = run(training)
-    return JOBS.remember(
+    return RESULTS.remember(
         ("sized", training, size), lambda: trained.sized(size), lambda _: 700 * size
     )
 
 
 def opened(data: bytes, name: str) -> WordTokenizer:
-    return JOBS.remember(
+    return RESULTS.remember(
         ("opened", digest(data)), lambda: load_tokenizer(data, name), lambda _: 30 * len(data)
     )
 
 
 def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:
-    return JOBS.remember(
+    return RESULTS.remember(
         ("held out", corpus), lambda: hold_out(corpus), lambda _: 4 * corpus.stored
     )
 
 
 def known_words(corpus: Corpus) -> set[str]:
-    return JOBS.remember(("known", corpus), lambda: measures.known_words(corpus))
+    return RESULTS.remember(("known", corpus), lambda: measures.known_words(corpus))
 
 
 def usage(training: Training, size: int) -> Ints:
     """How often each token of that vocabulary is used in its corpus."""
     tokenizer, words = sized(training, size), run(training).words
-    return JOBS.remember(("usage", training, size), lambda: measures.usage(tokenizer, words))
+    return RESULTS.remember(("usage", training, size), lambda: measures.usage(tokenizer, words))

@@ -11,10 +11,8 @@ from typing import TypeVar, cast
 
 from bpe_core.progress import Progress, silent
 from bpe_ui.compute.cache import Cache
-from bpe_ui.compute.keys import digest, fingerprint
-from bpe_ui.compute.pool import Pool, Task, WorkerDiedError
-
-__all__ = ["FRAMES", "JOBS", "Jobs", "WorkerDiedError", "digest", "fingerprint"]
+from bpe_ui.compute.keys import fingerprint
+from bpe_ui.compute.pool import Pool, Task
 
 T = TypeVar("T")
 GRACE = 1.0  # seconds that a job outlives its last waiter, who may only be rerunning the page
@@ -33,7 +31,7 @@ class Job:
     left_at: float = 0.0  # when the last waiter left
 
 
-class Jobs:
+class SharedWork:
     """A request gets the cached result, or else waits for an equal request, or else is run."""
 
     def __init__(self, budget: int, workers: int = 2) -> None:
@@ -141,5 +139,5 @@ def _estimated_size(value: object) -> int:
 
 
 # Frames have workers of their own, so that stepping never waits for someone's training.
-FRAMES = Jobs(budget=60_000_000)
-JOBS = Jobs(budget=200_000_000, workers=max(2, min(4, os.cpu_count() or 1)))
+FRAMES = SharedWork(budget=60_000_000)
+RESULTS = SharedWork(budget=200_000_000, workers=max(2, min(4, os.cpu_count() or 1)))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_ui.compute.shared import WorkerDiedError
+from bpe_ui.compute.pool import WorkerDiedError
 from bpe_ui.render.markup import Child, h
 
 

@@ -11,7 +11,7 @@ from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.experiments.subjects import ask, opened, own, real_model
@@ -106,7 +106,7 @@ def show(settings: Settings) -> None:
         if len(settings.corpus.text) > SAMPLE
         else settings.corpus
     )
-    result = JOBS.remember(
+    result = RESULTS.remember(
         ("audit", key, corpus), lambda: audit(tokenizer, corpus, samples.parallel())
     )
     if isinstance(tokenizer, WordTokenizer):

@@ -11,7 +11,7 @@ from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
@@ -92,7 +92,7 @@ def duplicates(settings: Settings) -> None:
     )
     runs = [cached.run_as(BPERun, training) for training in (clean, dirty)]
     before, after = (
-        JOBS.remember(
+        RESULTS.remember(
             ("held", training, test), partial(measure, run.tokenizer(), test or train)
         ).tokens
         for training, run in zip((clean, dirty), runs, strict=True)

@@ -9,7 +9,8 @@ from bpe_core.reading.parallel import read_parallel
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS, digest
+from bpe_ui.compute.keys import digest
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, real_model
@@ -23,7 +24,7 @@ BUDGET = 400  # merges
 
 
 def _table(data: bytes, name: str) -> dict[str, list[str]]:
-    return JOBS.remember(("parallel", digest(data)), lambda: read_parallel(data, name))
+    return RESULTS.remember(("parallel", digest(data)), lambda: read_parallel(data, name))
 
 
 def show(settings: Settings) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import digest
+from bpe_ui.compute.keys import digest
 from bpe_ui.elements.messages import aside
 from bpe_ui.server import hub
 from bpe_ui.session import models, params, visits, widgets

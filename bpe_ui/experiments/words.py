@@ -12,7 +12,7 @@ from bpe_core.analysis.comparison import in_context, letter_words
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import Subject, ask, own, prose, real_model
@@ -50,7 +50,7 @@ def numbers(settings: Settings) -> None:
         model = real_model()
         apart = widgets.toggle("Each digit apart", params.APART, disabled=bool(model))
     title, tokenizer, key = model or _own_numbers(prose(settings), apart)
-    groups = JOBS.remember(
+    groups = RESULTS.remember(
         ("numbers", key), lambda: [experiments.digit_groups(tokenizer, n) for n in range(10_000)]
     )
     shapes = [_shape(group) for group in groups]
@@ -124,7 +124,7 @@ def long_tail(settings: Settings) -> None:
     ask("What happens to rare words, names and typos?")
     model, settings = real_model(), prose(settings)
     title, tokenizer, key = model or own(settings)
-    bands = JOBS.remember(
+    bands = RESULTS.remember(
         ("tail", key, settings.corpus),
         lambda: experiments.long_tail(tokenizer, letter_words(settings.corpus)),
     )
@@ -174,7 +174,7 @@ def morphemes(settings: Settings) -> None:
     subjects += [model] if model else []
     labelled = samples.morphemes()
     scores = {
-        s.title: JOBS.remember(
+        s.title: RESULTS.remember(
             ("morphemes", s.key), partial(experiments.morpheme_score, s.tokenizer, labelled)
         )
         for s in subjects

@@ -14,7 +14,7 @@ from bpe_core.unigram.trainer import UnigramRun
 from bpe_core.wordpiece.trainer import WordPieceRun
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.panels import explain
@@ -244,7 +244,7 @@ def vocabulary_size() -> Lesson:
     train, test = cached.held_out(speeches().corpus)
     training = Training("bpe", train, CONVENTIONS["gpt2"])
     run, sizes = cached.run(training), [300, 500, 1_000, 2_000, 4_000]
-    lengths = JOBS.remember(
+    lengths = RESULTS.remember(
         ("tour", training),
         lambda: {size: measure(run.sized(size), test or train).tokens for size in sizes},
     )

@@ -9,7 +9,7 @@ from bpe_core.analysis.vocabularies import search
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import token_counts
 from bpe_core.text.token import Pair
-from bpe_ui.compute.shared import FRAMES, JOBS
+from bpe_ui.compute.shared import FRAMES, RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.player.narration import ending
@@ -36,7 +36,7 @@ def history_table(run: MergeRun, key: object) -> pd.DataFrame:
 
 
 def history(run: MergeRun, key: object) -> None:
-    table = JOBS.remember(("history", key), lambda: history_table(run, key))
+    table = RESULTS.remember(("history", key), lambda: history_table(run, key))
     query = widgets.line(
         "Search the merges",
         params.SEARCH,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import regex
 import streamlit as st
 
-from bpe_ui.compute.shared import fingerprint
+from bpe_ui.compute.keys import fingerprint
 from bpe_ui.paths import web_file
 from bpe_ui.player import routes, walkthrough
 from bpe_ui.player.reel import Reel

@@ -8,7 +8,7 @@ from itertools import islice
 from markupsafe import Markup
 
 from bpe_core.progress import Progress, silent
-from bpe_ui.compute.shared import JOBS
+from bpe_ui.compute.shared import RESULTS
 from bpe_ui.paths import PLOTLY, web_file
 from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, as_json, texts_json
 from bpe_ui.render.markup import document, h
@@ -45,6 +45,6 @@ def build(reel: Reel, title: str, step: int, text: str, progress: Progress = sil
 
 
 def page(reel: Reel, title: str, step: int, text: str) -> str:
-    return JOBS.in_worker(
+    return RESULTS.in_worker(
         ("walkthrough", reel.key, title, step, text), build, reel, title, step, text
     )

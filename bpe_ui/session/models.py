@@ -6,12 +6,13 @@ from cachetools import TTLCache
 from bpe_core import InputError
 from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import Jobs, digest
+from bpe_ui.compute.keys import digest
+from bpe_ui.compute.shared import SharedWork
 from bpe_ui.server import hub
 from bpe_ui.session import visits
 
 UPLOAD = "upload"  # stands for the visitor's own file wherever a hub name can
-_MODELS = Jobs(budget=650_000_000)
+_MODELS = SharedWork(budget=650_000_000)
 IN_MEMORY = 30  # a loaded tokenizer takes about this many times its file's bytes
 
 

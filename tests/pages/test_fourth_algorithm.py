@@ -69,10 +69,10 @@ def try_a_fourth():
     for file in tokenizer.to_json(), tokenizer.to_lab_json():
         assert load_tokenizer(file).tokenize("low owl") == ["low", "o", "w", "l"]
 
-    from bpe_ui.compute.shared import JOBS  # the app is imported once the row is there
+    from bpe_ui.compute.shared import RESULTS  # the app is imported once the row is there
     from tests.visiting import Visit
 
-    JOBS.in_worker = lambda key, function, *arguments, progress: function(*arguments)
+    RESULTS.in_worker = lambda key, function, *arguments, progress: function(*arguments)
     for page, tab, said in (
         ("tokenize", "why", "WordLevel cuts it into"),
         ("tokenize", "vary", "WordLevel always"),

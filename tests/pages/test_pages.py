@@ -30,6 +30,12 @@ def test_opens_on_a_finished_example(page, tab):
     assert "chip" in visit.html or "finding" in visit.html or "<table" in visit.html
 
 
+@pytest.mark.parametrize("page", params.STEP_PAGES)
+def test_a_step_through_page_shows_its_own_textbook_file(page):
+    source = (HOME / "bpe_core" / "textbook" / f"{page or 'bpe'}.py").read_text(encoding="utf-8")
+    assert Visit(page, tab="code").app.code[0].value == source.strip()
+
+
 @pytest.mark.parametrize(("page", "tab"), EVERY_TAB)
 def test_awkward_text_as_corpus_and_as_text(page, tab):
     visit = Visit(page, tab=tab, text=AWKWARD, data=links.pack(Corpus(AWKWARD * 12)))

@@ -8,7 +8,9 @@ import pytest
 
 from bpe_core import InputError, train_bpe, train_wordpiece
 from bpe_core.text.corpus import Corpus
-from bpe_ui.compute.shared import FRAMES, Jobs, WorkerDiedError, fingerprint
+from bpe_ui.compute.keys import fingerprint
+from bpe_ui.compute.pool import WorkerDiedError
+from bpe_ui.compute.shared import FRAMES, SharedWork
 from bpe_ui.panels import merge_tabs
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.player.reel import frames_json
@@ -36,21 +38,21 @@ def refuse(progress):
 
 
 def test_identical_requests_run_once_in_another_process():
-    jobs = Jobs(10_000)
+    jobs = SharedWork(10_000)
     with ThreadPoolExecutor(5) as pool:
         ids = set(pool.map(lambda _: jobs.in_worker("key", process_id), range(5)))
     assert ids == {jobs.in_worker("key", process_id)} != {os.getpid()}
 
 
 def test_the_cache_is_bounded_in_bytes():
-    jobs = Jobs(10_000)
+    jobs = SharedWork(10_000)
     for key in range(20):
         jobs.remember(key, lambda: "x" * 2_000, len)
     assert [key for key in range(20) if jobs.holds(key)] == [16, 17, 18, 19]
 
 
 def test_a_dead_worker_gives_a_message_and_the_next_try_works(tmp_path):
-    jobs = Jobs(10_000)
+    jobs = SharedWork(10_000)
     with pytest.raises(WorkerDiedError, match="Try again"):
         jobs.in_worker("key", die_once, tmp_path / "marker")
     assert jobs.in_worker("key", die_once, tmp_path / "marker") == "fine"
@@ -59,7 +61,7 @@ def test_a_dead_worker_gives_a_message_and_the_next_try_works(tmp_path):
 
 
 def test_work_that_nobody_wants_is_dropped():
-    jobs = Jobs(10_000, workers=1)
+    jobs = SharedWork(10_000, workers=1)
 
     def leave(reported):
         if reported:
