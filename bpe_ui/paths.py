@@ -6,8 +6,13 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 HOME = _PACKAGE / "home" if (_PACKAGE / "home" / "app.py").exists() else _PACKAGE.parent
 WEB = _PACKAGE / "web"
+PLAYER_WEB = _PACKAGE / "player" / "web"
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
 def web_file(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
+
+
+def player_css() -> str:
+    return (PLAYER_WEB / "player.css").read_text(encoding="utf-8")
