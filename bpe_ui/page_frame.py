@@ -6,13 +6,13 @@ from functools import cache
 import streamlit as st
 
 from bpe_ui.elements.messages import explained, note
-from bpe_ui.paths import web_file
+from bpe_ui.paths import player_css, web_file
 from bpe_ui.session import components, links, visits
 
 
 @cache
 def _styles() -> str:
-    return f"<style>{''.join(map(web_file, ('tokens.css', 'player.css', 'app.css')))}</style>"
+    return f"<style>{web_file('tokens.css')}{player_css()}{web_file('app.css')}</style>"
 
 
 def show(path: str, title: str, page: Callable[[], None]) -> None:

@@ -1,1 +1,1 @@
-"""Steps are computed in Python and played in the browser, by web/player.js."""
+"""Steps are computed in Python and played in the browser, by the modules in web/."""

@@ -6,12 +6,11 @@ import regex
 import streamlit as st
 
 from bpe_ui.compute.shared import fingerprint
-from bpe_ui.paths import web_file
-from bpe_ui.player import routes, walkthrough
+from bpe_ui.player import routes, script, walkthrough
 from bpe_ui.player.reel import Reel
 from bpe_ui.session import visits
 
-_SCRIPT = walkthrough.SCRIPT + web_file("player_mount.js")
+_SCRIPT = script.joined("hosts/server.js")
 _player = st.components.v2.component("lab_player", js=_SCRIPT, isolate_styles=False)
 
 

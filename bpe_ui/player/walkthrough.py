@@ -9,11 +9,11 @@ from markupsafe import Markup
 
 from bpe_core.progress import Progress, silent
 from bpe_ui.compute.shared import JOBS
-from bpe_ui.paths import PLOTLY, web_file
+from bpe_ui.paths import PLOTLY, player_css, web_file
+from bpe_ui.player import script
 from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, as_json, texts_json
 from bpe_ui.render.markup import document, h
 
-SCRIPT = web_file("player_charts.js") + web_file("player_frames.js") + web_file("player.js")
 MAX_WINDOWS = 256  # 8,192 steps
 
 
@@ -39,9 +39,9 @@ def build(reel: Reel, title: str, step: int, text: str, progress: Progress = sil
         "frames": {w: _packed(as_json(islice(frames, WINDOW))) for w in windows},
         "texts": {w: _packed(texts_json(reel, w, text)) for w in windows},
     }
-    styles = "".join(map(web_file, ("tokens.css", "player.css", "standalone.css")))
-    script = f"const DATA = {json.dumps(data)};\n{SCRIPT}{web_file('player_offline.js')}"
-    return document(title, styles, h("script", Markup(script), type="module"))
+    styles = web_file("tokens.css") + player_css() + web_file("standalone.css")
+    code = f"{script.joined('hosts/file.js')}\nawait playFile({json.dumps(data)});"
+    return document(title, styles, h("script", Markup(code), type="module"))
 
 
 def page(reel: Reel, title: str, step: int, text: str) -> str:

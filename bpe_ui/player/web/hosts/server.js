@@ -1,0 +1,137 @@
+// The player as a Streamlit component; bpe_ui/player/mount.py is the other side.
+
+import { takeFocus } from "../input/focus.js";
+import { openReel, setText } from "../loading.js";
+import { closePlayer, createPlayer, redrawIfRestyled } from "../player.js";
+import { goTo, refresh } from "../transport.js";
+import { keepStepInAddress } from "./address.js";
+import { fetchPlotly, serverSource } from "./routes.js";
+
+/** @import { Host, Player, View } from "../state.js" */
+
+/**
+ * What Python says at each run of the page.
+ * @typedef {object} PageData
+ * @property {string} ticket Changes when there is another reel.
+ * @property {number} revision Changes when the page itself sets the view.
+ * @property {string} param
+ * @property {View} view
+ * @property {boolean} canPick
+ */
+
+/**
+ * @typedef {object} Component
+ * @property {HTMLElement} parentElement
+ * @property {PageData} data
+ * @property {(name: string, value: unknown) => void} setStateValue
+ * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+
+/**
+ * What lasts from one run of the page to the next.
+ * @typedef {object} Mounted
+ * @property {Player} player
+ * @property {Component} component From the latest run.
+ * @property {boolean} ownsText The newest text was typed in the player, not elsewhere on the page.
+ */
+
+/** @type {WeakMap<HTMLElement, Mounted>} */
+const mountedIn = new WeakMap();
+
+const PAGE_HEADER_HEIGHT = 60;
+
+/**
+ * Streamlit calls this whenever Python's data changes, and calls its result to remove the player.
+ * @param {Component} component
+ */
+export default function renderComponent(component) {
+  const { parentElement, data } = component;
+  const previous = mountedIn.get(parentElement)?.component.data;
+  const mounted = mountedIn.get(parentElement) ?? mount(component);
+  const { player } = mounted;
+  mountedIn.set(parentElement, mounted);
+  mounted.component = component;
+
+  if (data.ticket !== previous?.ticket) followReel(player, data);
+  else if (data.revision !== previous.revision) followView(mounted, data.view);
+  else followText(mounted, data.view.text);
+
+  requestAnimationFrame(() => redrawIfRestyled(player)); // the theme may have changed
+  return () => {
+    mountedIn.delete(parentElement);
+    closePlayer(player);
+  };
+}
+
+/** @param {Component} component */
+function mount(component) {
+  const { parentElement, data } = component;
+  /** @type {Host} */
+  const host = { isMain: data.param === "step", plotly: fetchPlotly() };
+  const player = createPlayer(parentElement, host);
+  /** @type {Mounted} */
+  const mounted = { player, component, ownsText: false };
+  host.moved = keepStepInAddress(player, data.param);
+  host.rested = (view, hasTyped) => sendView(mounted, view, hasTyped);
+  if (data.canPick) host.picked = (choice) => mounted.component.setTriggerValue("pick", choice);
+  return mounted;
+}
+
+/**
+ * @param {Mounted} mounted
+ * @param {View} view
+ * @param {boolean} hasTyped
+ */
+function sendView(mounted, { text, ...position }, hasTyped) {
+  const { component } = mounted;
+  // The text stays in every later report, in case Streamlit folds two of them into one.
+  mounted.ownsText ||= hasTyped;
+  component.setStateValue("view", {
+    ...position,
+    ...(mounted.ownsText ? { text } : {}),
+    ticket: component.data.ticket,
+    sent: Date.now(), // so that a report equal to the last one still counts as a change
+  });
+}
+
+/**
+ * @param {Player} player
+ * @param {PageData} data
+ */
+function followReel(player, { ticket, view }) {
+  const { state } = player;
+  // After a corpus is chosen, the arrow keys should step rather than edit its menu.
+  if (document.activeElement?.matches(".st-key-toolbar [role=combobox]")) takeFocus(player);
+  const newestText = state.hasTyped ? state.view.text : view.text;
+  void openReel(player, serverSource(ticket), { ...view, text: newestText });
+}
+
+/**
+ * The page has set the view, as a click in the table of merges does.
+ * @param {Mounted} mounted
+ * @param {View} view
+ */
+function followView(mounted, view) {
+  const { player } = mounted;
+  mounted.ownsText = false;
+  setText(player, view.text);
+  goTo(player, view.step, { report: false });
+  if (!player.host.isMain) return;
+  const isScrolledPast = player.root.getBoundingClientRect().top < PAGE_HEADER_HEIGHT;
+  if (isScrolledPast) player.root.scrollIntoView();
+}
+
+/**
+ * The text may have been edited in another box on the page.
+ * @param {Mounted} mounted
+ * @param {string} text
+ */
+function followText(mounted, text) {
+  const { player } = mounted;
+  const { state, root } = player;
+  const mayBeTyping = state.hasTyped || root.contains(document.activeElement);
+  if (mayBeTyping || text === state.view.text) return;
+  mounted.ownsText = false;
+  setText(player, text);
+  refresh(player, { report: false });
+}

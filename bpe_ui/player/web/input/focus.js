@@ -1,0 +1,20 @@
+// Handing the keyboard back to the player.
+
+/** @import { Player } from "../state.js" */
+
+/** @param {Player} player */
+export function takeFocus(player) {
+  player.root.focus({ preventScroll: true });
+}
+
+/**
+ * A box keeps every key for itself, so it needs a key that leaves it.
+ * @param {Player} player
+ * @param {HTMLElement} box
+ * @param {string[]} keys
+ */
+export function leaveBoxOn(player, box, keys) {
+  box.addEventListener("keydown", ({ key }) => {
+    if (keys.includes(key)) takeFocus(player);
+  });
+}

@@ -1,0 +1,30 @@
+// The main picture: the corpus's words as they are cut, or whatever else a reel draws there.
+
+import { addElement, fillHtml, findIn, setTitle } from "./dom.js";
+
+/** @import { Panel } from "../state.js" */
+
+const WORDS_HTML = `
+  <section class="main">
+    <header><h2></h2><span class="status"></span></header>
+    <div class="body" tabindex="0"></div>
+  </section>`;
+
+/**
+ * @param {Element} parent
+ * @returns {Panel}
+ */
+export function wordsPanel(parent) {
+  const section = addElement(parent, WORDS_HTML);
+  const status = findIn(section, ".status");
+  const body = findIn(section, ".body");
+  return {
+    onOutline(outline) {
+      setTitle(section, outline.titles.main);
+    },
+    onFrame(frame) {
+      status.textContent = frame.status;
+      fillHtml(body, frame.main);
+    },
+  };
+}

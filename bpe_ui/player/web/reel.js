@@ -1,0 +1,77 @@
+// What Python sends; bpe_ui/player/reel.py is the other side. Its HTML is already escaped.
+
+/**
+ * What is known about a reel before any step is fetched.
+ * @typedef {object} Outline
+ * @property {number} first
+ * @property {number} last
+ * @property {number} window How many steps travel together.
+ * @property {string} unit What a step is called.
+ * @property {number[]} [values] What each step stands for, if not its own number.
+ * @property {{main: string, chart: string, text: string}} titles No title means no panel.
+ * @property {boolean} canGuess
+ * @property {{title: string, figure: Figure}[]} curves
+ */
+
+/**
+ * One step, ready to show. `say`, `main`, `extra` and `guess` are HTML.
+ * @typedef {object} Frame
+ * @property {string} say
+ * @property {string} status
+ * @property {string} main
+ * @property {Bar[]} bars
+ * @property {string} extra Stands beside the chart's title.
+ * @property {string} guess Stands in for the chart until a pair is picked.
+ * @property {number | null} cursor Where the step is on the curves.
+ */
+
+/**
+ * @typedef {object} Bar
+ * @property {string} label
+ * @property {number} value
+ * @property {string} note
+ * @property {"winner" | "tied" | "rival" | "other"} kind
+ */
+
+/** @typedef {{data: object[], layout: {height: number}}} Figure */
+
+/**
+ * The visitor's text over one window: each distinct picture once, and which one each step shows.
+ * @typedef {{pictures: string[], steps: number[]}} Texts
+ */
+
+/**
+ * Where a reel comes from: a server, or the file itself.
+ * @typedef {object} Source
+ * @property {() => Promise<Omit<Outline, "first"> & {first?: number}>} outline
+ * @property {(window: number) => Promise<Frame[]>} frames
+ * @property {(window: number, text: string) => Promise<Texts>} texts
+ * @property {boolean} [isFixed] It has pictures of one text only, so the text cannot be edited.
+ */
+
+/**
+ * The number that the visitor sees for a step, such as a vocabulary size.
+ * @param {Outline} outline
+ * @param {number} step
+ */
+export function valueAt(outline, step) {
+  return outline.values?.[step] ?? step;
+}
+
+/**
+ * @param {Outline} outline
+ * @param {number} value
+ */
+export function stepNear(outline, value) {
+  if (!outline.values) return Math.round(value);
+  const distances = outline.values.map((each) => Math.abs(each - value));
+  return distances.indexOf(Math.min(...distances));
+}
+
+/**
+ * @param {Outline} outline
+ * @param {number} step
+ */
+export function stepName(outline, step) {
+  return `${outline.unit} ${valueAt(outline, step)}`;
+}
