@@ -9,12 +9,13 @@ from bpe_core.formats.exports import EXPORTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, explained
 from bpe_ui.render.chips import Chips
+from bpe_ui.render.csv_file import Columns
 from bpe_ui.session import params, widgets
 
 FORMATS = {name: row.title for name, row in EXPORTS.items()}
 
 
-def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> tables.Columns:
+def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> Columns:
     chips = Chips.of(tokenizer)
     labels = {id: chips.label(id) for id in set(ids)}
     return {
@@ -25,9 +26,7 @@ def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> tables.Co
     }
 
 
-def panel(
-    tokenizer: WordTokenizer, ids: list[int], history: Callable[[], tables.Columns] | None
-) -> None:
+def panel(tokenizer: WordTokenizer, ids: list[int], history: Callable[[], Columns] | None) -> None:
     chosen = widgets.switch("Format", params.FORMAT, FORMATS)
     with explained():
         export = EXPORTS[chosen].export(tokenizer.saved())

@@ -6,9 +6,8 @@ import pytest
 from bpe_core import train_bpe
 from bpe_core.text.display import glyph_groups, readable
 from bpe_core.text.token import END, Token
-from bpe_ui.elements import tables
 from bpe_ui.experiments.audit import markdown
-from bpe_ui.render import charts, inspector
+from bpe_ui.render import charts, csv_file, inspector
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import h, leaders
 from tests.conftest import TEXTS
@@ -61,7 +60,7 @@ def test_text_stays_text():
 
 def test_csv_holds_no_formula():
     cells = [*TEXTS["spreadsheet formula"].split(), "\t=1", 'a,"b"\n', -3]
-    rows = list(csv.reader(io.StringIO(tables.to_csv({"=x": cells}).decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(csv_file.to_csv({"=x": cells}).decode("utf-8-sig"))))
     assert [row[0] for row in rows] == [
         "'=x",
         "'=1+1",
