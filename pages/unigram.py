@@ -41,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         if seeds
         else "EM refits each piece's probability to how often it is expected to be used."
     )
-training = replace(training, size=size).with_options(em=em)
+training = replace(training, size=size).with_options(em=None if em == "bayes" else em)
 with st.container(key="above-player"):
     run = cached.run_as(UnigramRun, training)
 

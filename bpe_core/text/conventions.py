@@ -1,6 +1,6 @@
 """Conventions: rows of data that decide whose answer a run matches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import MAX_COUNT
@@ -13,6 +13,7 @@ class Convention:
     pipeline: Pipeline
     ties: str = "first"
     min_count: int = 1  # a pair that is rarer than this is never merged
+    equals: str = field(default="", compare=False)  # whose answer it gives
 
     def __post_init__(self) -> None:
         if not isinstance(self.pipeline, Pipeline):
@@ -25,17 +26,33 @@ class Convention:
 
 
 CONVENTIONS = {
-    "plain": Convention(Pipeline()),
-    "sennrich": Convention(Pipeline(boundary="end")),
-    "subword-nmt": Convention(Pipeline(split="spaces", boundary="glued"), "greatest-spelled", 2),
+    "plain": Convention(Pipeline(), equals="most tutorials"),
+    "sennrich": Convention(Pipeline(boundary="end"), equals="the 2016 paper"),
+    "subword-nmt": Convention(
+        Pipeline(split="spaces", boundary="glued"),
+        "greatest-spelled",
+        2,
+        equals="the paper's own tool",
+    ),
     "gpt2": Convention(
         Pipeline(split="gpt2", alphabet="bytes", byte_order="printable", boundary="space"),
         "smallest-ids",
+        equals="Hugging Face's trainer",
     ),
-    "minbpe": Convention(Pipeline(split="gpt4", alphabet="bytes", boundary="space")),
-    "cs336": Convention(Pipeline(split="gpt2", alphabet="bytes", boundary="space"), "greatest"),
+    "minbpe": Convention(
+        Pipeline(split="gpt4", alphabet="bytes", boundary="space"), equals="minbpe and tiktoken"
+    ),
+    "cs336": Convention(
+        Pipeline(split="gpt2", alphabet="bytes", boundary="space"),
+        "greatest",
+        equals="Stanford CS336",
+    ),
     # SentencePiece collapses spaces and line ends into one ▁, and cuts before each.
-    "sentencepiece": Convention(Pipeline(split="spaces", boundary="metaspace"), "shortest"),
-    "gage": Convention(Pipeline(split="none", alphabet="bytes"), "smallest"),
+    "sentencepiece": Convention(
+        Pipeline(split="spaces", boundary="metaspace"), "shortest", equals="SentencePiece"
+    ),
+    "gage": Convention(
+        Pipeline(split="none", alphabet="bytes"), "smallest", equals="BPE as a compressor"
+    ),
 }
 BERT = Convention(Pipeline(split="bert"))

@@ -19,7 +19,11 @@ def fingerprint(value: object) -> str:
         if isinstance(value, Corpus):
             return value.digest
         if dataclasses.is_dataclass(value):
-            return [plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
+            return [
+                plain(getattr(value, field.name))
+                for field in dataclasses.fields(value)
+                if field.compare
+            ]
         if isinstance(value, Mapping):
             return plain(list(value.items()))
         if isinstance(value, tuple | list):

@@ -44,7 +44,7 @@ def _own_facts(settings: Settings, tokenizer: WordTokenizer) -> dict[str, str]:
     run = cached.run(training)
     scoring = ALGORITHMS[training.algorithm].about.scoring
     if isinstance(run, MergeRun):
-        scoring = f"{SCORES[run.score]}. {ties}"
+        scoring = f"{SCORES.get(run.score, run.score)}. {ties}"
     return facts | {
         "Alphabet": f"{run.alphabet_size:,} tokens: {facts['Alphabet']}",
         "Corpus": f"{settings.corpus.name}, {plural(settings.corpus.size, 'byte')}",

@@ -128,6 +128,7 @@ def upload(
 
 def tabs(parameter: Choice, panels: Mapping[str, Panel]) -> None:
     """Tabs by parameter value, each with its title. Only the open one is computed."""
+    assert list(panels) == parameter.options, "Declare each tab in params.py."
     titles = {title: name for name, (title, _) in panels.items()}
     current = visits.choice(parameter)
     key = f"{visits.visit().page}-tab"

@@ -8,16 +8,6 @@ from bpe_core.training import ALGORITHMS
 from bpe_ui.session import params, visits, widgets
 from bpe_ui.session.settings import Settings
 
-EQUALS = {
-    "plain": "most tutorials",
-    "sennrich": "the 2016 paper",
-    "subword-nmt": "the paper's own tool",
-    "gpt2": "Hugging Face's trainer",
-    "minbpe": "minbpe and tiktoken",
-    "cs336": "Stanford CS336",
-    "sentencepiece": "SentencePiece",
-    "gage": "BPE as a compressor",
-}
 LABELS = {
     "normalise": {
         "none": "None",
@@ -57,7 +47,9 @@ SCORES = {"ratio": "Teaching ratio", "likelihood": "Likelihood gain", "frequency
 
 
 def convention_label(name: str, algorithm: str) -> str:
-    return f"{name} ({EQUALS[name]})" if name in EQUALS else ALGORITHMS[algorithm].about.usual_split
+    if name in CONVENTIONS:
+        return f"{name} ({CONVENTIONS[name].equals})"
+    return ALGORITHMS[algorithm].about.usual_split
 
 
 def _reset() -> None:
