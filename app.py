@@ -3,10 +3,12 @@
 import streamlit as st
 
 from bpe_core.training import ALGORITHMS
+from bpe_ui.elements import downloads
 from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME, WEB
-from bpe_ui.player.routes import ROUTES
+from bpe_ui.player import routes as player_routes
 from bpe_ui.server.process import tuned
+from bpe_ui.session import routes as visit_routes
 from bpe_ui.session.params import HOME_PAGE
 
 PAGES = {
@@ -38,4 +40,6 @@ def main() -> None:
     show(page.url_path, page.title, page.run)
 
 
-app = st.App(main, routes=ROUTES, lifespan=tuned)
+app = st.App(
+    main, routes=[*player_routes.ROUTES, *visit_routes.ROUTES, *downloads.ROUTES], lifespan=tuned
+)

@@ -43,10 +43,13 @@ def streamlit_run(script: Path) -> list[str]:
 
 @contextmanager
 def serving(
-    command: Sequence[str] = BPE_LAB, folder: Path | None = None, env: dict[str, str] | None = None
+    command: Sequence[str] = BPE_LAB,
+    folder: Path | None = None,
+    env: dict[str, str] | None = None,
+    port: int | None = None,
 ) -> Iterator[Server]:
     """`command` ends with its port flag."""
-    port = free_port()
+    port = port or free_port()
     process = subprocess.Popen(
         [*command, str(port)], cwd=folder, env=os.environ | (env or {}), stdout=subprocess.DEVNULL
     )

@@ -1,13 +1,15 @@
-"""What surrounds every page: the styles, the notices and the address bar."""
+"""What surrounds every page: the styles, the kept visit, the notices and the address bar."""
 
 from collections.abc import Callable
 from functools import cache
 
 import streamlit as st
 
-from bpe_ui.elements.messages import explained, note
+from bpe_ui.elements import downloads
+from bpe_ui.elements.messages import draw, explained, note
 from bpe_ui.paths import player_css, web_file
-from bpe_ui.session import components, links, visits
+from bpe_ui.render.markup import h
+from bpe_ui.session import components, keeping, links, undo, visits
 
 
 @cache
@@ -15,10 +17,25 @@ def _styles() -> str:
     return f"<style>{web_file('tokens.css')}{player_css()}{web_file('app.css')}</style>"
 
 
+def _start_again() -> None:
+    with st.popover(
+        "Start again", icon=":material/restart_alt:", type="tertiary", key="start-again"
+    ):
+        draw(
+            h("p", "This clears your text, corpus, uploads and settings from this browser."),
+            h("p.aside", "On a shared computer, do it before you leave, or close the tab."),
+            h("button.primary", "Clear my work", data_start_again=""),
+        )
+
+
 def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.set_page_config(page_title=f"{title} · BPE Lab")
     st.html(_styles())
     visit = visits.begin(path)
+    undo.follow(visit)
+    keeping.keep(visit)
+    undo.offer(visit)
+    _start_again()
     notices = st.empty()
     with explained():
         page()
@@ -27,3 +44,4 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
             note(" ".join(visit.notices))
         visit.notices.clear()
     components.page(links.query(visit.address()))
+    downloads.deliver()

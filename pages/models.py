@@ -23,7 +23,7 @@ from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, leaders, plural
 from bpe_ui.render.model_card import model_card
 from bpe_ui.server import hub
-from bpe_ui.session import components, models, params, visits, widgets
+from bpe_ui.session import components, models, params, uploads, visits, widgets
 from bpe_ui.toolbar import toolbar
 
 MOST = 10
@@ -43,17 +43,22 @@ def check_upload(data: bytes, name: str) -> None:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
-        has_upload = widgets.upload("Any model's tokenizer.json", "model", check_upload) is not None
-names = chosen_names()[:MOST]
+        file = uploads.one_file("Any model's tokenizer.json", "model", check_upload)
+names = [name for name in chosen_names() if file or name != models.UPLOAD][:MOST]
+offered = [*hub.OFFERED, models.UPLOAD] if file else list(hub.OFFERED)
+labels = {name: models.title(name) for name in [*offered, *names]}
 with chooser:
     st.multiselect(
-        "Models" + ", or type any hub name" * models.allows_any(),
-        list(dict.fromkeys([*hub.OFFERED, *[models.UPLOAD] * has_upload, *names])),
-        format_func=models.title,
+        "Models, or type any hub name" if models.allows_any() else "Models",
+        labels,
+        format_func=lambda name: labels.get(name, name),
         max_selections=MOST,
         accept_new_options=models.allows_any(),
-        **widgets.bind(params.MODELS, names),
+        # With the old file's name among its labels, the menu would take that for a typed hub name.
+        **widgets.bind(params.MODELS, names, twin=f"-{file.digest}-{file.name}" if file else ""),
     )
+if models.UPLOAD in chosen_names() and not file:
+    aside("This view had an uploaded tokenizer.json, which is not open now.")
 text = components.text_box("Your text", current.text, rows=1)
 
 loaded: dict[str, LibraryTokenizer] = {}

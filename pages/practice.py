@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from bpe_core.exercises import LEVELS, exercise
+from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import aside, draw, note
 from bpe_ui.learn import worksheet
 from bpe_ui.render.markup import h
@@ -18,7 +19,6 @@ KINDS = {
     "score": "WordPiece score",
     "path": "Unigram path",
 }
-session = st.session_state
 
 toolbar.plain("Can you do it by hand?")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     )
 number = visits.number(params.NUMBER)
 task, name = exercise(kind, level, seed, number), f"{kind}-{level}-{seed}-{number}"
-first_tries: dict[str, bool] = session.setdefault("first tries", {})
+first_tries: dict[str, bool] = visits.visit().memory.setdefault("first tries", {})
 
 left, right = st.container(border=True).columns([2, 3], gap="large")
 with left:
@@ -82,11 +82,6 @@ with st.container(horizontal=True):
         ("Answer key", "answer-key", True),
     ):
         sheet = partial(worksheet.sheet, level, seed, key=is_key)
-        st.download_button(
-            label,
-            sheet,
-            f"{file}-{level}-{seed}.html",
-            "text/html",
-            on_click="ignore",
-            icon=":material/print:",
+        downloads.button(
+            label, f"{file}-{level}-{seed}.html", sheet, key=file, icon=":material/print:"
         )

@@ -10,13 +10,13 @@ from bpe_core.analysis.measures import text_totals
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
 from bpe_core.merging.run import MergeRun
 from bpe_ui.compute import cached
-from bpe_ui.compute.keys import digest, fingerprint
+from bpe_ui.compute.keys import fingerprint
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.panels import explain, export
 from bpe_ui.render import inspector, merge_history
 from bpe_ui.render.chips import Chips, visible_bytes, word_starts
 from bpe_ui.render.markup import h
-from bpe_ui.session import components, params, visits, widgets
+from bpe_ui.session import components, params, uploads, visits, widgets
 from bpe_ui.session.settings import TITLES, chosen_algorithm
 from bpe_ui.toolbar import settings_form, toolbar
 
@@ -46,14 +46,14 @@ text = components.text_box("Your text", current.text)
 counts = known = history = None
 if algorithm == "file":
     with opener:
-        file = widgets.upload("A tokenizer that BPE Lab saved", "tokenizer", cached.opened)
+        file = uploads.one_file("A tokenizer that BPE Lab saved", "tokenizer", cached.opened)
     if file is None:
         raise InputError(
             "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
             " algorithm."
         )
-    source: object = digest(file[0])
-    tokenizer = cached.opened(*file)
+    source: object = file.digest
+    tokenizer = cached.opened(file.data, file.name)
 else:
     training, size = current.own()
     run = cached.run(training)

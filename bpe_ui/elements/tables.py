@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import plotly.graph_objects as go
 import streamlit as st
 
+from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import draw
 from bpe_ui.render.csv_file import Columns, to_csv
 from bpe_ui.render.markup import table
@@ -13,16 +14,10 @@ from bpe_ui.render.markup import table
 def download(
     name: str, columns: Columns | Callable[[], Columns], label: str = "Download CSV"
 ) -> None:
-    st.download_button(
-        label,
-        lambda: to_csv(columns() if callable(columns) else columns),
-        f"{name}.csv",
-        "text/csv",
-        key=f"csv-{name}",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
-    )
+    def make() -> bytes:
+        return to_csv(columns() if callable(columns) else columns)
+
+    downloads.button(label, f"{name}.csv", make, type="tertiary")
 
 
 def show(name: str, columns: Columns) -> None:

@@ -12,7 +12,7 @@ from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import RESULTS
-from bpe_ui.elements import tables
+from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.experiments.subjects import ask, opened, own, real_model
 from bpe_ui.render.markup import plural, table
@@ -122,12 +122,7 @@ def show(settings: Settings) -> None:
     )
     draw(table([], sheet.items()))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download as Markdown",
-            markdown(title, sheet),
-            "audit.md",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
+        downloads.button(
+            "Download as Markdown", "audit.md", lambda: markdown(title, sheet), type="primary"
         )
         tables.download("audit", {"Aspect": list(sheet), "Finding": list(sheet.values())})

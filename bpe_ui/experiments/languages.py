@@ -17,7 +17,7 @@ from bpe_ui.experiments.subjects import ask, real_model
 from bpe_ui.render import charts
 from bpe_ui.render.chips import segmented
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params, uploads, widgets
 from bpe_ui.session.settings import Settings
 
 BUDGET = 400  # merges
@@ -30,13 +30,13 @@ def _table(data: bytes, name: str) -> dict[str, list[str]]:
 def show(settings: Settings) -> None:
     ask("Does the same meaning cost the same in every language?")
     controls, body = st.container(horizontal=True, gap="medium"), st.container()
-    file = widgets.upload(
+    file = uploads.one_file(
         "Or use your own sentences: a CSV table with a column for each language",
         "parallel",
         _table,
         1,
     )
-    sentences = _table(*file) if file else samples.parallel()
+    sentences = _table(file.data, file.name) if file else samples.parallel()
     base = next(
         (name for name in sentences if name.lower() in ("english", "en")), next(iter(sentences))
     )

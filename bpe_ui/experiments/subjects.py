@@ -7,10 +7,9 @@ import streamlit as st
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.compute.keys import digest
 from bpe_ui.elements.messages import aside
 from bpe_ui.server import hub
-from bpe_ui.session import models, params, visits, widgets
+from bpe_ui.session import models, params, uploads, visits, widgets
 from bpe_ui.session.settings import Settings
 
 STAND_IN = "speeches-1m"
@@ -50,10 +49,10 @@ def real_model(own: str = "Trained here") -> Subject | None:
 
 def opened() -> Subject | None:
     """The saved file that is open on the Tokenize page, if that is the current tokenizer."""
-    file = visits.visit().files.get("tokenizer")
+    file = uploads.kept("tokenizer")
     if not file or visits.raw(params.ALGORITHM) != "file":
         return None
-    return Subject(file[1], cached.opened(*file), digest(file[0]))
+    return Subject(file.name, cached.opened(file.data, file.name), file.digest)
 
 
 def own(settings: Settings) -> Subject:

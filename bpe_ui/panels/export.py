@@ -6,7 +6,7 @@ import streamlit as st
 
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.formats.exports import EXPORTS
-from bpe_ui.elements import tables
+from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import aside, explained
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.csv_file import Columns
@@ -32,14 +32,7 @@ def panel(tokenizer: WordTokenizer, ids: list[int], history: Callable[[], Column
         export = EXPORTS[chosen].export(tokenizer.saved())
         with st.container(horizontal=True):
             for name, content in export.files.items():
-                st.download_button(
-                    f"Download {name}",
-                    content,
-                    name,
-                    on_click="ignore",
-                    type="primary",
-                    icon=":material/download:",
-                )
+                downloads.button(f"Download {name}", name, content.encode, type="primary")
         st.code(export.code, wrap_lines=True)
         if export.note:
             aside(export.note)

@@ -55,10 +55,13 @@ def history(run: MergeRun, key: object) -> None:
         ]
 
     def jump() -> None:
-        for row, _ in st.session_state["history-table"].selection.cells:
+        for row, _ in visits.widget_value("history-table")["selection"]["cells"]:
             if row < len(found):
                 visits.push(params.STEP, int(found["Rank"].iloc[row]))
 
+    # A selection reports only when it changes, so none is left standing.
+    if st.session_state.get("history-table", {}).get("selection", {}).get("cells"):
+        st.session_state["history-table"] = {"selection": {"cells": []}}
     st.dataframe(
         found,
         hide_index=True,

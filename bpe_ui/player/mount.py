@@ -5,9 +5,12 @@ from collections.abc import Callable
 import regex
 import streamlit as st
 
+from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
-from bpe_ui.player import routes, script, walkthrough
+from bpe_ui.elements import downloads
+from bpe_ui.player import routes, walkthrough
 from bpe_ui.player.reel import Reel
+from bpe_ui.render import script
 from bpe_ui.session import params, visits
 from bpe_ui.session.parameter import Number
 
@@ -30,20 +33,22 @@ def play(
     slot, key = f"reel {param.name}", f"{visits.visit().page}-player-{param.name}"
     if st.session_state.get(slot, [None])[0] != fingerprint(reel.key):
         st.session_state[slot] = fingerprint(reel.key), routes.publish(reel), reel
-    ticket = st.session_state[slot][1]
+    name, ticket, _ = st.session_state[slot]
 
     def rested() -> None:
-        view = st.session_state[key].get("view") or {}
+        view = visits.widget_value(key).get("view") or {}
         if "text" in view:
             visits.put(params.TEXT, view["text"])
-        if view.get("ticket") == ticket:  # and not a late word about the previous run
+        # A late word about the previous run, or from before the page set the step, is passed over.
+        revision = visits.visit().revision
+        if view.get("ticket") == ticket and view.get("revision", revision) == revision:
             visits.put(param, view["step"])
             for mode in (params.GUESS, params.PRESENT) if param is params.STEP else ():
                 visits.put(mode, view[mode.name] or None)
 
     def picked() -> None:
         choice = regex.fullmatch(
-            r"([0-9]+):([0-9]+-[0-9]+)", str(st.session_state[key].get("pick"))
+            r"([0-9]+):([0-9]+-[0-9]+)", str(visits.widget_value(key).get("pick"))
         )
         if choice and on_pick:
             on_pick(int(choice[1]), choice[2])
@@ -57,6 +62,7 @@ def play(
     }
     data = {
         "ticket": ticket,
+        "reel": name,
         "param": param.name,
         "revision": visits.visit().revision,
         "view": view,
@@ -69,14 +75,18 @@ def play(
 def offer_walkthrough(reel: Reel, title: str, step: int, text: str) -> None:
     steps = walkthrough.steps_kept(reel, step)
     is_whole = len(steps) > reel.last
-    st.download_button(
-        "Download this walkthrough"
-        + ("" if is_whole else f" (steps {steps[0]:,} to {steps[-1]:,})"),
-        lambda: walkthrough.page(reel, title, step, text),
+    part = "" if is_whole else f" (steps {steps[0]:,} to {steps[-1]:,})"
+
+    def make() -> str:
+        key, arguments = ("walkthrough", reel.key, title, step, text), (reel, title, step, text)
+        return cached.compute(
+            "Preparing the walkthrough…", key, walkthrough.build, *arguments, heavy=True
+        )
+
+    downloads.button(
+        f"Download this walkthrough{part}",
         "walkthrough.html",
-        "text/html",
-        on_click="ignore",
-        icon=":material/download:",
+        make,
         type="tertiary",
         help=(
             "One HTML file that plays this run with no server and no network."

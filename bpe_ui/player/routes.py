@@ -43,7 +43,7 @@ def texts(reel: Reel, window: int, text: str) -> str:
 async def _part(request: Request) -> Response:
     reel, window = _reels.get(request.path_params["ticket"]), request.path_params.get("window")
     if reel is None or (window is not None and not reel.window(window)):
-        return Response("This run is no longer on the server. Reload the page.", 404)
+        return Response("Reconnecting… If this stays, reload the page.", 404)
     try:
         if window is None:
             body = await run_in_threadpool(outline, reel)

@@ -8,10 +8,9 @@ from itertools import islice
 from markupsafe import Markup
 
 from bpe_core.progress import Progress, silent
-from bpe_ui.compute.shared import RESULTS
 from bpe_ui.paths import PLOTLY, player_css, web_file
-from bpe_ui.player import script
 from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, as_json, texts_json
+from bpe_ui.render import script
 from bpe_ui.render.markup import document, h
 
 MAX_WINDOWS = 256  # 8,192 steps
@@ -32,19 +31,17 @@ def _packed(text: str) -> str:
 def build(reel: Reel, title: str, step: int, text: str, progress: Progress = silent) -> str:
     steps, text = steps_kept(reel, step), text[:OWN_TEXT]
     windows, frames = range(steps[0] // WINDOW, steps[-1] // WINDOW + 1), reel.frames(steps)
+    packed = {}
+    for window in windows:
+        packed[window] = _packed(as_json(islice(frames, WINDOW)))
+        progress(len(packed) / len(windows))
     data = {
         "plotly": _packed(PLOTLY.read_text(encoding="utf-8")),
         "outline": _packed(json.dumps(reel.outline() | {"first": steps[0], "last": steps[-1]})),
         "view": _packed(json.dumps({"step": step, "text": text})),
-        "frames": {w: _packed(as_json(islice(frames, WINDOW))) for w in windows},
+        "frames": packed,
         "texts": {w: _packed(texts_json(reel, w, text)) for w in windows},
     }
     styles = web_file("tokens.css") + player_css() + web_file("standalone.css")
     code = f"{script.joined('hosts/file.js')}\nawait playFile({json.dumps(data)});"
     return document(title, styles, h("script", Markup(code), type="module"))
-
-
-def page(reel: Reel, title: str, step: int, text: str) -> str:
-    return RESULTS.in_worker(
-        ("walkthrough", reel.key, title, step, text), build, reel, title, step, text
-    )

@@ -21,11 +21,11 @@ def query(params: Mapping[str, str]) -> str:
     return "?" + urlencode(params, safe="/,:") if params else ""
 
 
-def _record(corpus: Corpus) -> str | list[tuple[str, int]]:
+def corpus_record(corpus: Corpus) -> str | list[tuple[str, int]]:
     return corpus.text if corpus.counts is None else list(corpus.counts.items())
 
 
-def _corpus(record: str | list[tuple[str, int]], name: str) -> Corpus:
+def from_record(record: str | list[tuple[str, int]], name: str) -> Corpus:
     corpus = as_corpus(record if isinstance(record, str) else dict(record))
     return Corpus(corpus.text, corpus.counts, name)
 
@@ -34,7 +34,7 @@ def pack(corpus: Corpus) -> str | None:
     """The `data` parameter, or None for a corpus that no link could hold."""
     if corpus.stored > MAX_UNPACKED:
         return None
-    data = json.dumps(_record(corpus), ensure_ascii=False, separators=(",", ":")).encode()
+    data = json.dumps(corpus_record(corpus), ensure_ascii=False, separators=(",", ":")).encode()
     packed = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     return f"{VERSION}.{packed}" if len(data) <= MAX_UNPACKED else None
 
@@ -51,7 +51,7 @@ def read_link(params: Mapping[str, str]) -> tuple[dict[str, str], Corpus | None]
         data = unpacker.decompress(base64.urlsafe_b64decode(packed + "==="), MAX_UNPACKED + 1)
         if version != str(VERSION) or not unpacker.eof:
             raise ValueError("cut short, too large, or of another version")
-        return rest | {"corpus": "custom"}, _corpus(json.loads(data), "Shared corpus")
+        return rest | {"corpus": "custom"}, from_record(json.loads(data), "Shared corpus")
     except (ValueError, TypeError, RecursionError, zlib.error):
         raise InputError(
             "The corpus in this link is damaged or too large, so the defaults are shown. "
@@ -60,7 +60,7 @@ def read_link(params: Mapping[str, str]) -> tuple[dict[str, str], Corpus | None]
 
 
 def setup_file(page: str, params: Mapping[str, str], corpus: Corpus | None) -> str:
-    record = None if corpus is None else _record(corpus)
+    record = None if corpus is None else corpus_record(corpus)
     setup = {"bpe_lab_setup": VERSION, "page": page, "params": params, "corpus": record}
     return json.dumps(setup, ensure_ascii=False)
 
@@ -71,7 +71,7 @@ def read_setup(data: bytes, name: str) -> tuple[str, dict[str, str], Corpus | No
         setup = json.loads(data)
         if setup["bpe_lab_setup"] <= VERSION:
             params = {key: value.encode().decode() for key, value in setup["params"].items()}
-            corpus = None if setup["corpus"] is None else _corpus(setup["corpus"], name)
+            corpus = None if setup["corpus"] is None else from_record(setup["corpus"], name)
             return str(setup["page"]), params, corpus
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise InputError(

@@ -9,7 +9,7 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.keys import digest
 from bpe_ui.compute.shared import SharedWork
 from bpe_ui.server import hub
-from bpe_ui.session import visits
+from bpe_ui.session import uploads
 
 UPLOAD = "upload"  # stands for the visitor's own file wherever a hub name can
 _MODELS = SharedWork(budget=650_000_000)
@@ -21,8 +21,9 @@ def allows_any() -> bool:
 
 
 def title(name: str) -> str:
-    file = visits.visit().files.get("model")
-    return file[1] if name == UPLOAD and file else hub.OFFERED.get(name, name)
+    if name != UPLOAD:
+        return hub.OFFERED.get(name, name)
+    return file.name if (file := uploads.kept("model")) else "An uploaded file"
 
 
 def from_file(data: bytes, name: str) -> LibraryTokenizer:
@@ -35,16 +36,16 @@ def from_file(data: bytes, name: str) -> LibraryTokenizer:
 
 def key(name: str) -> object:
     """What identifies a model among cached results."""
-    return digest(visits.visit().files["model"][0]) if name == UPLOAD else name
+    return file.digest if name == UPLOAD and (file := uploads.kept("model")) else name
 
 
 def load(name: str) -> LibraryTokenizer:
     if name == UPLOAD:
-        if "model" not in visits.visit().files:
+        if not (file := uploads.kept("model")):
             raise InputError(
                 "No tokenizer.json has been uploaded. Upload one on the Real models page."
             )
-        return from_file(*visits.visit().files["model"])
+        return from_file(file.data, file.name)
     if name not in hub.OFFERED and not allows_any():
         raise InputError(
             f"This server fetches only the offered models, and {name[:60]} is not one. "

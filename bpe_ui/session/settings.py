@@ -127,6 +127,7 @@ def current_settings(default: str) -> Settings:
     visit = visits.visit()
     if visits.raw(params.CORPUS) == "custom" and visit.custom is None:
         visit.open(visit.page, {}, None)
+        visit.before = None
         visit.notices.append(
             "That address was for a typed or uploaded corpus, which it does not hold, so the "
             "defaults are shown. “Share” makes a link that does."

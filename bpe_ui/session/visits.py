@@ -1,42 +1,70 @@
 """One visitor's choices, as the raw strings that a link carries. params.py declares them."""
 
+import copy
+import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import regex
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bpe_core import InputError
 from bpe_core.text.corpus import Corpus
 from bpe_ui.session import links
+from bpe_ui.session.file import File
 from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, Text
 from bpe_ui.session.params import CORPUS, DATA, SHARED_NAMES, TYPED_NAMES
 
 T = TypeVar("T")
 
 
+class Earlier(NamedTuple):
+    """A visit's choices at some moment."""
+
+    shared: dict[str, str]
+    pages: dict[str, dict[str, str]]
+    custom: Corpus | None
+
+
 @dataclass
 class Visit:
+    # What the browser keeps a copy of. See keeping.py.
+    id: str = field(default_factory=secrets.token_urlsafe)
     page: str = ""
     shared: dict[str, str] = field(default_factory=dict)
     pages: dict[str, dict[str, str]] = field(default_factory=dict)
     arrived_with: dict[str, str] = field(default_factory=dict)
     custom: Corpus | None = None
+    files: dict[str, list[File]] = field(default_factory=dict)  # uploads, by their use
+    memory: dict[str, Any] = field(default_factory=dict)  # other work, as JSON: drafts, scores
+
+    # What lasts only as long as this server's session.
+    ticket: str = field(default_factory=secrets.token_urlsafe)  # names it in the browser's requests
+    inbox: dict[str, bytes] = field(default_factory=dict)  # what those requests brought
     corpus_shown: str = ""  # the sample that this page shows, whether chosen or its default
     notices: list[str] = field(default_factory=list)
-    files: dict[str, tuple[bytes, str]] = field(default_factory=dict)  # uploads, by their use
+    problems: dict[str, str] = field(default_factory=dict)  # why an upload was refused, by its use
+    uploads: int = 0  # how many there have been
     revision: int = 0  # raised when Python changes what a browser component owns
+    before: Earlier | None = None  # at the start of the previous run
+    undo: Earlier | None = None  # before a change that cleared some work
 
     def store(self, name: str) -> dict[str, str]:
         return self.shared if name in SHARED_NAMES else self.pages.setdefault(self.page, {})
 
     def open(self, page: str, params: Mapping[str, str], corpus: Corpus | None) -> None:
-        self.page, self.shared, self.pages = page, {}, {}
+        self.page, self.shared, self.pages, self.arrived_with = page, {}, {}, {}
         self.custom = corpus or self.custom
+        self.corpus_shown = ""
         self.revision += 1
         for name, value in params.items():
             self.store(name)[name] = value
+
+    def now(self) -> Earlier:
+        return Earlier(dict(self.shared), copy.deepcopy(self.pages), self.custom)
 
     def params(self) -> dict[str, str]:
         corpus = {"corpus": self.corpus_shown} if self.corpus_shown else {}
@@ -55,21 +83,49 @@ class Visit:
         return shown
 
 
+# A newer click stops a run at its next use of st.session_state, even inside a callback, and what
+# the callback was recording is then lost. So callbacks use only `visit` and `widget_value`.
+_by_session: WeakValueDictionary[str, Visit] = WeakValueDictionary()
+
+
+def _session() -> str:
+    context = get_script_run_ctx()
+    assert context, "A visit can only be read from its own page."
+    return context.session_id
+
+
 def visit() -> Visit:
-    return cast(Visit, st.session_state["visit"])
+    return _by_session[_session()]
+
+
+def widget_value(key: str) -> Any:
+    return st.session_state.to_dict().get(key)
+
+
+def with_ticket(ticket: str) -> Visit | None:
+    return next((each for each in list(_by_session.values()) if each.ticket == ticket), None)
 
 
 def begin(page: str) -> Visit:
     """Only a visit's first run reads the address; after that, the address follows the visit."""
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-        try:
-            visit().open(page, *links.read_link(st.query_params.to_dict()))
-            visit().arrived_with = st.query_params.to_dict()
-        except InputError as error:
-            visit().notices.append(str(error))
-    visit().page, visit().corpus_shown = page, ""
-    return visit()
+        st.session_state["visit"] = _from_address(page)
+    current: Visit = st.session_state["visit"]
+    _by_session[_session()] = current
+    if page != current.page:
+        current.page, current.corpus_shown, current.undo = page, "", None
+        current.problems.clear()
+    return current
+
+
+def _from_address(page: str) -> Visit:
+    new, link = Visit(page=page), st.query_params.to_dict()
+    try:
+        new.open(page, *links.read_link(link))
+        new.arrived_with = link
+    except InputError as error:
+        new.notices.append(str(error))
+    return new
 
 
 def raw(parameter: Parameter) -> str | None:
@@ -107,6 +163,7 @@ def push(parameter: Parameter, value: object) -> None:
 def reject(parameter: Parameter) -> None:
     name = parameter.name
     value = visit().store(name).pop(name)
+    visit().before = None  # a bad value is no work to offer back
     if visit().arrived_with.get(name) == value:
         visit().notices.append(
             f"The link's {name}={value[:40]} is not valid, so the default is used."

@@ -22,13 +22,17 @@ def bind(
         st.session_state[key] = value
 
     def changed() -> None:
-        if key in st.session_state:
-            new = st.session_state[key]
-            visits.put(parameter, ",".join(new) if isinstance(new, list) else new)
-            if then:
-                then()
+        new = visits.widget_value(key)
+        visits.put(parameter, ",".join(new) if isinstance(new, list) else new)
+        if then:
+            then()
 
     return {"key": key, "on_change": changed}
+
+
+def twin_for(labels: Mapping[str, str]) -> str:
+    """The browser holds a menu's label, not its value, so other labels need another widget."""
+    return f"-{zlib.crc32(ascii(labels).encode())}"
 
 
 def select(
@@ -40,9 +44,7 @@ def select(
     **extra: Any,
 ) -> str:
     value = visits.choice(parameter, default, labels)
-    # The browser holds a menu's label, not its value, so other labels need another widget.
-    twin = f"-{zlib.crc32(ascii(labels).encode())}"
-    bound = bind(parameter, value, then, twin)
+    bound = bind(parameter, value, then, twin_for(labels))
     st.selectbox(label, labels, format_func=labels.__getitem__, **bound, **extra)
     return value
 
@@ -108,24 +110,6 @@ def size(parameter: Number, default: int, sizes: range) -> int:
     return value
 
 
-def upload(
-    label: str, use: str, check: Callable[[bytes, str], object], limit: int = 50
-) -> tuple[bytes, str] | None:
-    """The last file that passed `check`. It is kept for the visit, and a bad one leaves it be."""
-    files, key = visits.visit().files, f"upload-{use}"
-
-    def removed() -> None:
-        if not st.session_state[key]:
-            files.pop(use, None)
-
-    file = st.file_uploader(label, key=key, max_upload_size=limit, on_change=removed)
-    if file and files.get(use) != (file.getvalue(), file.name):
-        with explained():
-            check(file.getvalue(), file.name)
-            files[use] = file.getvalue(), file.name
-    return files.get(use)
-
-
 def tabs(parameter: Choice, panels: Mapping[str, Panel]) -> None:
     """Tabs by parameter value, each with its title. Only the open one is computed."""
     assert list(panels) == parameter.options, "Declare each tab in params.py."
@@ -136,7 +120,7 @@ def tabs(parameter: Choice, panels: Mapping[str, Panel]) -> None:
         list(titles),
         default=panels[current][0],
         key=key,
-        on_change=lambda: visits.put(parameter, titles[st.session_state[key]]),
+        on_change=lambda: visits.put(parameter, titles[visits.widget_value(key)]),
     )
     with containers[list(panels).index(current)], explained():
         panels[current][1]()

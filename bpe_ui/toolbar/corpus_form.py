@@ -1,122 +1,150 @@
 """The visitor's own corpus: uploaded, typed, or as a table. A fault leaves the last in place."""
 
+import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import islice
 
 import pandas as pd
 import streamlit as st
 
 from bpe_core import InputError, Pipeline
-from bpe_core.errors import utf8
-from bpe_core.limits import MAX_COUNT
-from bpe_core.reading import read_corpora, read_corpus
+from bpe_core.errors import ColumnError
+from bpe_core.limits import MAX_CORPUS_BYTES, MAX_COUNT
+from bpe_core.reading import describe, read_corpora, read_corpus
 from bpe_core.text.corpus import Corpus, as_corpus
-from bpe_ui.elements.messages import aside, problem
-from bpe_ui.session import params, visits
+from bpe_ui.elements.messages import aside, draw, problem
+from bpe_ui.render.markup import h, table
+from bpe_ui.session import components, params, uploads, visits, widgets
+from bpe_ui.session.file import File
 from bpe_ui.session.settings import Settings
 
-KINDS = {"": "Detect", "text": "Text", "counts": "Word counts"}
+KINDS = {"": "Detect", "text": "Plain text", "counts": "Word counts"}
 ENCODINGS = (
-    "utf-8 utf-16 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 koi8-r"
-    " mac-roman shift-jis euc-jp gb18030 big5 euc-kr"
+    "utf-8 utf-16 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257"
+    " iso8859-2 koi8-r mac-roman shift-jis euc-jp gb18030 big5 euc-kr"
 )
 TABLE_ROWS = 100
-session = st.session_state
+PREVIEW_ROWS = 4
+USE = "corpus"  # its name among the visit's files and problems
 
 
-def forget_problem() -> None:
-    session.pop("corpus problem", None)
-
-
-def _use(read: Callable[[], Corpus]) -> None:
+def _use(read: Callable[[], Corpus], source: str) -> bool:
+    visit = visits.visit()
     try:
         corpus = read()
     except InputError as error:
-        session["corpus problem"] = f"{error} The previous corpus is still in use."
-        return
-    forget_problem()
-    visits.visit().custom = corpus
-    visits.visit().arrived_with.pop("data", None)
-    visits.push(params.CORPUS, "custom")
+        visit.problems[USE] = f"{error} The previous corpus is still in use."
+        return False
+    visit.problems.pop(USE, None)
+    if visits.raw(params.CORPUS) != "custom" or not visit.custom or corpus != visit.custom:
+        visit.arrived_with.pop(params.DATA.name, None)
+        visits.push(params.CORPUS, "custom")
+    visit.custom = corpus
+    visit.memory["corpus source"] = [source, corpus.digest]
+    return True
+
+
+def _is_from(source: str, settings: Settings) -> bool:
+    return visits.visit().memory.get("corpus source") == [source, settings.corpus.digest]
+
+
+def _option(label: str, name: str, labels: Mapping[str, str], then: Callable[[], object]) -> None:
+    """A choice about how to read, which the visit remembers."""
+    chosen = visits.visit().memory.setdefault("reading", {})
+    key = f"reading-{name}{widgets.twin_for(labels)}"
+
+    def changed() -> None:
+        chosen[name] = visits.widget_value(key)
+        if name == "column":
+            chosen.pop("kind", None)
+        elif name in ("kind", "encoding"):
+            chosen.pop("column", None)  # the columns may be others now
+        then()
+
+    st.session_state[key] = chosen.get(name, "") if chosen.get(name, "") in labels else ""
+    st.selectbox(label, labels, format_func=labels.__getitem__, key=key, on_change=changed)
+
+
+def _chosen(name: str) -> str | None:
+    return visits.visit().memory.get("reading", {}).get(name) or None
+
+
+# Upload
 
 
 def _read_files() -> None:
-    if files := session.get("corpus files"):
-        options = {
-            "encoding": session.get("corpus-encoding"),
-            "kind": session.get("corpus-file-kind"),
-        }
-        _use(
-            lambda: read_corpora(files, **{name: value or None for name, value in options.items()})
-        )
+    visit = visits.visit()
+
+    def read() -> Corpus:
+        files = [(file.data, file.name) for file in visit.files[USE]]
+        options = {name: _chosen(name) for name in ("encoding", "kind", "column")}
+        try:
+            corpus = read_corpora(files, **options)
+        except ColumnError as error:
+            visit.memory["columns"] = list(error.columns)
+            raise
+        visit.memory["columns"] = list(corpus.columns) or visit.memory.get("columns", [])
+        return corpus
+
+    _use(read, "upload")
 
 
-def _uploader_key() -> str:
-    return f"corpus-upload-{session.get('corpus uploads', 0)}"
+def _uploaded(files: list[File]) -> None:
+    visit = visits.visit()
+    visit.files[USE] = files  # even if they are refused, since another reading may suit them
+    visit.memory |= {"reading": {"typed kind": _chosen("typed kind") or ""}, "columns": []}
+    _read_files()
 
 
-def _uploaded() -> None:
-    """Each upload replaces the last, so a fresh uploader takes the used one's place."""
-    if files := session.get(_uploader_key()):
-        session["corpus files"] = [(file.getvalue(), file.name) for file in files]
-        session["corpus uploads"] = session.get("corpus uploads", 0) + 1
-        session["corpus-encoding"] = session["corpus-file-kind"] = ""
-        _read_files()
+def _upload(settings: Settings) -> None:
+    label = "Text, code, word counts or a dataset (CSV, JSON Lines, Parquet), up to 20 MB in all"
+    uploads.uploader(label, USE, _uploaded, MAX_CORPUS_BYTES // 1_000_000, several=True)
+    visit = visits.visit()
+    if USE not in visit.files:
+        return
+    names = h("b", ", ".join(file.name for file in visit.files[USE]))
+    if _is_from("upload", settings) and USE not in visit.problems:
+        aside(names, f" was read as {describe(settings.corpus)}. It begins:")
+        _preview(settings.corpus)
+    else:
+        aside("Last upload: ", names)
+    with st.container(horizontal=True):
+        _option("Read it as", "kind", KINDS, _read_files)
+        if columns := visit.memory.get("columns"):
+            _option("Column", "column", {"": "Detect"} | {c: c for c in columns}, _read_files)
+        encodings = {"": "Detect"} | {name: name for name in ENCODINGS.split()}
+        _option("Encoding", "encoding", encodings, _read_files)
+
+
+def _preview(corpus: Corpus) -> None:
+    if corpus.counts is None:
+        lines = filter(str.strip, corpus.text[:20_000].split("\n"))
+        rows = [h("p", line[:200], dir="auto") for line in islice(lines, PREVIEW_ROWS)]
+    else:
+        first = islice(corpus.counts.items(), PREVIEW_ROWS)
+        rows = [table([], ([h("bdi", word[:60]), f"{count:,}"] for word, count in first), "tight")]
+    draw(h("div.card.preview", rows), (h("p.note", each) for each in corpus.notes[:3]))
+
+
+# Type or paste
 
 
 def _read_typed() -> None:
     def read() -> Corpus:
-        data, kind = utf8(session.get("corpus-typed", "")), session.get("corpus-typed-kind") or None
+        data, kind = visits.visit().inbox.pop(components.DRAFT, b""), _chosen("typed kind")
         return replace(read_corpus(data, "Your text", encoding="utf-8", kind=kind), encoding="")
 
-    _use(read)
-
-
-def _kind(key: str, on_change: Callable[[], None]) -> None:
-    st.selectbox(
-        "Read it as",
-        KINDS,
-        format_func=KINDS.__getitem__,
-        key=key,
-        on_change=on_change,
-        persist_state="session",
-    )
-
-
-def _upload() -> None:
-    st.file_uploader(
-        "Text, source code or word counts: one file or several, up to 20 MB in all",
-        accept_multiple_files=True,
-        max_upload_size=20,
-        key=_uploader_key(),
-        on_change=_uploaded,
-    )
-    if files := session.get("corpus files"):
-        aside("Last upload: ", ", ".join(name for _, name in files))
-        with st.container(horizontal=True):
-            _kind("corpus-file-kind", _read_files)
-            st.selectbox(
-                "Encoding",
-                ["", *ENCODINGS.split()],
-                format_func=lambda name: name or "Detect",
-                key="corpus-encoding",
-                on_change=_read_files,
-                persist_state="session",
-            )
+    _use(read, "typed")
 
 
 def _type() -> None:
-    st.text_area(
-        "Text, or a word and its count on each line",
-        placeholder="low 5\nlower 2\nnewest 6",
-        height=130,
-        key="corpus-typed",
-        persist_state="session",
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        _kind("corpus-typed-kind", _read_typed)
-        st.button("Use this text", type="primary", on_click=_read_typed)
+    _option("Read it as", "typed kind", KINDS, lambda: None)
+    components.corpus_box("Text, or a word and its count on each line", _read_typed)
+
+
+# Table of counts
 
 
 def from_table(table: pd.DataFrame) -> Corpus:
@@ -132,58 +160,64 @@ def from_table(table: pd.DataFrame) -> Corpus:
     return replace(as_corpus(counts), name="Your table")
 
 
-def _use_table(settings: Settings) -> None:
+def _first_rows(corpus: Corpus) -> list[tuple[str, int]]:
+    words = corpus.counts or Corpus(corpus.text[:50_000]).words(Pipeline())
+    return (
+        list(words.items()) if len(words) <= TABLE_ROWS else Counter(words).most_common(TABLE_ROWS)
+    )
+
+
+def _use_table(settings: Settings, edited: pd.DataFrame) -> None:
     """An edited example keeps its settings and its text, so that only the edit differs."""
+    visit = visits.visit()
     kept = {**settings.preset, "text": settings.text} if settings.preset else {}
-    _use(lambda: from_table(session["table draft"]))
-    if "corpus problem" not in session:
-        visits.visit().shared = kept | visits.visit().shared
+    if _use(lambda: from_table(edited), "table") and visit.custom:
+        visit.shared = kept | visit.shared
+        visit.memory["table"]["for"] = visit.custom.digest
+    st.rerun()
 
 
 def _table(settings: Settings) -> None:
-    digest = settings.corpus.digest
-    if session.get("table for") != digest:
-        words = settings.corpus.counts or Corpus(settings.corpus.text[:50_000]).words(Pipeline())
-        rows = (
-            list(words.items())
-            if len(words) <= TABLE_ROWS
-            else Counter(words).most_common(TABLE_ROWS)
-        )
-        session["table for"], session["table draft"] = (
-            digest,
-            pd.DataFrame(rows, columns=["Word", "Count"]),
-        )
-    key = f"corpus-table-{digest}"
-    if key not in session:  # the editor was closed: open it on the edits made so far
-        session["table start"] = session["table draft"].reset_index(drop=True)
+    memory, digest = visits.visit().memory, settings.corpus.digest
+    if memory.get("table", {}).get("for") != digest:
+        memory["table"] = {"for": digest, "from": digest, "rows": _first_rows(settings.corpus)}
+        st.session_state.pop("table start", None)
+    draft = memory["table"]
+    key = f"corpus-table-{draft['from']}"
+    if key not in st.session_state or "table start" not in st.session_state:
+        # The editor was closed: open it on the edits made so far.
+        st.session_state["table start"] = pd.DataFrame(draft["rows"], columns=["Word", "Count"])
     count = st.column_config.NumberColumn(min_value=0, max_value=MAX_COUNT, step=1, default=1)
-    session["table draft"] = st.data_editor(
-        session["table start"],
+    edited = st.data_editor(
+        st.session_state["table start"],
         num_rows="dynamic",
         hide_index=True,
         height=220,
         column_config={"Count": count},
         key=key,
     )
+    rows = json.loads(edited.to_json(orient="values"))
+    is_edited = rows != [list(row) for row in draft["rows"]]
+    draft["rows"] = rows
     if len(settings.corpus.counts or ()) not in range(1, TABLE_ROWS + 1):
         aside(f"The table starts from at most {TABLE_ROWS} common words of the current corpus.")
-    st.button(
-        "Use this table",
-        type="primary",
-        on_click=lambda: _use_table(settings),
-    )
+    # The editor reports a moment after a click elsewhere, so a table in use follows its edits.
+    if st.button("Use this table", type="primary") or (is_edited and _is_from("table", settings)):
+        _use_table(settings, edited)
+    if is_edited:
+        st.rerun()  # so that the browser's copy has the edit
 
 
 def form(settings: Settings) -> None:
-    with st.container(width=480):
-        upload, typed, table = st.tabs(["Upload", "Type or paste", "Table of counts"])
+    with st.container(width=520):
+        upload, typed, counts = st.tabs(["Upload", "Type or paste", "Table of counts"])
         with upload:
-            _upload()
+            _upload(settings)
         with typed:
             _type()
-        with table:
+        with counts:
             _table(settings)
-        if "corpus problem" in session:
-            problem(session["corpus problem"])
+        if fault := visits.visit().problems.get(USE):
+            problem(fault)
         elif settings.name == "custom":
             aside(f"Now training on {settings.corpus.name}. Click outside this box to see it.")

@@ -1,15 +1,19 @@
 """A link to what is on screen, its QR code, and the setup as a file."""
 
+from functools import partial
 from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
-from bpe_ui.elements.messages import aside, draw, note
+from bpe_ui.elements import downloads
+from bpe_ui.elements.messages import aside, draw, note, problem
 from bpe_ui.paths import HOME
 from bpe_ui.render.markup import h
 from bpe_ui.server import hub
-from bpe_ui.session import links, visits
+from bpe_ui.session import links, uploads, visits
+from bpe_ui.session.file import File
+from bpe_ui.session.params import HOME_PAGE
 
 
 def form() -> None:
@@ -38,23 +42,19 @@ def form() -> None:
                 " It works on this computer only: for a class, start with bpe-lab --host 0.0.0.0."
                 * is_local,
             )
-        for _, name in visit.files.values():
-            aside(f"The uploaded {name} does not travel with it. Send that file too.")
-        st.download_button(
-            "Download the setup",
-            lambda: links.setup_file(page, params, corpus),
-            "bpe-lab-setup.json",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        _open_setup()
+        for use, files in visit.files.items():
+            if use != "corpus":
+                aside(f"The uploaded {files[0].name} does not travel with it. Send that file too.")
+        setup = partial(links.setup_file, page, params, corpus)
+        downloads.button("Download the setup", "bpe-lab-setup.json", setup)
+        uploads.uploader("Open a setup file", "setup", _open_setup, 50)
+        if "setup" in visit.problems:
+            problem(visit.problems["setup"])
 
 
-def _open_setup() -> None:
-    key = f"setup-upload-{visits.visit().revision}"  # a fresh uploader once a file is opened
-    if file := st.file_uploader("Open a setup file", key=key):
-        page, params, corpus = links.read_setup(file.getvalue(), file.name)
-        scripts = {path.stem: path for path in (HOME / "pages").glob("*.py")}
-        page = page if page in scripts else ""
-        visits.visit().open(page, params, corpus)
-        st.switch_page(scripts[page or "bpe"])
+def _open_setup(files: list[File]) -> None:
+    page, params, corpus = links.read_setup(files[0].data, files[0].name)
+    scripts = {path.stem: path for path in (HOME / "pages").glob("*.py")}
+    page = page if page in scripts and page != HOME_PAGE else ""
+    visits.visit().open(page, params, corpus)
+    st.switch_page(scripts[page or HOME_PAGE])

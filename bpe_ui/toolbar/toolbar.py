@@ -9,7 +9,7 @@ from bpe_core.training import ALGORITHMS
 from bpe_ui.elements.messages import draw, explained
 from bpe_ui.render.markup import h, plural
 from bpe_ui.samples import SAMPLES
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.session import params, undo, visits, widgets
 from bpe_ui.session.settings import Settings, current_settings
 from bpe_ui.toolbar import corpus_form, settings_form, share
 
@@ -17,7 +17,7 @@ from bpe_ui.toolbar import corpus_form, settings_form, share
 def _popover(label: str, icon: str, content: Callable[[], None]) -> None:
     key = f"{visits.visit().page}-{icon}-popover"
     popover = st.popover(
-        label, icon=f":material/{icon}:", key=key, on_change=corpus_form.forget_problem
+        label, icon=f":material/{icon}:", key=key, on_change=visits.visit().problems.clear
     )
     if popover.open:
         with popover, explained():
@@ -26,7 +26,9 @@ def _popover(label: str, icon: str, content: Callable[[], None]) -> None:
 
 def _chose_corpus() -> None:
     sample = SAMPLES.get(visits.raw(params.CORPUS) or "")
-    if sample and sample.settings:  # a published example comes with its source's settings
+    if sample is None:
+        undo.return_to_own_corpus(visits.visit())
+    elif sample.settings:  # a published example comes with its source's settings
         for parameter in *params.SETTINGS, params.CONVENTION, params.SPECIALS, params.MERGES:
             visits.visit().shared.pop(parameter.name, None)
 
@@ -90,4 +92,6 @@ def _about(current: Settings, algorithm: str) -> str:
         else f"word counts ({plural(len(corpus.counts), 'word')})"
     )
     encoding = f" in {corpus.encoding}" if corpus.encoding else ""
+    if corpus.column:
+        encoding += f", from column “{corpus.column}”"
     return " ".join([f"{corpus.name}: read as {kind}{encoding}.", *corpus.notes[:3], convention])

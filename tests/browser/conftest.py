@@ -32,9 +32,11 @@ def visit(browser, server):
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
             faults.append(request.url)
 
-    def open_page(path="", **options):
+    def open_page(path="", script="", **options):
         options = {"viewport": {"width": 1280, "height": 720}} | options
         contexts.append(browser.new_context(**options))
+        if script:
+            contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))
@@ -54,6 +56,7 @@ def settle(page):
     expect(page.locator(".st-key-lab-page")).to_be_attached()
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     expect(page.locator(".lab").first).to_be_attached()
+    expect(page.locator(".toast.reconnecting")).to_have_count(0)
     page.wait_for_function(MOUNTED)
     expect(page.locator(".player.loading")).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
@@ -87,3 +90,21 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     return started.value
+
+
+def upload(page, name, content):
+    content = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def open_panel(page, name, tab=None):
+    page.get_by_role("button", name=name).click()
+    if tab:
+        page.get_by_role("tab", name=tab).click()
+
+
+def close_panel(page):
+    press(page, "Escape")
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+    settle(page)

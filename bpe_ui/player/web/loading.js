@@ -9,7 +9,7 @@ import { Windows } from "./windows.js";
 /** @import { Source } from "./reel.js" */
 /** @import { Player, View } from "./state.js" */
 
-const NO_ANSWER = "The server is not answering. Start it, then press a key.";
+const NO_ANSWER = "The server is not answering. This page carries on when it is back.";
 
 /**
  * The panels keep showing the previous reel until this one arrives, so nothing flashes.
@@ -23,7 +23,7 @@ export async function openReel(player, source, view = {}) {
   state.source = source;
   Object.assign(state.view, view);
 
-  const sent = await source.outline().catch((error) => fail(player, error));
+  const sent = await source.outline().catch((error) => failIfCurrent(player, source, error));
   const isReplaced = source !== state.source;
   if (!sent || isReplaced) return;
 
@@ -65,6 +65,16 @@ export function fail(player, error) {
   announce(player, (panel) => panel.onFailure?.(message));
 }
 
+/**
+ * A late failure of a reel that has since been replaced is no news.
+ * @param {Player} player
+ * @param {Source | null} source
+ * @param {unknown} error
+ */
+function failIfCurrent(player, source, error) {
+  if (source === player.state.source) fail(player, error);
+}
+
 /** @param {unknown} error */
 function explain(error) {
   if (error instanceof TypeError) return NO_ANSWER; // how fetch says that nothing answered
@@ -90,9 +100,10 @@ function forgetReel(player) {
  * @param {(number: number) => Promise<Content>} load
  */
 function windowsFor(player, load) {
+  const { source } = player.state;
   return new Windows(
     load,
     () => paint(player),
-    (error) => fail(player, error),
+    (error) => failIfCurrent(player, source, error),
   );
 }

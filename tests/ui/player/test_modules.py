@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from bpe_ui.paths import PLAYER_WEB
-from bpe_ui.player.script import joined
+from bpe_ui.render.script import joined
 
 MODULES = {
     path.relative_to(PLAYER_WEB).as_posix(): path.read_text(encoding="utf-8")

@@ -1,15 +1,9 @@
 // Everything that the player asks of the server; bpe_ui/player/routes.py is the other side.
 
+import { askServer, labUrl } from "../../../web/server.js";
+
 /** @import { Plotly } from "../panels/plotly.js" */
 /** @import { Source } from "../reel.js" */
-
-/**
- * Every address of the server's is built here.
- * @param {string} path
- */
-function labUrl(path) {
-  return `/lab/${path}`;
-}
 
 /**
  * @param {string} ticket The server's name for one visitor's reel.
@@ -29,9 +23,7 @@ export function serverSource(ticket) {
  * @param {RequestInit} [options]
  */
 async function fetchJson(path, options) {
-  const response = await fetch(labUrl(path), options);
-  if (!response.ok) throw new Error(await response.text()); // worded for the visitor
-  return response.json();
+  return (await askServer(path, options)).json();
 }
 
 /** All the players of a page share one download. */

@@ -3,7 +3,9 @@
 import { takeFocus } from "../input/focus.js";
 import { openReel, setText } from "../loading.js";
 import { closePlayer, createPlayer, redrawIfRestyled } from "../player.js";
-import { goTo, refresh } from "../transport.js";
+import { cancelReport } from "../reports.js";
+import { isPlaying } from "../state.js";
+import { goTo, pause, play, refresh } from "../transport.js";
 import { keepStepInAddress } from "./address.js";
 import { fetchPlotly, serverSource } from "./routes.js";
 
@@ -12,20 +14,15 @@ import { fetchPlotly, serverSource } from "./routes.js";
 /**
  * What Python says at each run of the page.
  * @typedef {object} PageData
- * @property {string} ticket Changes when there is another reel.
+ * @property {string} ticket Changes when there is another reel, or another session.
+ * @property {string} reel The same in every session.
  * @property {number} revision Changes when the page itself sets the view.
  * @property {string} param
  * @property {View} view
  * @property {boolean} canPick
  */
 
-/**
- * @typedef {object} Component
- * @property {HTMLElement} parentElement
- * @property {PageData} data
- * @property {(name: string, value: unknown) => void} setStateValue
- * @property {(name: string, value: unknown) => void} setTriggerValue
- */
+/** @typedef {LabComponent<PageData>} Component */
 
 /**
  * What lasts from one run of the page to the next.
@@ -52,7 +49,8 @@ export default function renderComponent(component) {
   mountedIn.set(parentElement, mounted);
   mounted.component = component;
 
-  if (data.ticket !== previous?.ticket) followReel(player, data);
+  if (data.reel !== previous?.reel) followReel(player, data);
+  else if (data.ticket !== previous.ticket) void carryOn(player, data.ticket);
   else if (data.revision !== previous.revision) followView(mounted, data.view);
   else followText(mounted, data.view.text);
 
@@ -74,7 +72,39 @@ function mount(component) {
   host.moved = keepStepInAddress(player, data.param);
   host.rested = (view, hasTyped) => sendView(mounted, view, hasTyped);
   if (data.canPick) host.picked = (choice) => mounted.component.setTriggerValue("pick", choice);
+  const { signal } = player.closing;
+  addEventListener("lab-collect", ({ detail }) => addEdits(mounted, detail), { signal });
   return mounted;
+}
+
+/**
+ * Where the player is ahead of the page, for the copy of the visit that the browser keeps.
+ * @param {Mounted} mounted
+ * @param {Record<string, string>} edits
+ */
+function addEdits({ player, component, ownsText }, edits) {
+  const { view, hasTyped } = player.state;
+  const { param, view: known } = component.data;
+  if (view.step !== known.step) edits[param] = String(view.step);
+  if ((hasTyped || ownsText) && view.text !== known.text) edits.text = view.text;
+  if (!player.host.isMain) return;
+  if (view.guess !== known.guess) edits.guess = view.guess ? "1" : "0";
+  if (view.present !== known.present) edits.present = view.present ? "1" : "0";
+}
+
+/**
+ * A new session has the same reel. The visitor may have stepped on meanwhile, so their view stands.
+ * @param {Player} player
+ * @param {string} ticket
+ */
+async function carryOn(player, ticket) {
+  const { state } = player;
+  const verdicts = new Map(state.verdicts);
+  const wasPlaying = isPlaying(state);
+  await openReel(player, serverSource(ticket));
+  state.verdicts = verdicts;
+  if (wasPlaying && state.outline) play(player, state.outline);
+  refresh(player);
 }
 
 /**
@@ -90,6 +120,7 @@ function sendView(mounted, { text, ...position }, hasTyped) {
     ...position,
     ...(mounted.ownsText ? { text } : {}),
     ticket: component.data.ticket,
+    revision: component.data.revision,
     sent: Date.now(), // so that a report equal to the last one still counts as a change
   });
 }
@@ -114,6 +145,9 @@ function followReel(player, { ticket, view }) {
 function followView(mounted, view) {
   const { player } = mounted;
   mounted.ownsText = false;
+  pause(player);
+  cancelReport(player.state);
+  Object.assign(player.state.view, { guess: view.guess, present: view.present });
   setText(player, view.text);
   goTo(player, view.step, { report: false });
   if (!player.host.isMain) return;

@@ -31,6 +31,7 @@ const SHIFT_STRIDE = 10;
 
 const USES_EVERY_KEY =
   "input:not(.scrubber), textarea, select, [data-link], [role=slider], [role=dialog], [role=menu]";
+const OPEN_PANEL = "[data-testid=stPopoverButton][aria-expanded=true]";
 const USES_SPACE = "button, a, summary, canvas, [role=tab]";
 const USES_ARROWS = "canvas, [role=tab], [role=radio]";
 
@@ -74,6 +75,7 @@ function isForPlayer({ state, host, root }, event) {
   const isHeard = focusedPlayer ? focusedPlayer === root : host.isMain;
   const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
   if (!isHeard || isShortcut || target.closest(USES_EVERY_KEY)) return false;
+  if (document.querySelector(OPEN_PANEL)) return false; // Share's link would fall behind
   // A control that was tabbed to keeps its own keys. One that was only clicked gives them up.
   const usesThisKey = target.closest(event.key === " " ? USES_SPACE : USES_ARROWS);
   return state.byPointer || !usesThisKey;

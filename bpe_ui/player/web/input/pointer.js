@@ -3,7 +3,7 @@
 import { act, isAction } from "../actions.js";
 import { paint } from "../frames.js";
 import { reportNow } from "../reports.js";
-import { goTo } from "../transport.js";
+import { goTo, pause } from "../transport.js";
 import { takeFocus } from "./focus.js";
 
 /** @import { Player } from "../state.js" */
@@ -12,6 +12,7 @@ import { takeFocus } from "./focus.js";
 export function listenToPointer(player) {
   const options = { capture: true, signal: player.closing.signal };
   document.addEventListener("pointerdown", (event) => onPointerDown(player, event), options);
+  document.addEventListener("click", (event) => holdForButton(player, event), options);
   player.root.addEventListener("click", (event) => onClick(player, event));
 }
 
@@ -41,4 +42,16 @@ function onClick(player, { target }) {
     takeFocus(player); // this button is about to go, and the focus would be lost with it
     paint(player);
   }
+}
+
+/**
+ * Share and the downloads act on the step that is on screen, so it must not move on.
+ * @param {Player} player
+ * @param {MouseEvent} event
+ */
+function holdForButton(player, { target }) {
+  const isButton = target instanceof Element && target.closest("button");
+  if (!isButton || player.root.contains(target)) return;
+  reportNow(player);
+  pause(player);
 }

@@ -1,10 +1,11 @@
-"""The player's ES modules, joined into one script.
+"""ES modules, joined into one script.
 
 A browser finds a module's imports only after it has fetched that module, so a first visit would
 wait for each level in turn, and a downloaded file could not fetch them at all. Joined, the modules
 share one scope. That is safe for the plain forms below, and every other form is refused.
 """
 
+import os
 import re
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
@@ -46,7 +47,8 @@ def joined(entry: str, folder: Path = PLAYER_WEB) -> str:
         cycle = ", ".join(path.name for path in error.args[1][1:])
         raise JoinError(f"These modules import each other in a cycle: {cycle}.") from None
     return "\n".join(
-        f"// {path.relative_to(folder).as_posix()}\n{modules[path].code}" for path in order
+        f"// {Path(os.path.relpath(path, folder)).as_posix()}\n{modules[path].code}"
+        for path in order
     )
 
 

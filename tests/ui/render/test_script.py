@@ -1,6 +1,6 @@
 import pytest
 
-from bpe_ui.player.script import JoinError, joined
+from bpe_ui.render.script import JoinError, joined
 
 
 @pytest.fixture

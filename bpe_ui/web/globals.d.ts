@@ -1,0 +1,20 @@
+// What the page's components share through `window`. Only the type checker reads this.
+
+interface Window {
+  labIsListening?: boolean;
+  labKeeper?: import("./keeper.js").Keeper;
+  labSaved?: Set<string>;
+}
+
+interface WindowEventMap {
+  /** Each box and player writes into the detail whatever it has yet to report. */
+  "lab-collect": CustomEvent<Record<string, string>>;
+}
+
+/** What Streamlit hands to a component at each run of the page. */
+interface LabComponent<Data> {
+  parentElement: HTMLElement;
+  data: Data;
+  setStateValue(name: string, value: unknown): void;
+  setTriggerValue(name: string, value: unknown): void;
+}

@@ -1,0 +1,207 @@
+// The browser keeps a copy of the visit, and hands it back to a server that has forgotten it:
+// after a reload, a closed laptop or a restart. bpe_ui/session/keeping.py is the other side.
+
+import { isConnected, showReconnecting, watchConnection } from "./connection.js";
+import { askServer, Refusal } from "./server.js";
+import { readBulk, readStored, sweepBulk, writeBulk, writeStored } from "./storage.js";
+import { showToast } from "./toast.js";
+
+/** @import { Stored } from "./storage.js" */
+/** @typedef {LabComponent<{ticket: string, copy: Stored["copy"], digests: string[]}>} Mount */
+
+const SHORT_DRAFT = 200_000; // characters
+const CLOCK_SLACK_MS = 50;
+const RETRY_MS = 2000;
+const DENIED = "This browser does not let the page store your work, so a reload will lose it.";
+
+/** @param {Mount} mount */
+export default function renderKeeper(mount) {
+  window.labKeeper ??= new Keeper(mount);
+  window.labKeeper.follow(mount);
+}
+
+export class Keeper {
+  /** The corpus that is being typed. */
+  draft = "";
+  /** @type {Stored["copy"] | null} */
+  #copy = null;
+  /** @type {Map<string, Blob>} By digest. */
+  #files = new Map();
+  /** @type {Stored | null} What a reload left, until the server has it. */
+  #reloaded = null;
+  /** @type {Promise<void>} Work on the files, one piece after another. */
+  #queue = Promise.resolve();
+  #handedTo = "";
+  #hasWarned = false;
+  #isCleared = false;
+
+  /** @param {Mount} mount */
+  constructor(mount) {
+    this.mount = mount;
+    const stored = readStored();
+    if (stored && isReturning(stored)) this.#resume(stored);
+    else if (stored) this.#enqueue(() => writeBulk(stored.copy.id, null));
+    this.#enqueue(sweepBulk);
+
+    watchConnection(() => this.#connectionChanged());
+    addEventListener("pagehide", () => this.#save());
+    document.addEventListener("visibilitychange", () => {
+      this.#save();
+      // This keeps the files fresh, and puts them back if a copy of this tab has cleared them.
+      if (!document.hidden) this.#enqueue(() => this.#saveBulk());
+    });
+    document.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && target.matches("[data-start-again]"))
+        void this.#startAgain();
+    });
+  }
+
+  /**
+   * Called at each run of the page.
+   * @param {Mount} mount
+   */
+  follow(mount) {
+    this.mount = mount;
+    const { ticket, copy } = mount.data;
+    const isForgotten = this.#copy !== null && this.#copy.id !== copy.id;
+    if (isForgotten) {
+      if (this.#handedTo !== ticket) this.#enqueue(() => this.#handBack(ticket));
+      this.#handedTo = ticket;
+      return;
+    }
+    this.#copy = copy;
+    this.#reloaded = null;
+    if (history.state?.labVisit !== copy.id) history.replaceState({ labVisit: copy.id }, "");
+    showReconnecting(false);
+    this.#save();
+    this.#enqueue(() => this.#fetchFiles());
+  }
+
+  /** @param {string} draft */
+  setDraft(draft) {
+    const isLong = Math.max(draft.length, this.draft.length) > SHORT_DRAFT;
+    this.draft = draft;
+    this.#save();
+    if (!isLong) return;
+    this.#enqueue(async () => {
+      if (draft === this.draft) await this.#saveBulk(); // or else a newer one is in the queue
+    });
+  }
+
+  /** @param {Stored} stored */
+  #resume(stored) {
+    this.#reloaded = stored;
+    this.#copy = stored.copy;
+    this.draft = stored.draft;
+    showReconnecting(true, { hidesPage: true }); // the page on show knows only the address
+    this.#enqueue(async () => {
+      const bulk = await readBulk(stored.copy.id);
+      this.#files = bulk?.files ?? new Map();
+      this.draft ||= bulk?.draft ?? "";
+    });
+  }
+
+  #connectionChanged() {
+    // If the server has forgotten the visit, its answer brings the message back.
+    showReconnecting(!isConnected() || this.#copy?.id !== this.mount.data.copy.id);
+    this.#tellServer();
+  }
+
+  /** Says which visit this is, which also makes the server run the page. */
+  #tellServer() {
+    this.mount.setStateValue("held", { id: this.#copy?.id ?? null, sent: Date.now() });
+  }
+
+  /** @param {string} ticket */
+  async #handBack(ticket) {
+    showReconnecting(true);
+    /** @type {(name: string, body: BodyInit) => Promise<unknown>} */
+    const send = (name, body) => askServer(`visit/${ticket}/${name}`, { method: "PUT", body });
+    try {
+      for (const [digest, file] of this.#files) await send(digest, file);
+      const edits = this.#reloaded?.edits ?? collectEdits();
+      await send("copy", JSON.stringify({ ...this.#copy, edits }));
+      this.#tellServer();
+    } catch (error) {
+      // If the server has no room for the files, the rest of the visit can still come back.
+      if (error instanceof Refusal && error.status === 413) this.#files = new Map();
+      setTimeout(() => {
+        if (this.#handedTo === ticket) this.#enqueue(() => this.#handBack(ticket));
+      }, RETRY_MS);
+    }
+  }
+
+  /** Brings the files in line with the copy. One that fails to come is asked for at the next run. */
+  async #fetchFiles() {
+    const { ticket, copy, digests } = this.mount.data;
+    const isCurrent =
+      digests.length === this.#files.size && digests.every((d) => this.#files.has(d));
+    if (isCurrent || copy.id !== this.#copy?.id) return;
+    const files = new Map();
+    for (const digest of digests) {
+      const held = this.#files.get(digest);
+      files.set(digest, held ?? (await (await askServer(`visit/${ticket}/${digest}`)).blob()));
+    }
+    this.#files = files;
+    await this.#saveBulk();
+  }
+
+  #save() {
+    if (!this.#copy || this.#isCleared) return;
+    const draft = this.draft.length > SHORT_DRAFT ? "" : this.draft;
+    try {
+      const stored = this.#reloaded ?? { copy: this.#copy, edits: collectEdits(), draft };
+      writeStored({ ...stored, saved: Date.now() });
+    } catch {
+      this.#warn();
+    }
+  }
+
+  async #saveBulk() {
+    if (!this.#copy || this.#isCleared) return;
+    const draft = this.draft.length > SHORT_DRAFT ? this.draft : "";
+    const bulk = this.#files.size || draft ? { files: this.#files, draft } : null;
+    await writeBulk(this.#copy.id, bulk).catch(() => bulk && this.#warn());
+  }
+
+  #warn() {
+    if (!this.#hasWarned) showToast("storage", DENIED);
+    this.#hasWarned = true;
+  }
+
+  async #startAgain() {
+    this.#isCleared = true;
+    try {
+      writeStored(null);
+      await writeBulk(this.#copy?.id ?? "", null);
+    } catch {
+      // Where storage is denied, there is nothing to clear.
+    }
+    location.replace(location.pathname);
+  }
+
+  /** @param {() => Promise<unknown>} work A failure must not hold up what comes after. */
+  #enqueue(work) {
+    const ignore = () => {};
+    this.#queue = this.#queue.then(work).then(ignore, ignore);
+  }
+}
+
+/**
+ * A reload and Back return to a history entry that bears the visit's mark. A link makes a new one.
+ * @param {Stored} stored
+ */
+function isReturning(stored) {
+  // The mark is lost if the address changes while the page is being reloaded.
+  const [arrival] = performance.getEntriesByType("navigation");
+  const isReload = arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
+  const wasOnShow = stored.saved > performance.timeOrigin - CLOCK_SLACK_MS;
+  return history.state?.labVisit === stored.copy.id || (isReload && wasOnShow);
+}
+
+function collectEdits() {
+  /** @type {Record<string, string>} */
+  const edits = {};
+  dispatchEvent(new CustomEvent("lab-collect", { detail: edits }));
+  return edits;
+}

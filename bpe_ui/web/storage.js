@@ -1,0 +1,82 @@
+// Where a visit is kept. The tab's own storage ends with the tab, and is never seen by another.
+// It is too small for files, so those go in the browser's database, under the visit's random id.
+
+/**
+ * @typedef {object} Stored
+ * @property {{id: string, page: string}} copy What bpe_ui/session/keeping.py made.
+ * @property {Record<string, string>} edits What the page had yet to tell the server.
+ * @property {string} draft A typed corpus that is short enough for the tab's storage.
+ * @property {number} saved When. A page saves as it is left.
+ */
+
+/** @typedef {{files: Map<string, Blob>, draft: string}} Bulk */
+
+const KEY = "bpe-lab-visit";
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000; // nothing tells us when a tab is closed
+
+/** @returns {Stored | null} */
+export function readStored() {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+  } catch {
+    return null; // the first write will fail too, and say so
+  }
+}
+
+/**
+ * Throws where storage is denied or full.
+ * @param {Stored | null} stored
+ */
+export function writeStored(stored) {
+  if (stored) sessionStorage.setItem(KEY, JSON.stringify(stored));
+  else sessionStorage.removeItem(KEY);
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Bulk | undefined>}
+ */
+export function readBulk(id) {
+  return inDatabase((store) => store.get(id));
+}
+
+/**
+ * @param {string} id
+ * @param {Bulk | null} bulk
+ */
+export function writeBulk(id, bulk) {
+  return inDatabase((store) =>
+    bulk ? store.put({ ...bulk, written: Date.now() }, id) : store.delete(id),
+  );
+}
+
+/** Deletes the files of visits that nobody has come back to. */
+export function sweepBulk() {
+  return inDatabase((store) => {
+    const old = store.index("written").getAllKeys(IDBKeyRange.upperBound(Date.now() - KEPT_MS));
+    old.onsuccess = () => {
+      for (const id of old.result) store.delete(id);
+    };
+    return old;
+  });
+}
+
+/**
+ * @param {(store: IDBObjectStore) => IDBRequest} act
+ * @returns {Promise<any>} The request's result, once it is safely written.
+ */
+function inDatabase(act) {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("bpe-lab", 1);
+    opening.onupgradeneeded = () =>
+      opening.result.createObjectStore("visits").createIndex("written", "written");
+    opening.onerror = () => reject(opening.error);
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction("visits", "readwrite");
+      const request = act(transaction.objectStore("visits"));
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = () => reject(transaction.error);
+      opening.result.close(); // it waits for the transaction
+    };
+  });
+}

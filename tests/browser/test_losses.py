@@ -1,0 +1,190 @@
+"""Nothing that a visitor entered is lost, and no button acts on an older value."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from bpe_core import train_bpe
+from bpe_core.text.corpus import Corpus
+from bpe_ui.session import links
+from tests.browser.conftest import (
+    at_step,
+    choose_corpus,
+    close_panel,
+    download,
+    open_panel,
+    press,
+    settle,
+    upload,
+)
+
+PASTE = """(box, size) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text", "a".repeat(size));
+  const options = { clipboardData, bubbles: true, cancelable: true };
+  return box.dispatchEvent(new ClipboardEvent("paste", options));
+}"""
+
+
+def saved(text):
+    return train_bpe(text).tokenizer().to_json()
+
+
+def test_esc_keeps_a_draft_and_a_setting_that_was_being_typed(visit):
+    page = visit()
+    open_panel(page, "Your corpus", "Type or paste")
+    page.get_by_label("Text, or a word and its count").press_sequentially("half a thought")
+    close_panel(page)
+    open_panel(page, "Your corpus", "Type or paste")
+    expect(page.get_by_label("Text, or a word and its count")).to_have_value("half a thought")
+    close_panel(page)
+    open_panel(page, "Settings")
+    page.get_by_label("Merges", exact=True).fill("4")
+    press(page, "Escape")
+    expect(page.locator(".of")).to_have_text("of 4")
+
+
+def test_an_own_corpus_keeps_its_settings_over_a_look_at_a_sample(visit):
+    page = visit(links.query({"data": links.pack(Corpus("Ab ab")), "normalise": "lowercase"}))
+    choose_corpus(page, "hug")
+    expect(page).not_to_have_url(re.compile("normalise"))
+    page.get_by_role("combobox", name="Corpus").fill("Shared")
+    page.get_by_role("option", name="Shared corpus").click()
+    expect(page.locator(".say")).to_contain_text("a + b occurs 2 times")
+
+
+def test_cleared_settings_and_tie_choices_are_offered_back(visit):
+    page = visit("?corpus=sennrich-figure-1&ties=smallest&picks=0:6-10")
+    open_panel(page, "Settings")
+    page.get_by_role("combobox", name="Convention").fill("gpt2")
+    page.get_by_role("option", name="gpt2").click()
+    expect(page.locator(".st-key-undo")).to_contain_text(
+        "cleared 1 setting that you had changed and your tie choice"
+    )
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(page.locator(".say")).to_contain_text("because you chose it")
+    expect(page).to_have_url(re.compile("ties=smallest"))
+    expect(page.locator(".st-key-undo")).to_have_count(0)
+
+
+def test_a_worksheet_has_the_seed_that_is_on_screen(visit):
+    page = visit("practice")
+    page.get_by_label("Seed", exact=True).fill("42")
+    for name in "Worksheet", "Answer key":
+        file = download(page, name)
+        assert "seed 42" in file.path().read_text(encoding="utf-8")
+        assert file.suggested_filename.endswith("-1-42.html")
+
+
+def test_share_gives_the_step_that_is_on_screen(visit):
+    page = visit("?corpus=story")
+    page.get_by_label("Speed").select_option("20")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".player")).to_have_attribute("data-step", re.compile(r"\d\d"))
+    open_panel(page, "Share")
+    link = page.get_by_label("Link", exact=True).input_value()
+    press(page, "ArrowRight")
+    page.wait_for_timeout(500)
+    at_step(page, re.search(r"step=(\d+)", link)[1])
+
+
+def test_a_setup_file_replaces_the_links_corpus_in_the_address(visit):
+    page = visit(links.query({"data": links.pack(Corpus("ab ab"))}))
+    open_panel(page, "Share")
+    upload(page, "setup.json", links.setup_file("", {"corpus": "custom"}, Corpus("xy xy")))
+    expect(page.locator(".say")).to_contain_text("x + y")
+    expect(page).not_to_have_url(re.compile("data="))
+
+
+def test_a_replaced_model_file_is_never_taken_for_a_hub_name(visit):
+    page = visit("models?corpus=hug&model=&text=abxy")
+    open_panel(page, "Upload")
+    for name, text in ("first.json", "abxy"), ("second.json", "xyab"):
+        upload(page, name, saved(text))
+        expect(page.locator(".names b")).to_have_text([name, "Trained here"])
+    page.get_by_role("textbox", name="Your text").fill("ab")
+    expect(page.locator(".names small").first).to_have_text("2 tokens")
+    expect(page).to_have_url(re.compile("model=upload(&|$)"))
+    expect(page.get_by_role("alert").filter(has_text="first.json")).to_have_count(0)
+
+
+def test_a_wrong_file_leaves_the_good_one_open(visit):
+    page = visit("tokenize?corpus=hug&algorithm=file&text=abab")
+    upload(page, "good.json", saved("ab"))
+    expect(page.locator(".card .chip")).to_have_text(["ab", "ab"])
+    upload(page, "wrong.json", "[]")
+    expect(page.get_by_role("alert")).to_contain_text("good.json is still open")
+    expect(page.locator(".card .chip")).to_have_text(["ab", "ab"])
+    page.get_by_role("button", name="Close this file").click()
+    expect(page.locator(".card .chip")).to_have_count(0)
+
+
+def test_every_click_in_the_history_jumps_and_pauses(visit):
+    page = visit()
+
+    def click_first_row(step):
+        settle(page)
+        page.get_by_test_id("stDataFrame").click(position={"x": 400, "y": 52})
+        at_step(page, step)
+
+    click_first_row(1)
+    page.get_by_label("Scrubber").fill("9")
+    page.get_by_role("button", name="Play").click()
+    click_first_row(1)
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    page.get_by_label("Search the merges").fill("newest")
+    expect(page.get_by_text("1 merge. Click")).to_be_visible()
+    click_first_row(8)
+
+
+@pytest.mark.parametrize(
+    ("path", "button", "start"),
+    [("", "Download CSV", '\ufeff"Rank"'), ("practice", "Worksheet", "<!doctype html>")],
+)
+def test_a_download_arrives_in_a_busy_room(visit, path, button, start):
+    page, other, held = visit(path), visit("practice"), []
+    page.route(re.compile("/lab/download/|/media/"), lambda route: held.append(route))
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+        for number in range(2, 6):
+            other.get_by_role("button", name="Next exercise").click()
+            expect(other).to_have_url(re.compile(f"number={number}"))
+        while not held:
+            page.wait_for_timeout(50)
+        held[0].continue_()
+    assert started.value.path().read_text(encoding="utf-8").startswith(start)
+
+
+def test_too_large_a_paste_names_the_limit_and_changes_nothing(visit):
+    page = visit("tokenize?corpus=hug&tab=decode")
+    for box in page.get_by_role("textbox", name="Your text"), page.get_by_label("Ids, with"):
+        assert box.evaluate(PASTE, 900)
+        assert not box.evaluate(PASTE, 26_000_000)
+        expect(page.get_by_role("alert")).to_contain_text("the limit is 1 MB")
+    open_panel(page, "Your corpus", "Type or paste")
+    draft = page.get_by_label("Text, or a word and its count")
+    assert draft.evaluate(PASTE, 2_000_000) and not draft.evaluate(PASTE, 26_000_000)
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 20 MB")
+
+
+def test_a_dataset_shows_how_it_was_read_and_its_column_can_be_changed(visit):
+    page = visit()
+    open_panel(page, "Your corpus")
+    upload(page, "r.csv", "title,review,label\nZz,the soup was warm,1\nZz,the bus was late,0\n")
+    panel = page.get_by_test_id("stPopoverBody")
+    expect(panel).to_contain_text("r.csv was read as text, from column “review”")
+    expect(page.locator(".preview p")).to_have_text(["the soup was warm", "the bus was late"])
+    page.get_by_role("combobox", name="Column").fill("title")
+    page.get_by_role("option", name="title").click()
+    expect(page.locator(".say")).to_contain_text("Z + z occurs 2 times")
+
+
+def test_a_replaced_upload_leaves_the_servers_memory(visit, server):
+    page = visit()
+    open_panel(page, "Your corpus")
+    for name in "a.txt", "b.txt":
+        upload(page, name, "some words " * 1_000)
+        expect(page.locator(".about")).to_contain_text(name)
+    metrics = page.request.get(f"{server}/_stcore/metrics").text()
+    assert "cache_memory_bytes" in metrics and "UploadedFileManager" not in metrics
