@@ -1,10 +1,19 @@
-"""The one error that bad input raises, and the checks that raise it."""
+"""The errors that bad input raises, and the checks that raise them."""
 
+from collections.abc import Iterable
 from numbers import Integral
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the cure."""
+
+
+class ColumnError(InputError):
+    """A table that can be read once one of its `columns` is chosen."""
+
+    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = tuple(columns)
 
 
 def check_size(what: str, size: int, limit: int, cure: str) -> None:

@@ -18,7 +18,9 @@ class Corpus:
     counts: Mapping[str, int] | None = field(default=None, repr=False)  # None for running text
     name: str = ""
     encoding: str = ""  # that its file was read in
-    notes: tuple[str, ...] = ()  # what the reader left out or changed
+    notes: tuple[str, ...] = ()  # what the reader left out, changed or doubted
+    column: str = ""  # of a dataset: the one that the text came from
+    columns: tuple[str, ...] = ()  # those that could be chosen
 
     @property
     def parts(self) -> Mapping[str, int]:
@@ -49,9 +51,13 @@ class Corpus:
         words: Counter[str] = Counter()
         for part, count in self.parts.items():
             for segment, is_special in pipeline.segments(part):
-                if not is_special:
-                    found = Counter(pipeline.words(segment))
-                    words.update({word: times * count for word, times in found.items()})
+                if is_special:
+                    continue
+                if count == 1:
+                    words.update(pipeline.words(segment))  # counts running text in C
+                else:
+                    for word in pipeline.words(segment):
+                        words[word] += count
         return words
 
 
