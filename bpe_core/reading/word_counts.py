@@ -1,229 +1,145 @@
-"""Word counts, as a table or as a dictionary."""
+"""Whether words beside numbers are word counts, and if so, adding them up."""
 
-import ast
-import csv
-import json
-import warnings
 from collections import Counter
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import regex
-
-from bpe_core.errors import InputError
-from bpe_core.limits import MAX_COUNT
+from bpe_core.errors import ColumnError, InputError
+from bpe_core.limits import MAX_SYMBOLS
+from bpe_core.reading import cells
+from bpe_core.reading.tables import Rows, Table, check_characters
 from bpe_core.text.corpus import Corpus
 
-_GROUPED = regex.compile(
-    r"[1-9][0-9]{0,2}(?:[,'’_ \xa0\u202f][0-9]{2,3})*[,'’_ \xa0\u202f][0-9]{3}(?:\.0+)?"
-)
-_NUMBER = regex.compile(
-    r"[-−+(]?\.?[0-9](?:[0-9,.'’_ \xa0\u202f]*[0-9])?(?:[eE][-+]?[0-9]{1,2})?[-)]?"
-)
-_WORD_COLUMN = regex.compile(r"(?i)(word|token|term|type|text|lemma)s?")
-_COUNT_COLUMN = regex.compile(r"(?i)(word[ _]?)?(counts?|freq(uency|uencies)?|n|occurrences)")
-_SPACED_CELL = regex.compile(r'"([^"]+)"(?!\S)|([^ \t]+)')
-_SOURCE_FILE = regex.compile(r"(?i).*\.(c|h|cpp|css|go|java|js|ts|rs|html)")
-_DELIMITERS = ("\t", ";", ",", ":", "|", " ")
-_TITLE_LINES = 6  # the most that may stand above a table
+IF_COUNTS = "If they are counts, read the file as word counts."
 
 
-class Row(NamedTuple):
-    where: str
+class Entry(NamedTuple):
+    where: str  # "line 7", for messages
     word: str
     number: str
 
 
-class Table(NamedTuple):
-    rows: list[Row]
-    above: list[str]  # the title and the header
-    misfits: list[tuple[int, str]]  # lines among the rows that hold no word and count
-    has_header: bool = False
+def named_columns(header: list[str]) -> tuple[int, int] | None:
+    """The places of the word and of its count, if `header` names both."""
+    word, count = cells.find_name(header, cells.WORD), cells.find_name(header, cells.COUNT)
+    if word is None or count is None:
+        return None
+    word_name, count_name = cells.plain_name(header[word]), cells.plain_name(header[count])
+    is_length = word_name in cells.TEXT and count_name.startswith("wordcount")  # text,word_count
+    is_category = word_name.startswith("type") and cells.find_name(header, cells.TEXT) is not None
+    return None if is_length or is_category else (word, count)
 
 
-def read_counts(text: str, name: str, *, insist: bool) -> Corpus | None:
-    """The counts, or None when this is running text and the caller does not insist."""
-    if not insist and _SOURCE_FILE.fullmatch(name):
-        return None
-    text = regex.sub(r"(?m)^```\w*$", "", text)  # the fence of a pasted answer
-    table = _dictionary(text) or _table(text, insist or name.lower().endswith((".csv", ".tsv")))
-    if table is None:
-        if insist:
-            raise InputError(
-                f"{name} holds no word counts. Put a word and its count on each line, "
-                "such as low,5, or read it as text."
-            )
-        return None
-    for number, line in table.misfits:
+def mostly_longer(entries: Sequence[Entry], words: int) -> bool:
+    """Whether over a third of the "words" hold `words` words or more."""
+    return 3 * sum(cells.word_count(entry.word) >= words for entry in entries) > len(entries)
+
+
+def are_labels(entries: Sequence[Entry]) -> bool:
+    """Only 0 and 1, and each more than once."""
+    times = Counter(entry.number for entry in entries)
+    return set(times) == {"0", "1"} and min(times.values()) > 1
+
+
+def refuse_vocabulary(entries: Sequence[Entry], name: str) -> None:
+    """Ids are all different, and leave almost no gap. Real counts do neither."""
+    ids = {int(number) for _, _, number in entries if number.isdecimal() and len(number) < 9}
+    if len(ids) < max(len(entries), 3):
+        return
+    starts_like_ids = min(ids) == 0 or (min(ids) == 1 and len(ids) >= 50)
+    if starts_like_ids and max(ids) - min(ids) < 1.1 * len(ids):
         raise InputError(
-            f"{name}, line {number:,}: {line[:40]!r} is not one word and one count. "
-            "Write it like low,5, or read the file as text."
+            f"{name} looks like a tokenizer's vocabulary: its numbers are ids "
+            f"({min(ids)}, {min(ids) + 1}, {min(ids) + 2}, …), not counts. "
+            f"Open a vocabulary on the Real models page. {IF_COUNTS}"
         )
-    pairs = [(row.word, _count(row, name)) for row in table.rows]
-    notes = [f"Skipped {line[:40]!r} as a title or header." for line in table.above]
-    if (
-        len(pairs) > 2
-        and pairs[-1][0].lower() == "total"
-        and 2 * pairs[-1][1] == sum(n for _, n in pairs)
-    ):
-        notes.append(
-            f"Skipped the last row, which is the total of the others ({pairs.pop()[1]:,})."
+
+
+def table_entries(table: Table, column: str | None, name: str) -> Iterator[Entry]:
+    """A dataset's rows as words and counts. `column` holds the words."""
+    header = list(table.columns)
+    numbers = [each for each in header if each != column and table.holds_numbers(each)]
+    words = [column] if column else [each for each in header if each not in numbers]
+    named_word = cells.find_name(words, cells.WORD)
+    named_count = cells.find_name(header, cells.COUNT)
+    if named_count is None and len(numbers) != 1:
+        raise InputError(
+            f"{name} has no clear column of counts. Name that column “count” in the file, "
+            "or read the file as text."
         )
-    spelled_out = all(regex.fullmatch(r"\S( \S)*( ?</w>)?", word) for word, _ in pairs)
-    counts: Counter[str] = Counter()
-    for word, count in pairs:
-        if spelled_out:  # the paper's form: l o w </w>
-            word = word.removesuffix("</w>").replace(" ", "")
-        if count and word:
-            counts[word] += count
+    if named_word is None and len(words) != 1:
+        raise ColumnError(
+            f"{name} has no clear column of words. Choose the column that holds them.", header
+        )
+    word = words[named_word or 0]
+    count = numbers[0] if named_count is None else header[named_count]
+    for row in table.rows():
+        yield Entry(row.where, row.cells.get(word, ""), row.cells.get(count, "").strip())
+
+
+def add_up(entries: Iterable[Entry], name: str) -> Corpus:
+    counts: dict[str, int] = {}
+    zeros, wordless, budget = Rows(), Rows(), _SymbolBudget(name)
+    rows, last_word, last_count = 0, "", 0
+    for entry in entries:
+        count = _count(entry, name)
+        if not entry.word:
+            wordless.add(entry.where)
+        elif not count:
+            zeros.add(entry.where)
+        else:
+            if entry.word not in counts:
+                check_characters(entry.word, name, entry.where)
+                budget.spend(entry)
+            counts[entry.word] = counts.get(entry.word, 0) + count
+            rows, last_word, last_count = rows + 1, entry.word, count
+    notes = zeros.note("Skipped {rows} with a count of 0")
+    notes += wordless.note("Skipped {rows} with no word")
+    if rows > 2 and last_word.lower() == "total" and 2 * last_count == sum(counts.values()):
+        counts[last_word] -= last_count
+        notes.append(f"Skipped the last row, which is the total of the others ({last_count:,}).")
+    counts = _joined_up({word: count for word, count in counts.items() if count})
     if not counts:
         raise InputError(f"{name} has no word with a count above 0. Give at least one.")
-    return Corpus(counts=dict(counts), notes=tuple(notes))
+    return Corpus(counts=counts, notes=tuple(notes))
 
 
-def _count(row: Row, name: str) -> int:
-    number = row.number
-    if _GROUPED.fullmatch(number) or regex.fullmatch(r"[0-9]{1,3}(\.[0-9]{3}){2,}", number):
-        number = regex.sub(r"\.0{1,2}$|[^0-9]", "", number)
-    if number.startswith(("-", "−", "(")) or number.endswith("-"):
-        fault = "is negative. Use a whole number of 0 or more"
-    elif regex.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", number):
-        fault = "could be a fraction or thousands. Write a whole number with no point"
-    elif not regex.fullmatch(r"\+?[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?", number):
-        fault = "is not a number. Use a whole number, such as 1200"
-    elif (value := Decimal(number.replace(",", "."))) > MAX_COUNT:
-        fault = f"is too large. Use at most {MAX_COUNT:,}"
-    elif value % 1:
-        fault = "is fractional. Use a whole number: multiply frequencies by the size of the corpus"
-    else:
-        return int(value)
-    raise InputError(
-        f"{name}, {row.where}: the count {row.number[:30]} of {row.word[:40]!r} {fault}."
-    )
-
-
-def _dictionary(text: str) -> Table | None:
-    """`{"low": 5}`, `vocab = Counter({'l o w </w>': 5})` or `[["low", 5]]`."""
-    body = regex.sub(r"\A(\s*(#|//).*\n)*\s*(\w+\s*=\s*)?((Counter|dict)\(\s*)?", "", text, count=1)
-    lines_above = text.count("\n", 0, len(text) - len(body))
-    body = regex.sub(r"(?r)(?<=[}\]])\s*\)?;?\Z", "", body.rstrip())
-    if regex.match(r"""(['"])[^\n]*?\1\s*:""", body[:200]):
-        body = "{" + body + "\n}"
-    if not regex.match(r"\{|\[\s*[\[(]", body):
-        return None
-    items: list[tuple[str, object, object]]
+def _count(entry: Entry, name: str) -> int:
     try:
-        try:
-            entries = json.loads(body, object_pairs_hook=list)
-            items = [(f"entry {n:,}", word, count) for n, (word, count) in enumerate(entries, 1)]
-        except json.JSONDecodeError:
-            items = _python_items(body, lines_above)
-        rows = [
-            Row(where, word, str(count)) for where, word, count in items if isinstance(word, str)
-        ]
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
-    if 2 * sum(bool(_NUMBER.fullmatch(row.number)) for row in rows) < len(items) or not rows:
-        return None  # some other data
-    return Table(rows, [], []) if len(rows) == len(items) else None
+        return cells.read_count(entry.number)
+    except ValueError as fault:
+        word = repr(entry.word[:40])
+        said = f"the count {entry.number[:30]} of {word} {fault}"
+        raise InputError(
+            f"{name}, {entry.where}: {said if entry.number else f'{word} has no count. Add one'}."
+        ) from None
 
 
-def _python_items(body: str, lines_above: int) -> list[tuple[str, object, object]]:
-    if len(body) > 2_000_000:  # a syntax tree takes a hundred times the memory of its source
-        raise ValueError("too long")
-    with warnings.catch_warnings(action="ignore"):
-        node = ast.parse(body, mode="eval").body
-    if isinstance(node, ast.Dict):
-        entries = [
-            ast.Tuple([key, value])
-            for key, value in zip(node.keys, node.values, strict=True)
-            if key
-        ]
-        lines = [value.lineno for value in node.values]
-    else:
-        entries = getattr(node, "elts", [])
-        lines = [entry.lineno for entry in entries]
-    return [
-        (f"line {line + lines_above:,}", word, count)
-        for line, (word, count) in zip(lines, map(ast.literal_eval, entries), strict=True)
-    ]
+def _joined_up(counts: dict[str, int]) -> dict[str, int]:
+    """The paper writes `low` as `l o w </w>`."""
+    if not all(map(cells.is_spelled_out, counts)):
+        return counts
+    joined: Counter[str] = Counter()
+    for word, count in counts.items():
+        joined[word.removesuffix("</w>").replace(" ", "")] += count
+    return dict(joined)
 
 
-def _table(text: str, expected: bool) -> Table | None:
-    """Try each delimiter and column order on the first lines, and read all with the best."""
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"\xa0')]
-    if len(lines) == 1 and len(text) < 10_000:
-        entries = regex.split(r"\s*;\s*|,\s+|,(?=\pL)", lines[0][1].strip())
-        if all(regex.fullmatch(r"\S+?(: ?| )-?[0-9][0-9.,]*", entry) for entry in entries):
-            lines = [(lines[0][0], entry) for entry in entries]  # low: 5, lower: 2
-    layouts = [(delimiter, first) for delimiter in _DELIMITERS for first in (False, True)]
-    head = [(number, line[:500]) for number, line in lines[:200]]
-    trials = {layout: _rows(head, *layout) for layout in layouts}
-    best = max(
-        layouts,
-        key=lambda layout: len(trials[layout].rows) + _TITLE_LINES * trials[layout].has_header,
-    )
-    trial = trials[best]
-    sure = expected or trial.has_header
-    if not trial.rows or len(trial.above) > _TITLE_LINES:
-        return None
-    if not sure and len(trial.rows) <= len(trial.above) + 4 * len(trial.misfits) - bool(
-        trial.misfits
-    ):
-        return None
-    return _rows(lines, *best)
+class _SymbolBudget:
+    """Stops the reading of a table at the row where it grows too large to train on."""
 
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.words: set[str] = set()
+        self.symbols = 0
 
-def _rows(lines: list[tuple[int, str]], delimiter: str, count_first: bool) -> Table:
-    split = [_cells(line, delimiter) for _, line in lines]
-    header, columns = -1, None
-    for index, cells in enumerate(split[:_TITLE_LINES]):
-        words = [i for i, cell in enumerate(cells) if _WORD_COLUMN.fullmatch(cell.strip())]
-        counts = [i for i, cell in enumerate(cells) if _COUNT_COLUMN.fullmatch(cell.strip())]
-        if words and counts and (delimiter != " " or len(cells) == 2):
-            header, count_first = index, counts[0] < words[0]
-            columns = (words[0], counts[0], len(cells)) if len(cells) > 2 else None
-            break
-    table = Table([], [], [], header >= 0)
-    for index, ((number, line), cells) in enumerate(zip(lines, split, strict=True)):
-        if columns:
-            word, count = (
-                cells[i] if len(cells) <= columns[2] and i < len(cells) else "" for i in columns[:2]
+    def spend(self, entry: Entry) -> None:
+        for word in entry.word.lower().split():  # a pipeline may lowercase, and split phrases
+            if word not in self.words:
+                self.words.add(word)
+                self.symbols += len(word) + 1  # training counts the gap after each word
+        if self.symbols > MAX_SYMBOLS:
+            raise InputError(
+                f"{self.name} has too many words: by {entry.where} they hold more than "
+                f"{MAX_SYMBOLS:,} symbols, which is the limit. Keep only the most common words."
             )
-        else:
-            word, count = _word_and_count(cells, delimiter, count_first)
-        if index > header and word and _NUMBER.fullmatch(count.strip()):
-            table.rows.append(Row(f"line {number:,}", word, count.strip()))
-        elif index <= header or not (table.rows or table.has_header):
-            table.above.append(line)
-        elif not line.startswith("# ") and (header < 0 or cells != split[header]):
-            table.misfits.append((number, line))
-    return table
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    line = line.strip(" ")
-    if delimiter == " ":
-        return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]
-    if '"' in line:
-        try:
-            cells = next(
-                csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True)
-            )
-            return [cell.rstrip() for cell in cells]
-        except csv.Error:
-            pass  # the word is a quotation mark
-    return [cell.strip() for cell in line.split(delimiter)]
-
-
-def _word_and_count(cells: list[str], delimiter: str, count_first: bool) -> tuple[str, str]:
-    filled = [cell for cell in cells if cell]
-    if len(filled) == 1 and len(cells) == 3 and cells[0 if count_first else 2]:
-        return delimiter, filled[0]  # the word is the delimiter itself
-    if len(filled) < 2:
-        return "", ""
-    word, count = (filled[-1], filled[:-1]) if count_first else (filled[0], filled[1:])
-    joined = delimiter.join(count)
-    # An unquoted 1,200 is cut in two by a comma; any other third cell means another layout.
-    is_one = len(count) == 1 or (delimiter == "," and _GROUPED.fullmatch(joined))
-    return (word, joined) if is_one else ("", "")

@@ -35,6 +35,8 @@ def test_the_user_overrules():
     assert read_corpus(b"\xe4", "a.txt").encoding == "cp1252"
     assert read_corpus(b"\xe4", "a.txt", encoding="cp1251").text == "д"
     assert read_corpus(b"low 5", "a.txt", kind="text").text == "low 5"
+    with pytest.raises(InputError, match=r"line 51.*not utf-8"):
+        read_corpus("é\n".encode() * 50 + b"\xff", "a.txt", encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,6 @@ def test_text_stays_text(text):
         (b"\xff\xd8\xff\xe0", "an image"),
         (bytes(range(9)) * 99, "binary"),
         (b"\xef\xbb\xbf \n", "empty"),
-        ("é\n".encode() * 50 + b"\xff", "line 51.*not utf-8"),
         (b"a" * 20_000_001, "limit is 20 MB"),
     ],
     ids=lambda value: ascii(value[:14]),
