@@ -15,6 +15,7 @@ GROUPED = re.compile(
 _NUMBER = re.compile(
     r"[-−+(]?\.?[0-9](?:[0-9,.'’_ \xa0\u202f]*[0-9])?(?:[eE][-+]?[0-9]{1,2})?[-)]?"
 )
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 # Scripts that put no space between words, each with about a word's worth of characters.
 _UNSPACED_WORD = regex.compile(
     r"\p{Han}{4}|[\p{Han}\p{Hiragana}]{5}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{12}|.[。！？，、]"
@@ -56,16 +57,20 @@ def find_name(header: list[str], names: list[str]) -> int | None:
     return next((plain.index(name) for name in names if name in plain), None)
 
 
+def _narrow(number: str) -> str:
+    """East Asian keyboards type wide digits."""
+    return number if number.isascii() else number.translate(_WIDE_DIGITS)
+
+
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell.strip()) is not None
+    return _NUMBER.fullmatch(_narrow(cell.strip())) is not None
 
 
 def word_count(cell: str) -> int:
     """About how many words a cell holds. The paper's `l o w </w>` is one."""
-    words = cell.split()
     if is_spelled_out(cell):
         return 1
-    return len(words) + (0 if cell.isascii() else len(_UNSPACED_WORD.findall(cell)))
+    return len(cell.split()) + (0 if cell.isascii() else len(_UNSPACED_WORD.findall(cell)))
 
 
 def is_spelled_out(cell: str) -> bool:
@@ -76,6 +81,7 @@ def read_count(number: str) -> int:
     """The whole number in a cell. A ValueError says what is wrong with it, and the cure."""
     if number.isascii() and number.isdigit() and len(number) <= 12:
         return int(number)  # nearly every count
+    number = _narrow(number)
     if GROUPED.fullmatch(number) or re.fullmatch(r"[0-9]{1,3}(\.[0-9]{3}){2,}", number):
         number = re.sub(r"\.0{1,2}$|[^0-9]", "", number)
     if number.startswith(("-", "−", "(")) or number.endswith("-"):

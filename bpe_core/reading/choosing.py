@@ -45,6 +45,8 @@ def read_text(text: str, name: str, kind: str | None, column: str | None) -> Cor
         )
     if table and kind == "counts":
         return read_table(table, name, kind, None)
+    if suffix in _DELIMITED and delimited.is_only_a_header(text):
+        raise InputError(f"{name} has a header, but no rows. Add some rows below it.")
     corpus = _read_dataset(text, table, name, suffix) if table else Corpus(text)
     return with_notes(corpus, *doubts)
 
@@ -113,7 +115,7 @@ def _read_dataset(text: str, table: Table, name: str, suffix: str) -> Corpus:
     if not table.is_plain or suffix in _DOCUMENTS:
         return Corpus(text, columns=_columns(table))
     try:
-        if tables.text_column(table):
+        if tables.text_column(table) or any(map(cells.is_known_name, table.header)):
             return read_table(table, name, None, None)
     except InputError as error:
         if suffix in _DATASETS:

@@ -86,6 +86,8 @@ def why_not_counts(trial: Trial, *, expected: bool) -> list[str] | None:
         return None
     if word_counts.mostly_longer(entries, cells.SENTENCE) or _header_denies(trial):
         return []
+    if len(entries) <= len(trial.above) and _stands_under_wider_rows(trial):
+        return []
     is_list = len(entries) > len(trial.above) and len(entries) >= 4 * len(misfits)
     lacks_a_count = len(entries) >= 3 * len(misfits) > 0 and all(map(_is_one_word, misfits))
     if not (is_list or lacks_a_count or (expected and len(entries) >= len(misfits))):
@@ -187,6 +189,12 @@ def _header_denies(trial: Trial) -> bool:
     layout = trial.layout
     names = [name for line in trial.above[-1:] for name in layout.cut(line.text) if name]
     return len(names) == layout.width and cells.plain_name(names[layout.count]) in cells.NOT_COUNT
+
+
+def _stands_under_wider_rows(trial: Trial) -> bool:
+    """A row with gaps, such as `Total,,12` under a dataset, looks like a word and its count."""
+    widths = [sum(map(bool, trial.layout.cut(line.text))) for line in trial.above]
+    return sum(width > trial.layout.width for width in widths) > 1
 
 
 def _is_one_word(line: Line) -> bool:

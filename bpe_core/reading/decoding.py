@@ -94,7 +94,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         f"The encoding {encoding_name(codec)} is a guess. "
         "If some letters look wrong, choose another encoding."
     )
-    notes = () if encoding or codec.startswith("utf") else (guess,)
+    notes = () if encoding or codec in ("utf-8", "utf-16", "utf-32") else (guess,)
     return Decoded(with_lf(text.removeprefix("\ufeff")), codec, notes)
 
 

@@ -130,6 +130,12 @@ def find_table(text: str, name: str, *, expected: bool) -> Table | None:
     )
 
 
+def is_only_a_header(text: str) -> bool:
+    if len(text) > 1_000 or "\n" in text.strip():
+        return False
+    return sum(map(cells.is_known_name, re.split(r'[\t;,|"]', text))) > 1
+
+
 def _layout(head: str, separator: str) -> Layout | None:
     lines = list(islice(split_rows(head, separator), SAMPLE_ROWS))
     if not lines:
