@@ -17,6 +17,7 @@ TITLE_LINES = 6  # the most that may stand above a table
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
 _SEPARATORS = ("\t", ";", ",", "|", _ONE_COLUMN)  # a tie goes to the one that is rarer in prose
 _HEAD = 1_000_000  # characters, in which the layout is looked for
+_MAX_COLUMNS = 5_000  # more cells than this are a long text, cut at its commas
 _RULE = re.compile(r"\|?(\s*:?--+:?\s*\|)+(\s*:?--+:?)?\s*|```\w*\s*")  # Markdown's
 
 # A cell may hold a whole book. The limit is one for the whole process, so it is only raised.
@@ -71,10 +72,10 @@ def split_line(line: str, separator: str) -> list[str]:
         for attempt in (line, tidy):
             reader = csv.reader([attempt], delimiter=separator, skipinitialspace=True, strict=True)
             try:
-                return [cell.rstrip() for cell in next(reader)]
+                return list(map(str.rstrip, next(reader)))
             except csv.Error:
                 continue  # the quotation marks may belong to the text
-    return [cell.strip() for cell in line.split(separator)]
+    return list(map(str.strip, line.split(separator)))
 
 
 def split_rows(text: str, separator: str) -> Iterator[Line]:
@@ -98,7 +99,7 @@ def split_rows(text: str, separator: str) -> Iterator[Line]:
             return
         except csv.Error:
             row, unclosed = split_line(source[0].rstrip("\n"), separator), len(source) > 1
-        row = [cell.rstrip() for cell in row]
+        row = list(map(str.rstrip, row))
         while row and not row[-1]:
             row.pop()
         if row and not is_rule(source[0]):
@@ -116,7 +117,7 @@ def _tabs_line_up(text: str) -> bool:
 
 def find_table(text: str, name: str, *, expected: bool) -> Table | None:
     """The table in `text`. Unless one is `expected`, prose with commas must not pass for one."""
-    head = text[: text.find("\n", _HEAD) + 1 or None]
+    head = text[:_HEAD]
     layouts = [layout for each in _SEPARATORS if (layout := _layout(head, each))]
     best = max(layouts, key=_merit, default=None)
     if best is None or not (expected or _could_be_table(best)):
@@ -138,7 +139,7 @@ def is_only_a_header(text: str) -> bool:
 
 def _layout(head: str, separator: str) -> Layout | None:
     lines = list(islice(split_rows(head, separator), SAMPLE_ROWS))
-    if not lines:
+    if not lines or any(len(line.cells) > _MAX_COLUMNS for line in lines):
         return None
     # The usual width; a tie goes to the lower rows, since titles stand above.
     usual = Counter(len(line.cells) for line in reversed(lines)).most_common(1)[0][0]
@@ -225,9 +226,10 @@ def _merit(layout: Layout) -> tuple[bool, bool, bool, float]:
 def _could_be_table(layout: Layout) -> bool:
     if layout.width - layout.margin < 2:
         return False
-    if layout.is_named:
-        return layout.fit >= 0.5
     has_a_sign = layout.separator == "\t" or _number_columns(layout) > 0
+    if layout.is_named:
+        is_prose = not has_a_sign and any(" " in name for name in layout.names)  # Story, part one
+        return layout.fit >= 0.5 and not is_prose
     return has_a_sign and layout.fit == 1 and len(layout.body) > 1
 
 

@@ -1,12 +1,13 @@
 """A table of the same sentences in several languages, with a column for each."""
 
 from collections import Counter
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from bpe_core.errors import InputError, check_size
 from bpe_core.limits import MAX_TEXT_BYTES
 from bpe_core.reading.decoding import decode
 from bpe_core.reading.delimited import Line, split_rows
+from bpe_core.reading.tables import SAMPLE_ROWS
 
 MAX_LANGUAGES = 40
 
@@ -15,7 +16,8 @@ def read_parallel(data: bytes, name: str) -> dict[str, list[str]]:
     check_size(name, len(data), MAX_TEXT_BYTES, "Use fewer sentences.")
     text = decode(data, name).text
     # The separator is the one that makes the most rows of one width; sentences hold commas too.
-    rows = max((_rows(text, separator) for separator in "\t;,|"), key=_rows_of_one_width)
+    separator = max("\t;,|", key=lambda each: _rows_of_one_width(text, each))
+    rows = _rows(text, separator)
     rows = list(dropwhile(lambda row: _filled(row) < 2, rows))  # a title
     if len(rows) < 4 or 2 * sum(len(row.cells) > 1 for row in rows) < len(rows):
         raise InputError(
@@ -42,13 +44,14 @@ def _rows(text: str, separator: str) -> list[Line]:
     rows = list(split_rows(text, separator))
     used = {place for row in rows for place, cell in enumerate(row.cells) if cell}
     return [
-        row._replace(cells=[cell.strip() for place, cell in enumerate(row.cells) if place in used])
-        for row in rows
+        Line(number, [cell.strip() for place, cell in enumerate(cells) if place in used], unclosed)
+        for number, cells, unclosed in rows
     ]
 
 
-def _rows_of_one_width(rows: list[Line]) -> int:
-    return max(Counter(len(row.cells) for row in rows if len(row.cells) > 1).values(), default=0)
+def _rows_of_one_width(text: str, separator: str) -> int:
+    widths = map(_filled, islice(split_rows(text, separator), SAMPLE_ROWS))
+    return max(Counter(width for width in widths if width > 1).values(), default=0)
 
 
 def _filled(row: Line) -> int:

@@ -51,7 +51,7 @@ def _batches(data: bytes, name: str) -> Iterator[Any]:
     packed = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
     file = parquet.ParquetFile(BufferReader(data), read_dictionary=list(packed))
     for group in groups if wanted else ():
-        rows = 16 if has_prefixes else 4_096
+        rows = 16 if has_prefixes else 65_536  # strings that share a prefix cannot stay packed
         yield from file.iter_batches(rows, [group], list(wanted.values()), use_threads=False)
 
 
