@@ -1,6 +1,7 @@
 """What stands below the BPE and WordPiece players: history, vocabulary and merge trees."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -18,6 +19,7 @@ from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
 from bpe_ui.session import params, visits, widgets
 
+ROWS = 100  # merges on a page of the history
 SHOWN = 400  # chips of a large vocabulary
 LONG_HISTORY = 8_000  # merges; labelling more of them here would hold up other visitors
 
@@ -35,43 +37,34 @@ def history_table(run: MergeRun, key: object) -> pd.DataFrame:
     )
 
 
-def history(run: MergeRun, key: object) -> None:
+def _found(run: MergeRun, key: object, query: str) -> Sequence[int]:
+    """The ranks of the merges whose tokens, or whose labels, hold the query."""
+    if not (query and run.last_step):
+        return range(1, run.last_step + 1)
     table = RESULTS.remember(("history", key), lambda: history_table(run, key))
-    query = widgets.line(
-        "Search the merges",
-        params.SEARCH,
-        live=True,
-        placeholder="A token or a part of one",
-        icon=":material/search:",
+    in_pair, in_token = (
+        table[name].str.contains(query, regex=False) for name in ("Pair", "New token")
     )
-    found = table
-    if query and len(table):
-        by_label = table["Pair"].str.contains(query, regex=False) | table["New token"].str.contains(
-            query, regex=False
+    by_content = table.index.isin([id - run.alphabet_size for id in search(run.tokens, query)])
+    return table["Rank"][in_pair | in_token | by_content].tolist()
+
+
+def history(run: MergeRun, key: object) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        query = widgets.line(
+            "Search the merges",
+            params.SEARCH,
+            live=True,
+            placeholder="A token or a part of one",
+            icon=":material/search:",
         )
-        found = table[
-            by_label
-            | table.index.isin([id - run.alphabet_size for id in search(run.tokens, query)])
-        ]
-
-    def jump() -> None:
-        for row, _ in visits.widget_value("history-table")["selection"]["cells"]:
-            if row < len(found):
-                visits.push(params.STEP, int(found["Rank"].iloc[row]))
-
-    # A selection reports only when it changes, so none is left standing.
-    if st.session_state.get("history-table", {}).get("selection", {}).get("cells"):
-        st.session_state["history-table"] = {"selection": {"cells": []}}
-    st.dataframe(
-        found,
-        hide_index=True,
-        key="history-table",
-        on_select=jump,
-        selection_mode="single-cell",
-        alt="Merge history",
-    )
+        ranks, page = _found(run, key, query), 1
+        if (pages := math.ceil(len(ranks) / ROWS)) > 1:
+            label, within = f"Page, of {pages:,}", range(1, pages + 1)
+            page = widgets.number(label, params.HISTORY_PAGE, within=within, width=160)
+    draw(merge_history.rows(run, ranks[(page - 1) * ROWS : page * ROWS]))
     with st.container(horizontal=True, vertical_alignment="center"):
-        aside(f"{plural(len(found), 'merge')}. Click a row to see the corpus just after it.")
+        aside(f"{plural(len(ranks), 'merge')}. Click a row to see the corpus just after it.")
         tables.download("merge-history", lambda: merge_history.columns(run, run.last_step))
 
 

@@ -24,7 +24,7 @@ MERGE_PAGES = ("", "wordpiece", "models")
 
 # The corpus and the settings. A change to one of these makes another run.
 
-_OF_A_RUN = ("picks", "vocab", "step", "size", "token")
+_OF_A_RUN = ("picks", "vocab", "step", "size", "token", "part")
 _SETTING: dict[str, Any] = {"resets": _OF_A_RUN, "keeps_corpus": True}
 
 CORPUS = Choice(
@@ -83,7 +83,10 @@ BEST = Number("best", WORD_PAGES, "How many of the best segmentations are listed
 DROPOUT = Number("dropout", WORD_PAGES, "BPE-dropout's probability, in per cent", 10, 0, 100)
 TEMPERATURE = Number("temperature", WORD_PAGES, "Of sampling, in per cent", 200, 10, 1_000)
 DRAW_SEED = Number("seed", WORD_PAGES, "The seed of dropout and sampling", 0, 0, 999_999)
-SEARCH = Text("search", MERGE_PAGES, "A search among merges or tokens", is_typed=True)
+SEARCH = Text(
+    "search", MERGE_PAGES, "A search among merges or tokens", is_typed=True, resets=("part",)
+)
+HISTORY_PAGE = Number("part", MERGE_PAGES, "Which page of the merge history", 1, 1)
 TOKEN = Number("token", MERGE_PAGES, "The id of the token whose merge tree is shown")
 
 # One page's own.

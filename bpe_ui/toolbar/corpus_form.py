@@ -125,7 +125,7 @@ def _preview(corpus: Corpus) -> None:
     else:
         first = islice(corpus.counts.items(), PREVIEW_ROWS)
         rows = [table([], ([h("bdi", word[:60]), f"{count:,}"] for word, count in first), "tight")]
-    draw(h("div.card.preview", rows), (h("p.note", each) for each in corpus.notes[:3]))
+    draw(h("div.card.preview", rows), (h("p.note", each) for each in corpus.notes))
 
 
 # Type or paste

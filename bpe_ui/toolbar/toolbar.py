@@ -94,4 +94,4 @@ def _about(current: Settings, algorithm: str) -> str:
     encoding = f" in {corpus.encoding}" if corpus.encoding else ""
     if corpus.column:
         encoding += f", from column “{corpus.column}”"
-    return " ".join([f"{corpus.name}: read as {kind}{encoding}.", *corpus.notes[:3], convention])
+    return " ".join([f"{corpus.name}: read as {kind}{encoding}.", *corpus.notes[:6], convention])

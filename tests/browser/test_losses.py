@@ -125,7 +125,7 @@ def test_every_click_in_the_history_jumps_and_pauses(visit):
 
     def click_first_row(step):
         settle(page)
-        page.get_by_test_id("stDataFrame").click(position={"x": 400, "y": 52})
+        page.locator(".history tbody tr").first.click()
         at_step(page, step)
 
     click_first_row(1)

@@ -111,7 +111,7 @@ def test_a_click_in_the_history_jumps(visit):
     page = visit()
     page.get_by_label("Search the merges").fill("newest")
     expect(page.get_by_text("1 merge. Click")).to_be_visible()
-    page.get_by_test_id("stDataFrame").click(position={"x": 400, "y": 52})
+    page.locator(".history tbody tr").first.click()
     at_step(page, 8)
 
 

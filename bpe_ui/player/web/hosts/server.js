@@ -1,6 +1,6 @@
 // The player as a Streamlit component; bpe_ui/player/mount.py is the other side.
 
-import { takeFocus } from "../input/focus.js";
+import { bringIntoView, takeFocus } from "../input/focus.js";
 import { openReel, setText } from "../loading.js";
 import { closePlayer, createPlayer, redrawIfRestyled } from "../player.js";
 import { cancelReport } from "../reports.js";
@@ -34,8 +34,6 @@ import { fetchPlotly, serverSource } from "./routes.js";
 
 /** @type {WeakMap<HTMLElement, Mounted>} */
 const mountedIn = new WeakMap();
-
-const PAGE_HEADER_HEIGHT = 60;
 
 /**
  * Streamlit calls this whenever Python's data changes, and calls its result to remove the player.
@@ -138,7 +136,7 @@ function followReel(player, { ticket, view }) {
 }
 
 /**
- * The page has set the view, as a click in the table of merges does.
+ * The page has set the view, as a tie choice does.
  * @param {Mounted} mounted
  * @param {View} view
  */
@@ -150,9 +148,7 @@ function followView(mounted, view) {
   Object.assign(player.state.view, { guess: view.guess, present: view.present });
   setText(player, view.text);
   goTo(player, view.step, { report: false });
-  if (!player.host.isMain) return;
-  const isScrolledPast = player.root.getBoundingClientRect().top < PAGE_HEADER_HEIGHT;
-  if (isScrolledPast) player.root.scrollIntoView();
+  if (player.host.isMain) bringIntoView(player);
 }
 
 /**

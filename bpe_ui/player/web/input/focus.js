@@ -1,6 +1,14 @@
-// Handing the keyboard back to the player.
+// Handing the keyboard and the eye back to the player.
 
 /** @import { Player } from "../state.js" */
+
+const PAGE_HEADER_HEIGHT = 60;
+
+/** @param {Player} player */
+export function bringIntoView({ root }) {
+  const isScrolledPast = root.getBoundingClientRect().top < PAGE_HEADER_HEIGHT;
+  if (isScrolledPast) root.scrollIntoView();
+}
 
 /** @param {Player} player */
 export function takeFocus(player) {

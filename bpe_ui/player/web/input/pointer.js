@@ -4,7 +4,7 @@ import { act, isAction } from "../actions.js";
 import { paint } from "../frames.js";
 import { reportNow } from "../reports.js";
 import { goTo, pause } from "../transport.js";
-import { takeFocus } from "./focus.js";
+import { bringIntoView, takeFocus } from "./focus.js";
 
 /** @import { Player } from "../state.js" */
 
@@ -12,7 +12,7 @@ import { takeFocus } from "./focus.js";
 export function listenToPointer(player) {
   const options = { capture: true, signal: player.closing.signal };
   document.addEventListener("pointerdown", (event) => onPointerDown(player, event), options);
-  document.addEventListener("click", (event) => holdForButton(player, event), options);
+  document.addEventListener("click", (event) => onPageClick(player, event), options);
   player.root.addEventListener("click", (event) => onClick(player, event));
 }
 
@@ -36,7 +36,10 @@ function onClick(player, { target }) {
   const { state } = player;
   const { action, go, verdict } = button.dataset;
   if (action && isAction(action)) act(player, action);
-  if (go) goTo(player, Number(go));
+  if (go) {
+    pause(player);
+    goTo(player, Number(go));
+  }
   if (verdict) state.verdicts.set(state.view.step, verdict);
   if (go || verdict) {
     takeFocus(player); // this button is about to go, and the focus would be lost with it
@@ -45,13 +48,17 @@ function onClick(player, { target }) {
 }
 
 /**
- * Share and the downloads act on the step that is on screen, so it must not move on.
+ * A button elsewhere on the page either names a step, or acts on the step that is on screen.
  * @param {Player} player
  * @param {MouseEvent} event
  */
-function holdForButton(player, { target }) {
-  const isButton = target instanceof Element && target.closest("button");
-  if (!isButton || player.root.contains(target)) return;
+function onPageClick(player, { target }) {
+  const button = target instanceof Element && target.closest("button");
+  if (!button || button.closest(".player")) return;
   reportNow(player);
   pause(player);
+  if (button.dataset.go && player.host.isMain) {
+    goTo(player, Number(button.dataset.go));
+    bringIntoView(player);
+  }
 }
