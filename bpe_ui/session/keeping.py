@@ -1,6 +1,6 @@
 """The browser keeps a copy of the visit, and hands it back when the server has forgotten it.
 
-web/keeper.js is the other side. The copy is JSON, and names its files by their digests.
+web/keeping/keeper.js is the other side. The copy is JSON, and names its files by their digests.
 """
 
 import json
@@ -22,7 +22,7 @@ COPY = "copy"  # its name in the inbox, where each file is under its digest
 _ABOUT_A_CORPUS = [each.name for each in fields(Corpus) if each.name not in ("text", "counts")]
 
 _keeper = st.components.v2.component(
-    "lab_keeper", js=script.joined("keeper.js", WEB), isolate_styles=False
+    "lab_keeper", js=script.joined("keeping/keeper.js", WEB), isolate_styles=False
 )
 
 

@@ -2,7 +2,7 @@
 
 interface Window {
   labIsListening?: boolean;
-  labKeeper?: import("./keeper.js").Keeper;
+  labKeeper?: import("./keeping/keeper.js").Keeper;
   labSaved?: Set<string>;
 }
 

@@ -1,10 +1,10 @@
 // The browser keeps a copy of the visit, and hands it back to a server that has forgotten it:
 // after a reload, a closed laptop or a restart. bpe_ui/session/keeping.py is the other side.
 
+import { askServer, Refusal } from "../server.js";
+import { showToast } from "../toast.js";
 import { isConnected, showReconnecting, watchConnection } from "./connection.js";
-import { askServer, Refusal } from "./server.js";
 import { readBulk, readStored, sweepBulk, writeBulk, writeStored } from "./storage.js";
-import { showToast } from "./toast.js";
 
 /** @import { Stored } from "./storage.js" */
 /** @typedef {LabComponent<{ticket: string, copy: Stored["copy"], digests: string[]}>} Mount */

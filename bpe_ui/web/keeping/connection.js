@@ -1,6 +1,6 @@
 // Whether the page can reach its server, and saying so when it cannot.
 
-import { hideToast, showToast } from "./toast.js";
+import { hideToast, showToast } from "../toast.js";
 
 const CONNECTION = "data-test-connection-state";
 
