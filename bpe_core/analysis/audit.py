@@ -6,6 +6,7 @@ from bpe_core.analysis.experiments import Parallel, fragmentation, language_toke
 from bpe_core.analysis.measures import exact_round_trips, ratio, unknowns
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.custom_split import one_time_limit
 
 NAMES = ["Maria", "Nguyen", "Oluwaseun", "Siobhán", "Krzysztof", "Muhammad", "Smith", "Yuki"]
 NUMBERS = ["7", "42", "365", "1984", "65536", "3.14159", "1,000,000", "2026-12-25"]
@@ -24,6 +25,7 @@ class Audit:
     language_round_trips: float
 
 
+@one_time_limit()
 def audit(tokenizer: Tokenizer, corpus: Corpus, parallel: Parallel) -> Audit:
     encoded = [(tokenizer.encode(part), count) for part, count in corpus.parts.items()]
     tokens = sum(len(ids) * count for ids, count in encoded)

@@ -11,6 +11,7 @@ from bpe_core.analysis.round_trip import agreement
 from bpe_core.base.cuts import Cuts
 from bpe_core.base.layout import NEVER, Floats, Ints, totals
 from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import Pipeline
 
 DISCOUNT = 0.75
@@ -28,6 +29,7 @@ class Counted(NamedTuple):
 class Bigrams:
     """Counts neighbouring tokens without writing the text out: inside words, then between."""
 
+    @one_time_limit()
     def __init__(self, tally: Tally, pipeline: Pipeline) -> None:
         # Write the text as the numbers of its words.
         index = {word: i for i, word in enumerate(tally.words)}
@@ -84,6 +86,7 @@ def kneser_ney_bits(train: Counted, test: Counted, size: int) -> float:
     return float(-(test.counts @ np.log2(probability)) - np.log2(novelty[test.first]))
 
 
+@one_time_limit()
 def repair_bits(tokenizer: WordTokenizer, tally: Tally) -> int:
     """The bits needed to put back what the tokenizer loses, so that losing text never pays."""
     # What [UNK] loses.

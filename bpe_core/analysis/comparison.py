@@ -12,6 +12,7 @@ from bpe_core.base.run import Run
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.custom_split import one_time_limit
 
 LONG_PIECE = 12  # bytes; longer pieces are counted with these
 
@@ -59,6 +60,7 @@ def letter_words(corpus: Corpus) -> Counter[str]:
     return words
 
 
+@one_time_limit()
 def disputed(tokenizers: Sequence[Tokenizer], words: Mapping[str, int], most: int) -> list[str]:
     """The words with the most cuts that some make and others do not; commoner words first."""
 
@@ -70,6 +72,7 @@ def disputed(tokenizers: Sequence[Tokenizer], words: Mapping[str, int], most: in
     return sorted((w for w in words if scores[w][0]), key=scores.__getitem__, reverse=True)[:most]
 
 
+@one_time_limit()
 def compare(
     tokenizers: Sequence[WordTokenizer], train: Corpus, test: Corpus, progress: Progress = silent
 ) -> Comparison:

@@ -11,6 +11,7 @@ from bpe_core.analysis.measures import ratio, unknowns
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.merging.run import MergeRun
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.custom_split import one_time_limit
 
 Parallel = Mapping[str, Sequence[str]]  # the same sentences in each language
 
@@ -32,6 +33,7 @@ def language_mix(table: Parallel, favoured: str, percent: int) -> Corpus:
     return Corpus(counts=dict(+counts))
 
 
+@one_time_limit()
 def language_tokens(tokenizer: Tokenizer, table: Parallel) -> dict[str, int]:
     return {name: sum(len(tokenizer.encode(s)) for s in column) for name, column in table.items()}
 
@@ -44,11 +46,13 @@ def digit_groups(tokenizer: Tokenizer, number: int) -> tuple[int, ...]:
     return tuple(end - start for start, end in pairwise([0, *cuts, len(str(number))]))
 
 
+@one_time_limit()
 def fragmentation(tokenizer: Tokenizer, words: Sequence[str]) -> float:
     """Tokens per word."""
     return fmean(len(in_context(tokenizer, word)) for word in words)
 
 
+@one_time_limit()
 def long_tail(tokenizer: Tokenizer, words: Mapping[str, int]) -> dict[int, float]:
     """Tokens per word, for words seen 1, 2-3, 4-7, ... times, keyed by each band's lower end."""
     bands = defaultdict(list)
@@ -68,6 +72,7 @@ class MorphemeScore:
     chance: float  # the precision of as many cuts in each word, made at random
 
 
+@one_time_limit()
 def morpheme_score(tokenizer: Tokenizer, labelled: Sequence[str]) -> MorphemeScore:
     """`labelled` holds words such as `un-help-ful`."""
     cuts = hits = boundaries = 0

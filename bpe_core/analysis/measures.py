@@ -12,6 +12,7 @@ from bpe_core.base.cuts import Cuts
 from bpe_core.base.layout import Ints
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
@@ -86,6 +87,7 @@ def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:
     return sum(tokenizer.tokens[id].kind == "unknown" for id in ids)
 
 
+@one_time_limit()
 def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, most: int = 300) -> float:
     """The share of the first lines (or words of a table) that decode to exactly themselves."""
     lines = [line[:2000] for part in corpus.parts for line in part.split("\n") if line.strip()]

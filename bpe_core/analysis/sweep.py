@@ -10,6 +10,7 @@ from bpe_core.analysis.measures import Measures, Tally
 from bpe_core.base.run import Run
 from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.custom_split import one_time_limit
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ def log_sizes(sizes: range, count: int = 32) -> list[int]:
     return sorted({round(size) for size in np.geomspace(sizes[0], sizes[-1], count)})
 
 
+@one_time_limit()
 def sweep(
     run: Run, train: Corpus, test: Corpus | None, sizes: Sequence[int], progress: Progress = silent
 ) -> list[Point]:

@@ -9,8 +9,8 @@ from bpe_core.errors import check_type, check_whole, utf8
 from bpe_core.formats import record
 from bpe_core.formats.saved import Saved
 from bpe_core.text.alphabet import Alphabet
+from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import END_MARKED, Pipeline
-from bpe_core.text.splitting import one_time_limit
 from bpe_core.text.token import Pair, Token
 
 
@@ -91,6 +91,7 @@ class WordTokenizer(Tokenizer):
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
         return self.rejoin(self.tokens[id] for id in self.checked(ids))
 
+    @one_time_limit()
     def uncut(self, text: str, *, specials: bool = True) -> list[Token]:
         """Each word as if it were one token: the text before anything is looked up."""
         ends, tokens = self.pipeline.boundary in END_MARKED, []

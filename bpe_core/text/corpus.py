@@ -8,8 +8,8 @@ from functools import cached_property
 
 from bpe_core.errors import InputError, check_size, check_whole, utf8
 from bpe_core.limits import MAX_CORPUS_BYTES, MAX_COUNT
+from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import Pipeline
-from bpe_core.text.splitting import one_time_limit
 
 
 @dataclass(frozen=True)

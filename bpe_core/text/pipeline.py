@@ -7,13 +7,8 @@ from functools import cached_property
 import regex
 
 from bpe_core.errors import InputError, check_type, utf8
-from bpe_core.text.splitting import (
-    NORMALISERS,
-    SPLITS,
-    compile_custom,
-    one_time_limit,
-    split_custom,
-)
+from bpe_core.text.custom_split import compile_custom, one_time_limit, split_custom
+from bpe_core.text.splitting import NORMALISERS, SPLITS
 from bpe_core.text.token import Token, printable
 
 END_MARKED = ("end", "glued")  # the boundaries that put a marker after each word
@@ -105,7 +100,7 @@ class Pipeline:
         if self.digits:
             parts = regex.split(r"(\p{N})", text)  # each digit, and the text between digits
             with one_time_limit():
-                return [word for part in parts for word in self._split(part)]
+                return [word for part in parts if part for word in self._split(part)]
         return self._split(text)
 
     def _split(self, text: str) -> list[str]:

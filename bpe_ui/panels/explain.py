@@ -5,6 +5,7 @@ from typing import Any
 
 from bpe_core import InputError
 from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.token import Token
 from bpe_ui.elements.messages import aside, finding
 from bpe_ui.panels.workings import bpe, unigram, wordpiece
@@ -17,6 +18,7 @@ WHY: dict[str, Working] = {"BPE": bpe.why, "WordPiece": wordpiece.why, "Unigram"
 VARY: dict[str, Working] = {"BPE": bpe.vary, "Unigram": unigram.vary}
 
 
+@one_time_limit()
 def choose_word(tokenizer: WordTokenizer, text: str) -> str:
     """One of the text's words, as the pipeline splits them; at first, the one cut the most."""
     pipeline, chips = tokenizer.pipeline, Chips.of(tokenizer)

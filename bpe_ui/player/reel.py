@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from bpe_core import InputError
 from bpe_core.progress import Progress, silent
+from bpe_core.text.custom_split import one_time_limit
 from bpe_ui.render.markup import h, plural
 
 WINDOW = 32  # steps that travel together
@@ -77,6 +78,7 @@ def frames_json(reel: Reel, window: int, progress: Progress = silent) -> str:
     return as_json(reel.frames(reel.window(window)))
 
 
+@one_time_limit()
 def texts_json(reel: Reel, window: int, text: str) -> str:
     """Each distinct picture once, and which of them each step shows."""
     steps = reel.window(window)
