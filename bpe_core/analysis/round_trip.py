@@ -7,7 +7,9 @@ from typing import NamedTuple
 import regex
 
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.errors import InputError
+from bpe_core.errors import InputError, check_size, utf8
+from bpe_core.limits import MAX_DECODED_BYTES, MAX_IDS_BYTES
+from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.token import Token
 
 WINDOW, WINDOWS = 300, 10
@@ -54,6 +56,7 @@ def agreement(a: str, b: str) -> int:
     return next(differences, min(len(a), len(b)))
 
 
+@one_time_limit()
 def stages(tokenizer: WordTokenizer, text: str, *, specials: bool = True) -> Stages:
     pipeline, words = tokenizer.pipeline, tokenizer.uncut(text, specials=specials)
     segments = pipeline.segments(text, specials=specials)
@@ -80,10 +83,14 @@ def stages(tokenizer: WordTokenizer, text: str, *, specials: bool = True) -> Sta
 
 def read_ids(text: str, tokenizer: Tokenizer) -> list[int]:
     """Ids as people paste them: `[1, 2]`, `1 2` or `tensor([1, 2])`."""
+    check_size("The list of ids", len(utf8(text)), MAX_IDS_BYTES, "Paste fewer ids.")
     fields = regex.findall(r"[^\s,;\[\]()]+", regex.sub(r"^\s*(tensor|array)\(", "", text))
-    for field in fields:
+    for field in dict.fromkeys(fields):  # most ids come again, and are checked once
         if not regex.fullmatch("[0-9]{1,9}", field):
             raise InputError(
                 f"{field[:20]!r} is not an id. Paste whole numbers, with spaces or commas between."
             )
-    return tokenizer.checked(map(int, fields))
+    ids = tokenizer.checked(map(int, fields))
+    size = sum(len(tokenizer.tokens[id].content) for id in ids)
+    check_size("The text of these ids", size, MAX_DECODED_BYTES, "Paste fewer ids.")
+    return ids
