@@ -55,16 +55,21 @@ def load(name: str) -> LibraryTokenizer:
     if message := failures.get(name):
         raise InputError(message)
     data = b""
+
+    def opened() -> LibraryTokenizer:
+        file = data or hub.fetch(name)
+        try:
+            return LibraryTokenizer(file, name)
+        except InputError:
+            hub.discard(name)  # so that the next try downloads it again
+            raise
+
     with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
         try:
             if not _MODELS.holds(name):
                 progress(0)
                 data = hub.fetch(name, progress)
-            return _MODELS.remember(
-                name,
-                lambda: LibraryTokenizer(data or hub.fetch(name), name),
-                lambda model: IN_MEMORY * model.file_size,
-            )
+            return _MODELS.remember(name, opened, lambda model: IN_MEMORY * model.file_size)
         except InputError as error:
             failures[name] = str(error)
             raise

@@ -1,17 +1,11 @@
-"""Real tokenizers, downloaded by name; and the hub's faults, played by a server of our own."""
+"""Real tokenizers, downloaded by name."""
 
-import http.server
 import json
-import os
-import subprocess
-import sys
-import threading
 from functools import cache
 
 import pytest
 import regex
 
-from benchmarks.harness import free_port
 from bpe_core import InputError, train_unigram
 from bpe_core.library import LibraryTokenizer
 from bpe_ui import samples
@@ -85,75 +79,3 @@ def test_our_own_export_opens_as_a_model():
 def test_a_broken_file(file):
     with pytest.raises(InputError, match="json is broken"):
         LibraryTokenizer(json.dumps(file).encode(), "t.json")
-
-
-class FaultyHub(http.server.BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        status, code = {
-            "gated": (403, "GatedRepo"),
-            "bare": (404, "EntryNotFound"),
-            "huge": (200, ""),
-            "gone": (404, "RepoNotFound"),
-        }[self.path.split("/")[2]]
-        self.send_response(status)
-        self.send_header("X-Error-Code", code)
-        self.send_header("Content-Length", "60000000" if status == 200 else "0")
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-def against(port, folder, code):
-    env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{port}", "HF_HUB_CACHE": str(folder)}
-    return subprocess.run(
-        [sys.executable, "-c", code], env=env, capture_output=True, text=True, timeout=120
-    )
-
-
-def test_each_fault_has_its_own_message(tmp_path):
-    faults = {
-        "a/gated": "is gated",
-        "a/bare": "has no tokenizer.json",
-        "a/huge": "limit is 50 MB",
-        "a/gone": "no public model",
-        "../x": "not a hub name",
-    }
-    code = (
-        f"from bpe_ui.server import hub\nfor name in {list(faults)}:\n try: hub.fetch(name)\n"
-        " except hub.InputError as e: print(e)"
-    )
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), FaultyHub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        lines = against(server.server_port, tmp_path, code).stdout.splitlines()
-        server.shutdown()
-    assert [phrase in line for phrase, line in zip(faults.values(), lines, strict=True)] == [
-        True
-    ] * 5, lines
-
-
-def test_prefetch_needs_a_network_only_once(tmp_path):
-    prefetch = (
-        "import sys; from bpe_ui.commands import cli; from bpe_ui.server import hub;"
-        f" hub.OFFERED = [{GPT2!r}]; sys.argv[1:] = ['--prefetch']; cli.main()"
-    )
-    offline = against(free_port(), tmp_path, prefetch)
-    assert (offline.returncode, "no connection" in offline.stderr) == (1, True)
-    subprocess.run(
-        [sys.executable, "-c", prefetch],
-        env=os.environ | {"HF_HUB_CACHE": str(tmp_path)},
-        check=True,
-    )
-    assert "bytes stored" in against(free_port(), tmp_path, prefetch).stdout
-
-
-def test_visitors_get_only_the_offered_models(monkeypatch):
-    monkeypatch.delenv(hub.ALLOW_ANY, raising=False)
-    assert [hub.allows_any(host) for host in ("127.0.0.1", "localhost", "0.0.0.0", None)] == [
-        True,
-        True,
-        False,
-        False,
-    ]
-    monkeypatch.setenv(hub.ALLOW_ANY, "1")
-    assert hub.allows_any("0.0.0.0")

@@ -1,0 +1,187 @@
+"""The hub and its faults, played by a server of our own."""
+
+import errno
+import json
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from huggingface_hub import constants, hf_hub_download
+from huggingface_hub.utils import httpx
+
+from bpe_core import InputError, train_bpe
+from bpe_ui.commands import cli
+from bpe_ui.server import download, hub, hub_faults
+from tests.stand_in_hub import Answer, StandInHub, refusal
+from tests.visiting import Visit
+
+GOOD = train_bpe("low lower lowest", convention="gpt2").tokenizer().to_json().encode()
+JUNK = b"<html>This site is blocked</html>".ljust(len(GOOD))
+FILTER = Answer(JUNK, status=403, is_from_hub=False)
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    with StandInHub(tmp_path) as stand_in:
+        stand_in.use_here(monkeypatch)
+        yield stand_in
+
+
+def test_a_file_is_downloaded_once(stand_in):
+    stand_in.models["a/b"] = Answer(GOOD)
+    assert hub.fetch("a/b") == GOOD
+    stand_in.requests.clear()
+    assert (hub.fetch("a/b"), stand_in.requests) == (GOOD, [])
+
+
+FAULTS = {
+    "gated": (refusal(403, "GatedRepo"), "is gated"),
+    "no file": (refusal(404, "EntryNotFound"), "has no tokenizer.json"),
+    "no such name": (refusal(404, "RepoNotFound"), "Check the spelling"),
+    "private": (Answer(status=401, headers={"X-Error-Message": "No."}), "Check the spelling"),
+    "withdrawn": (Answer(status=403, headers={"X-Error-Message": "No."}), "does not give out"),
+    "down": (Answer(status=503), "error 503"),
+    "huge": (Answer(headers={"Content-Length": "60000000"}), "limit is 50 MB"),
+    "filter": (FILTER, "a filter or a sign-in page"),
+    "filter on downloads": (Answer(GOOD, instead=FILTER), "a filter or a sign-in page"),
+    "proxy password": (Answer(status=407, is_from_hub=False), "a filter or a sign-in page"),
+    "sign-in page": (Answer(JUNK, is_from_hub=False), "a filter or a sign-in page"),
+    "junk": (Answer(GOOD, instead=Answer(JUNK)), "not a tokenizer"),
+    "short junk": (Answer(GOOD, instead=Answer(b"No.")), "not a tokenizer"),
+    "other JSON": (Answer(GOOD, instead=Answer(b"{}".ljust(len(GOOD)))), "not a tokenizer"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_fault_has_its_own_message_and_ends_when_the_hub_recovers(fault, stand_in):
+    stand_in.models["a/b"], message = FAULTS[fault]
+    with pytest.raises(InputError, match=message):
+        hub.fetch("a/b")
+    stand_in.models["a/b"] = Answer(GOOD)
+    assert hub.fetch("a/b") == GOOD
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (httpx.ProxyError("403 Forbidden"), "a filter or a sign-in page"),
+        (httpx.ConnectError("[SSL: CERTIFICATE_VERIFY_FAILED]"), "certificate"),
+        (httpx.ConnectError("Connection refused"), "no connection"),
+        (httpx.ConnectTimeout(""), "no connection"),
+        (httpx.ReadTimeout(""), "no more data came"),
+        (OSError(errno.ENOSPC, "No space left on device"), "stored: No space left"),
+    ],
+)
+def test_faults_on_the_way(error, message):
+    assert message in hub_faults.explain("a/b", error)
+
+
+def test_a_bad_name_is_never_sent(stand_in):
+    with pytest.raises(InputError, match="not a hub name"):
+        hub.fetch("../x")
+    assert stand_in.requests == []
+
+
+def test_junk_that_is_already_in_the_cache_is_replaced(stand_in):
+    stand_in.models["a/b"] = Answer(GOOD, instead=Answer(JUNK))
+    hf_hub_download("a/b", hub.FILE, token=False)
+    stand_in.models["a/b"] = Answer(GOOD)
+    assert hub.fetch("a/b") == GOOD
+
+
+def test_a_file_that_the_library_refuses_is_not_kept(stand_in):
+    broken = json.dumps({"model": {}}).encode().ljust(len(GOOD))
+    stand_in.models["a/broken"] = Answer(GOOD, instead=Answer(broken))
+    assert "is broken" in Visit("models", model="a/broken").problems[0]
+    stand_in.models["a/broken"] = Answer(GOOD)
+    assert Visit("models", model="a/broken").problems == []
+
+
+def test_a_file_of_no_announced_size_is_stopped_at_the_limit(stand_in, monkeypatch):
+    monkeypatch.setattr(download, "MAX_FILE_BYTES", 100_000)
+    stand_in.models["a/b"] = Answer(GOOD.ljust(900_000), headers={"Content-Length": ""})
+    with pytest.raises(InputError, match="is 106,496 bytes, and the limit"):
+        hub.fetch("a/b")
+
+
+class Clock:
+    """Its seconds pass only when a waiter is told of the progress."""
+
+    def __init__(self, monkeypatch):
+        self.now = 0
+        monkeypatch.setattr(download, "time", self)
+        monkeypatch.setattr(download, "REPORT_EVERY", 0.01)
+        monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 10)
+
+    def monotonic(self):
+        return self.now
+
+    def tick(self, share):
+        self.now += 1
+
+
+def test_a_stall_is_named_after_one_silence_and_the_next_try_works(stand_in, monkeypatch):
+    clock = Clock(monkeypatch)
+    stand_in.models["a/b"] = Answer(GOOD, pause_at=100)
+    with pytest.raises(InputError, match="no more data came"):
+        hub.fetch("a/b", clock.tick)
+    assert clock.now == 11
+    stand_in.resume.set()
+    assert hub.fetch("a/b") == GOOD
+
+
+def test_a_slow_download_is_no_stall(monkeypatch, tmp_path):
+    clock = Clock(monkeypatch)
+    monkeypatch.setattr(download.Download, "_run", lambda self: None)
+    slow = download.Download("a/b", 5)
+
+    def a_byte_every_nine_seconds(share):
+        clock.now += 9
+        slow._count(1)
+        if share == 1:
+            slow.path.set_result(tmp_path)
+
+    assert slow.wait(a_byte_every_nine_seconds) == tmp_path
+    assert clock.now > 40
+
+
+def test_visitors_share_a_download_and_all_see_its_progress(stand_in):
+    body = GOOD.ljust(4 * download.CHUNK)
+    stand_in.models["a/b"] = Answer(body, pause_at=2 * download.CHUNK)
+    all_half_way = threading.Barrier(3, action=stand_in.resume.set, timeout=30)
+
+    def progress(share):
+        if share == 0.5 and not stand_in.resume.is_set():
+            all_half_way.wait()
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(lambda _: hub.fetch("a/b", progress), range(3))) == [body] * 3
+    assert stand_in.requests.count(("GET", "a/b")) == 1
+
+
+def test_prefetch_needs_a_network_only_once(tmp_path, monkeypatch, capsys):
+    def prefetch():
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code
+
+    monkeypatch.setattr(sys, "argv", ["bpe-lab", "--prefetch"])
+    monkeypatch.setattr(hub, "OFFERED", {"a/b": "B"})
+    with StandInHub(tmp_path) as stand_in:
+        stand_in.use_here(monkeypatch)
+        stand_in.models["a/b"] = Answer(GOOD)
+        assert prefetch() == 0
+    assert prefetch() == 0
+    assert capsys.readouterr().out.count("bytes stored") == 2
+    hub.discard("a/b")
+    assert prefetch() == 1
+    assert "no connection" in capsys.readouterr().err
+
+
+def test_visitors_get_only_the_offered_models(monkeypatch):
+    monkeypatch.delenv(hub.ALLOW_ANY, raising=False)
+    hosts = "127.0.0.1", "localhost", "0.0.0.0", None
+    assert [hub.allows_any(host) for host in hosts] == [True, True, False, False]
+    monkeypatch.setenv(hub.ALLOW_ANY, "1")
+    assert hub.allows_any("0.0.0.0")
