@@ -17,12 +17,20 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from bpe_core import InputError
 
 # -P leaves the current folder off the path, where someone's tokenize.py would hide Python's own.
 WORKER = [sys.executable, "-P", "-m", "bpe_ui.compute.worker"]
+# Ctrl-C goes to a whole group of processes, and a worker that got it would print a traceback.
+if sys.platform == "win32":
+    _OWN_GROUP: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _OWN_GROUP: dict[str, Any] = {"process_group": 0}
+
+_workers: set[subprocess.Popen[bytes]] = set()  # those of every pool
+_is_closing = threading.Event()
 
 
 class WorkerDiedError(InputError):
@@ -65,7 +73,7 @@ class Task:
     def _converse(self, process: subprocess.Popen[bytes]) -> bytes:
         assert process.stdin and process.stdout
         pickle.dump(self._call, process.stdin)
-        process.stdin.close()
+        process.stdin.flush()  # it stays open: the worker ends when it closes, as at our death
         while True:
             match pickle.load(process.stdout):
                 case "progress", share:
@@ -93,23 +101,41 @@ class Pool:
                 pickled = task.perform()
             return Result(pickle.loads(pickled), len(pickled))
         except (OSError, EOFError, pickle.UnpicklingError) as error:  # the pipe broke off
+            if _is_closing.is_set():
+                raise WorkerDiedError(
+                    "The server is being stopped. Try again when it has been started."
+                ) from None
             raise WorkerDiedError(
                 "The process that was doing this work stopped, perhaps for lack of memory. "
                 "Try again, or use a smaller corpus."
             ) from error
 
 
+def end_all_workers() -> None:
+    """For a server that is stopping, which would otherwise wait until every task was done."""
+    _is_closing.set()
+    for process in _workers.copy():
+        process.kill()
+
+
 def _start_worker() -> subprocess.Popen[bytes]:
     # A pickle holds only the name of a function, so the worker must find the same modules as we do.
     paths = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
     env = os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.Popen(WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
+    process = subprocess.Popen(
+        WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, **_OWN_GROUP
+    )
+    _workers.add(process)
+    if _is_closing.is_set():  # checked last, so that `end_all_workers` cannot miss this one
+        process.kill()
+    return process
 
 
 def _end_worker(process: subprocess.Popen[bytes]) -> None:
     assert process.stdin and process.stdout
     process.kill()  # even after a result, which saves waiting for Python to free its objects
     process.wait()
+    _workers.discard(process)
     for pipe in process.stdin, process.stdout:
         with contextlib.suppress(OSError):  # closing flushes, and the reader is gone
             pipe.close()

@@ -4,8 +4,10 @@ import gc
 import os
 import pickle
 import sys
+import threading
 
 from bpe_core import InputError
+from bpe_core.text.custom_split import one_time_limit
 
 
 def send(kind: str, value: object) -> None:
@@ -13,11 +15,22 @@ def send(kind: str, value: object) -> None:
     sys.stdout.buffer.flush()
 
 
+def end_with_the_server() -> None:
+    """The server sends nothing after the call. However it ends, the system closes its pipe."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+@one_time_limit()
 def main() -> None:
     if sys.platform != "win32":
         os.nice(10)  # visitors' clicks come first
     gc.disable()  # training makes no cycles, and the process ends with its task
-    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        function, arguments = pickle.load(sys.stdin.buffer)
+    except (EOFError, pickle.UnpicklingError):  # the server stopped while it was sending
+        os._exit(1)
+    threading.Thread(target=end_with_the_server, daemon=True).start()
     try:
         result = function(*arguments, progress=lambda share: send("progress", share))
     except InputError as error:

@@ -1,11 +1,17 @@
-"""Settings of the Python process that keep a busy server quick and small."""
+"""Settings of the Python process that keep a busy server quick and small, and let it stop."""
 
 import ctypes
 import gc
+import logging
 import platform
+import signal
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from types import FrameType
+
+from bpe_ui.compute.pool import end_all_workers
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -21,4 +27,21 @@ async def tuned(app: object) -> AsyncIterator[None]:
     # Page runs are threads. With a heap each, what one frees is of no use to the next.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    if threading.current_thread() is threading.main_thread():  # no other may handle signals
+        _end_workers_at(signal.SIGINT)
+        _end_workers_at(signal.SIGTERM)
     yield
+
+
+def _end_workers_at(kind: signal.Signals) -> None:
+    """The web server stops only when its requests are answered, and they may wait for workers."""
+    stop_server = signal.getsignal(kind)
+    if not callable(stop_server):
+        return
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        logging.disable(logging.ERROR)  # or Streamlit prints a traceback for each job cut short
+        end_all_workers()
+        stop_server(number, frame)
+
+    signal.signal(kind, stop)

@@ -1,4 +1,6 @@
 import os
+import pickle
+import subprocess
 import sys
 import time
 import types
@@ -7,7 +9,11 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 import psutil
 import pytest
 
-from bpe_ui.compute.pool import Pool, Task, WorkerDiedError
+from bpe_core import InputError
+from bpe_core.text.custom_split import split_custom
+from bpe_ui.compute.pool import WORKER, Pool, Task, WorkerDiedError
+from bpe_ui.paths import HOME
+from tests.pretend_regex import PretendRegex
 
 
 def zeros(count, progress):
@@ -94,3 +100,20 @@ def test_a_worker_runs_neither_the_page_nor_files_in_the_current_folder(tmp_path
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
 def test_a_worker_has_low_priority():
     assert Pool(1).run(Task(niceness)).value >= min(os.nice(0) + 10, 19)
+
+
+@pytest.mark.parametrize("sent", [0, 20])
+def test_a_worker_whose_call_breaks_off_ends_quietly(sent):
+    call = pickle.dumps((zeros, (1,)))[:sent]
+    env = os.environ | {"PYTHONPATH": str(HOME)}
+    assert subprocess.run(WORKER, input=call, env=env, capture_output=True).stderr == b""
+
+
+def split_slowly(progress):
+    PretendRegex(pytest.MonkeyPatch(), seconds=0.2)
+    return [split_custom(".", "a") for _ in range(10)]
+
+
+def test_a_task_has_one_time_limit_for_its_regex():
+    with pytest.raises(InputError, match="too slow"):
+        Pool(1).run(Task(split_slowly))
