@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import socket
 import sys
 
@@ -16,7 +17,7 @@ def parser() -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser("bpe-lab", description="Open BPE Lab in a browser.")
     add = flags.add_argument
     add("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 lets a class connect")
-    add("--port", type=int, help="port to listen on (default: 8501, or the next free one)")
+    add("--port", type=int, help="port to listen on (default: 8501 or the next free; 0: any)")
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--prefetch", action="store_true", help="store the offered models' tokenizers, then exit")
     add("--allow-any-model", action="store_true", help="let visitors fetch any model by name")
@@ -28,11 +29,10 @@ def free_port(host: str, ports: range) -> int:
     cause = "not a port number"
     for port in ports:
         try:
-            socket.create_server((host, port), family=family).close()
+            with socket.create_server((host, port), family=family) as probe:
+                return int(probe.getsockname()[1])  # for port 0, the system has chosen one
         except (OSError, OverflowError) as error:
             cause = str(error)
-        else:
-            return port
     raise InputError(
         f"Cannot listen on {host}, port {ports[0]}: {cause}. Try another --port or --host."
     )
@@ -58,10 +58,7 @@ def prefetch() -> int:
     return int(failures > 0)
 
 
-def main() -> None:
-    flags = parser().parse_args()
-    if flags.prefetch:
-        sys.exit(prefetch())
+def serve(flags: argparse.Namespace) -> None:
     try:
         ports = range(8501, 8601) if flags.port is None else range(flags.port, flags.port + 1)
         port = free_port(flags.host, ports)
@@ -85,3 +82,13 @@ def main() -> None:
     streamlit(
         ["run", str(HOME / "app.py"), *(f"--{name}={value}" for name, value in options.items())]
     )
+
+
+def main() -> None:
+    flags = parser().parse_args()
+    try:
+        if flags.prefetch:
+            sys.exit(prefetch())
+        serve(flags)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)  # how a shell reports Ctrl-C
