@@ -1,21 +1,49 @@
-"""A table as a CSV file that a spreadsheet opens safely."""
+"""A table as a CSV file that a spreadsheet opens safely. An apostrophe marks a cell as text."""
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import regex
 
 Columns = Mapping[str, Sequence[Any]]
 
+# `=1+1` would be run. Text that starts with an apostrophe gets another, so that it can be undone.
+_FORMULA = regex.compile(r"\s*[=+\-@']|[\t\r]")
+# If the file is read with another separator, a cell can also start in the middle of our text.
+_FORMULA_INSIDE = regex.compile(r"""(?<=[;\t\r\n])(?=[ "]*[=+\-@'])""")
+# `007` would become 7, `1e5` 100000, and `3/4` or `Mar1` a date.
+_MONTHS = "january february march april may june july august september october november december"
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_NAMES = _MONTHS.split() + _DAYS.split()
+_NUMBER_OR_DATE = regex.compile(
+    r"(?i)(?=\D*\d)(?:\L<words>|[\d\s.,:/%()'’+\-−\p{Sc}])++",
+    words=["e", "t", "z", "am", "pm", "sept", *_NAMES, *(name[:3] for name in _NAMES)],
+)
+_CONSTANT = regex.compile(r"(?i)\s*(?:true|false|#n/a|#name\?|#[a-z/0]+!)\s*")
+# A measure that a page has already rounded, such as `4.20` or `98%`.
+_MEASURE = regex.compile(r"[0-9]+(?:\.[0-9]{2}%?|%)")
+
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run `=1+1`; a leading apostrophe keeps it text."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@", "'"))
-    return f"'{value}" if is_formula or str(value).startswith(("\t", "\r")) else value
+    if not isinstance(value, str):
+        return value
+    is_misread = (
+        _FORMULA.match(value) or _NUMBER_OR_DATE.fullmatch(value) or _CONSTANT.fullmatch(value)
+    )
+    text = _FORMULA_INSIDE.sub("'", value)
+    return f"'{text}" if is_misread else text
+
+
+def _column(values: Sequence[Any]) -> Sequence[object]:
+    are_measures = all(isinstance(value, str) and _MEASURE.fullmatch(value) for value in values)
+    return values if are_measures and len(values) > 1 else [_cell(value) for value in values]
 
 
 def to_csv(columns: Columns) -> bytes:
-    rows: Iterable[Iterable[object]] = [columns, *zip(*columns.values(), strict=True)]
     file = io.StringIO()
-    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_cell, columns))
+    writer.writerows(zip(*map(_column, columns.values()), strict=True))
     return file.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes another encoding

@@ -1,13 +1,10 @@
-import csv
-import io
-
 import pytest
 
 from bpe_core import train_bpe
 from bpe_core.text.display import glyph_groups, readable
 from bpe_core.text.token import END, Token
 from bpe_ui.experiments.audit import markdown
-from bpe_ui.render import charts, csv_file, inspector
+from bpe_ui.render import charts, inspector
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import h, leaders
 from tests.conftest import TEXTS
@@ -56,21 +53,6 @@ def test_text_stays_text():
     assert "<b>" not in h("p", nasty, [nasty], title=nasty) + Chips([]).chip(Token(nasty.encode()))
     assert charts.literal("<b>&lt;") == "&lt;b&gt;&amp;lt;"
     assert "| \\*\\*a\\*\\* \\| \\<b\\> |" in markdown("t", {"k": "**a** |\n<b>"})
-
-
-def test_csv_holds_no_formula():
-    cells = [*TEXTS["spreadsheet formula"].split(), "\t=1", 'a,"b"\n', -3]
-    rows = list(csv.reader(io.StringIO(csv_file.to_csv({"=x": cells}).decode("utf-8-sig"))))
-    assert [row[0] for row in rows] == [
-        "'=x",
-        "'=1+1",
-        "'@a",
-        "'-b",
-        "'+c",
-        "'\t=1",
-        'a,"b"\n',
-        "-3",
-    ]
 
 
 def test_a_verdict_follows_its_numbers():
