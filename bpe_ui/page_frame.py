@@ -5,6 +5,7 @@ from functools import cache
 
 import streamlit as st
 
+from bpe_core.text.custom_split import one_time_limit
 from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import draw, explained, note
 from bpe_ui.paths import player_css, web_file
@@ -28,6 +29,7 @@ def _start_again() -> None:
         )
 
 
+@one_time_limit()
 def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.set_page_config(page_title=f"{title} · BPE Lab")
     st.html(_styles())
