@@ -7,10 +7,10 @@ import streamlit as st
 
 from bpe_core.text.custom_split import one_time_limit
 from bpe_ui.elements import downloads
-from bpe_ui.elements.messages import draw, explained, note
+from bpe_ui.elements.messages import draw, explained, forget_marks, note
 from bpe_ui.paths import player_css, web_file
 from bpe_ui.render.markup import h
-from bpe_ui.session import components, keeping, links, undo, visits
+from bpe_ui.session import components, keeping, undo, visits
 
 
 @cache
@@ -34,10 +34,13 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.set_page_config(page_title=f"{title} · BPE Lab")
     st.html(_styles())
     visit = visits.begin(path)
+    forget_marks()
     undo.follow(visit)
     keeping.keep(visit)
     undo.offer(visit)
-    _start_again()
+    with st.empty():
+        if not visit.is_welcome:
+            _start_again()
     notices = st.empty()
     with explained():
         page()
@@ -45,5 +48,5 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
         with notices:
             note(" ".join(visit.notices))
         visit.notices.clear()
-    components.page(links.query(visit.address()))
+    components.page()
     downloads.deliver()

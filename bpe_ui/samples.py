@@ -26,6 +26,16 @@ class Sample:
     speeches: dict[str, int] | None = None
     modules: list[str] | None = None
 
+    @property
+    def label(self) -> str:
+        return self.title[0].upper() + self.title[1:]
+
+    @property
+    def group(self) -> str:
+        return (
+            "Worked examples" if self.counts else "Model-written text" if self.file else "Real text"
+        )
+
 
 _CATALOGUE = tomllib.loads((FOLDER / "catalogue.toml").read_text(encoding="utf-8"))
 SAMPLES = {name: Sample(**entry) for name, entry in _CATALOGUE.items()}

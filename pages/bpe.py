@@ -7,31 +7,43 @@ import streamlit as st
 from bpe_core.bpe.trainer import BPERun
 from bpe_core.textbook import bpe
 from bpe_ui.compute import cached
-from bpe_ui.panels import merge_tabs, textbook
+from bpe_ui.panels import merge_tabs, textbook, welcome
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.render.markup import plural
 from bpe_ui.session import params, tie_choices, visits, widgets
 from bpe_ui.toolbar import toolbar
 
-current = toolbar.show("Which pair does BPE merge next?", "sennrich", tour=True)
-training = replace(current.training("bpe"), merges=current.merges)
-above, stage = st.container(key="above-player"), st.container()
-below = st.container(horizontal=True, gap="medium")
-if picks := current.picks:
-    label = f"Undo your {plural(len(picks), 'tie choice')}"
-    below.button(label, on_click=visits.put, args=(params.PICKS, None), icon=":material/undo:")
-with above:
-    run = cached.run_as(BPERun, training)
-    merge_tabs.shortfall(run, current.merges)
 
-reel = MergeReel(run, training)
-with stage:
-    step = mount.play(reel, current.text, on_pick=tie_choices.pick)
-with below:
-    mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
+def step_through() -> None:
+    current = toolbar.show("Which pair does BPE merge next?", "sennrich")
+    training = replace(current.training("bpe"), merges=current.merges)
+    above, stage = st.container(key="above-player"), st.container()
+    below = st.container(horizontal=True, gap="medium")
+    if picks := current.picks:
+        label = f"Undo your {plural(len(picks), 'tie choice')}"
+        below.button(label, on_click=visits.put, args=(params.PICKS, None), icon=":material/undo:")
+    with above:
+        run = cached.run_as(BPERun, training)
+        merge_tabs.shortfall(run, current.merges)
 
-code = textbook.panel(
-    bpe, "This is all of BPE. The fast trainer behind this page is tested to give the same merges."
-)
-widgets.tabs(params.BPE_TAB, merge_tabs.panels(run, training, step) | code)
+    reel = MergeReel(run, training)
+    with stage:
+        step = mount.play(reel, current.text, on_pick=tie_choices.pick)
+    with below:
+        st.link_button(
+            "New to BPE? Take the tour", "learn", type="tertiary", icon=":material/school:"
+        )
+        mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
+
+    code = textbook.panel(
+        bpe,
+        "This is all of BPE. The fast trainer behind this page is tested to give the same merges.",
+    )
+    widgets.tabs(params.BPE_TAB, merge_tabs.panels(run, training, step) | code)
+
+
+if visits.visit().is_welcome:
+    welcome.show()
+else:
+    step_through()

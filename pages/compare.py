@@ -16,83 +16,83 @@ from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.render import comparison
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import Chips, segmented
+from bpe_ui.render.labels import SCORES
 from bpe_ui.render.markup import h, leaders, listed, table
 from bpe_ui.session import components, params, visits, widgets
 from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
-from bpe_ui.toolbar.settings_form import SCORES
 
 NAMES = list(TITLES.values())
 
-current = toolbar.show("Where do the three disagree?", "speeches-100k")
-train, held = cached.held_out(current.corpus)
+question = f"Compare {listed(NAMES)}"
+current = toolbar.show(question, "speeches-100k", unused=[params.MERGES.name])
+text = components.text_box(current.text, rows=1)
+picture = st.container()
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
-usual = visits.flag(params.USUAL)
+size_controls = controls.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with controls.popover("More options"):
+    widgets.select("WordPiece scores pairs by", params.SCORE, SCORES, current.score)
+    usual = widgets.toggle("Give each algorithm its usual split and alphabet", params.USUAL)
+    aside("They are GPT-2's for BPE, BERT's for WordPiece and SentencePiece's for Unigram.")
+train, held = cached.held_out(current.corpus)
 trainings = [current.rival(algorithm, train, usual=usual) for algorithm in ALGORITHMS]
-with controls:
-    widgets.select("WordPiece's score", params.SCORE, SCORES, current.score, width=170)
-    widgets.toggle(
-        "Each with its usual pipeline",
-        params.USUAL,
-        help=(
-            "GPT-2's for BPE, BERT's for WordPiece and SentencePiece's for Unigram. When off, all"
-            " three split the text alike."
-        ),
-    )
-text = components.text_box("Your text", current.text, rows=1)
 
-runs = [cached.run(training) for training in trainings]
-sizes = common_sizes(runs)
-if sizes:
-    with controls:
-        size = widgets.size(params.COMMON_SIZE, min(2_000, sizes[len(sizes) // 2]), sizes)
-    if (asked := visits.number(params.COMMON_SIZE, size)) != size:
-        aside(
-            f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to {sizes[-1]:,}"
-            " on this corpus."
+with picture:
+    runs = [cached.run(training) for training in trainings]
+    sizes = common_sizes(runs)
+    if sizes:
+        with size_controls:
+            size = widgets.size(params.COMMON_SIZE, min(2_000, sizes[len(sizes) // 2]), sizes)
+        if (asked := visits.number(params.COMMON_SIZE, size)) != size:
+            aside(
+                f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to "
+                f"{sizes[-1]:,} on this corpus."
+            )
+    else:
+        size = sizes.stop - 1
+        spans = "; ".join(f"{r.algorithm} {r.sizes[0]:,} to {r.sizes[-1]:,}" for r in runs)
+        note(
+            f"No one size suits all three here ({spans}), so each takes its nearest to {size:,},"
+            " and the comparison is not fair. Use a larger corpus, or characters in place of"
+            " bytes."
         )
-else:
-    size = sizes.stop - 1
-    spans = "; ".join(f"{r.algorithm} {r.sizes[0]:,} to {r.sizes[-1]:,}" for r in runs)
-    note(
-        f"No one size suits all three here ({spans}), so each takes its nearest to {size:,}, and"
-        " the comparison is not fair. Use a larger corpus, or characters in place of bytes."
+    trainings = [replace(t, size=run.nearest(size)) for t, run in zip(trainings, runs, strict=True)]
+    seconds = [cached.run(training).seconds for training in trainings]
+    tokenizers = [cached.sized(training, training.size or size) for training in trainings]
+
+    draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
+    aside(
+        "≠ marks a stretch that they cut differently.",
+        f" Only the first {ALIGNED} characters are shown." * (len(text) > ALIGNED),
     )
-trainings = [replace(t, size=run.nearest(size)) for t, run in zip(trainings, runs, strict=True)]
-seconds = [cached.run(training).seconds for training in trainings]
-tokenizers = [cached.sized(training, training.size or size) for training in trainings]
 
-draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
-aside(
-    "≠ marks a stretch that they cut differently.",
-    f" Only the first {ALIGNED} characters are shown." * (len(text) > ALIGNED),
-)
-
-key, heavy = ("compare", trainings, held), train.stored > 150_000
-result = cached.compute("Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy)
-measured = dict(zip(NAMES, result.measures, strict=True))
-packing = {name: each.bytes_per_token for name, each in measured.items() if each.is_fair}
-lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
-finding(
-    "On held-out text (a tenth, kept out of training), "
-    if held
-    else "This corpus is too small to hold any out. On the training text, ",
-    leaders(packing, max, "the most bytes per token", "{:.2f}")
-    if len(packing) > 1
-    else "there is no fair winner",
-    (
-        f". {name} is left out: {measured[name].unknown:.0%} of its tokens are unknown"
-        for name in NAMES
-        if name not in packing
-    ),
-    [
-        ". Not every line comes back exactly from ",
-        listed(lossy),
-        ", and losing text makes it shorter.",
-    ]
-    if lossy
-    else ". All three give back every line tested exactly.",
-)
+    key, heavy = ("compare", trainings, held), train.stored > 150_000
+    result = cached.compute(
+        "Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy
+    )
+    measured = dict(zip(NAMES, result.measures, strict=True))
+    packing = {name: each.bytes_per_token for name, each in measured.items() if each.is_fair}
+    lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
+    finding(
+        "On held-out text (a tenth, kept out of training), "
+        if held
+        else "This corpus is too small to hold any out. On the training text, ",
+        leaders(packing, max, "the most bytes per token", "{:.2f}")
+        if len(packing) > 1
+        else "there is no fair winner",
+        (
+            f". {name} is left out: {measured[name].unknown:.0%} of its tokens are unknown"
+            for name in NAMES
+            if name not in packing
+        ),
+        [
+            ". Not every line comes back exactly from ",
+            listed(lossy),
+            ", and losing text makes it shorter.",
+        ]
+        if lossy
+        else ". All three give back every line tested exactly.",
+    )
 
 
 def scores() -> None:
@@ -152,13 +152,13 @@ def sentencepiece() -> None:
 widgets.tabs(
     params.COMPARE_TAB,
     {
-        "scores": ("Scores", scores),
-        "words": ("Most disputed words", words),
+        "scores": ("Measurements", scores),
+        "words": ("Words they disagree on", words),
         "vocabularies": ("Vocabularies", vocabularies),
         "differences": (
             "How they differ",
             lambda: draw(comparison.differences(ALGORITHMS.values())),
         ),
-        "sentencepiece": ("And SentencePiece?", sentencepiece),
+        "sentencepiece": ("What is SentencePiece?", sentencepiece),
     },
 )

@@ -11,14 +11,14 @@ current = toolbar.show("Where does tokenization go wrong?", "speeches-1m")
 EXPERIMENTS = {
     "languages": ("Languages", languages.show),
     "numbers": ("Numbers", words.numbers),
-    "domain": ("Domain", corpora.domain),
-    "tail": ("The long tail", words.long_tail),
-    "morphemes": ("Morphemes", words.morphemes),
-    "duplicates": ("Duplicates", corpora.duplicates),
-    "pipeline": ("The pipeline", pipelines.side_by_side),
+    "domain": ("Kinds of text", corpora.domain),
+    "tail": ("Rare words", words.long_tail),
+    "morphemes": ("Word parts", words.morphemes),
+    "duplicates": ("Repeated junk", corpora.duplicates),
+    "pipeline": ("Text preparation", pipelines.side_by_side),
     "wrong": ("The wrong tokenizer", pipelines.wrong_tokenizer),
     "compression": ("Compression", pipelines.compression),
-    "audit": ("Audit", audit.show),
+    "audit": ("Report card", audit.show),
 }
 widgets.tabs(
     params.EXPERIMENT,

@@ -28,7 +28,7 @@ from bpe_ui.toolbar import toolbar
 
 MOST = 10
 
-current = toolbar.show("What do real models do?", "speeches-1m")
+current = toolbar.show("How do real models cut a text?", "speeches-1m")
 
 
 def chosen_names() -> list[str]:
@@ -40,6 +40,8 @@ def check_upload(data: bytes, name: str) -> None:
     visits.put(params.MODELS, ",".join(dict.fromkeys([*chosen_names(), models.UPLOAD])))
 
 
+text = components.text_box(current.text, rows=1)
+picture = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
@@ -59,30 +61,31 @@ with chooser:
     )
 if models.UPLOAD in chosen_names() and not file:
     aside("This view had an uploaded tokenizer.json, which is not open now.")
-text = components.text_box("Your text", current.text, rows=1)
 
 loaded: dict[str, LibraryTokenizer] = {}
-with st.container():
+with picture.container():
     for name in names:
         with explained():
             model = models.load(name)
             model.encode(text[:ALIGNED])
             loaded[name] = model
 rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
-with st.container(), explained():
+with picture.container(), explained():
     rows.append(("Trained here", cached.sized(*current.own())))
 if not rows:
     raise InputError("There is no tokenizer to show. Choose a model above.")
-draw(aligned(rows, text, ids=True))
+with picture:
+    draw(aligned(rows, text, ids=True))
 lengths = {title: len(tokenizer.encode(text)) for title, tokenizer in rows}
 if len(rows) > 1:
-    cut_short = f" The rows show its first {ALIGNED} characters." * (len(text) > ALIGNED)
-    finding(
-        "For this text, ",
-        leaders(lengths, min, "the fewest tokens", "{:,}"),
-        ". ≠ marks where they differ.",
-        cut_short,
-    )
+    with picture:
+        cut_short = f" The rows show its first {ALIGNED} characters." * (len(text) > ALIGNED)
+        finding(
+            "For this text, ",
+            leaders(lengths, min, "the fewest tokens", "{:,}"),
+            ". ≠ marks where they differ.",
+            cut_short,
+        )
 
 
 def cards() -> None:
@@ -185,8 +188,8 @@ def browse() -> None:
 widgets.tabs(
     params.MODELS_TAB,
     {
-        "history": ("Its own history", history),
-        "cards": ("Cards", cards),
+        "history": ("Replay a model's merges", history),
+        "cards": ("Facts about each model", cards),
         "why": ("Why this cut?", why),
         "tree": ("Merge tree", tree),
         "browse": ("Vocabulary", browse),

@@ -11,9 +11,9 @@ from bpe_core.analysis.round_trip import Stages, read_ids, stages
 from bpe_core.merging.run import MergeRun
 from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
-from bpe_ui.elements.messages import aside, draw, finding
+from bpe_ui.elements.messages import aside, draw, finding, note_marks
 from bpe_ui.panels import explain, export
-from bpe_ui.render import inspector, merge_history
+from bpe_ui.render import inspector, merge_history, unknown
 from bpe_ui.render.chips import Chips, visible_bytes, word_starts
 from bpe_ui.render.markup import h
 from bpe_ui.session import components, params, uploads, visits, widgets
@@ -32,21 +32,17 @@ EXAMPLES = {
 }
 
 algorithm = visits.choice(params.ALGORITHM)
-current = toolbar.show("What happens to my text?", "speeches-1m", chosen_algorithm())
+current = toolbar.show("How is a text cut into tokens?", "speeches-1m", chosen_algorithm())
+text = components.text_box(current.text)
+picture = st.container()
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 with controls:
-    widgets.switch("Tokenizer", params.ALGORITHM, TITLES | {"file": "A saved file"})
-opener = st.container()
-with st.container(key="examples", horizontal=True, gap="xsmall"):
-    for label, example in EXAMPLES.items():
-        st.button(label, on_click=visits.push, args=(params.TEXT, example), size="small")
-text = components.text_box("Your text", current.text)
+    widgets.select("Tokenizer", params.ALGORITHM, TITLES | {"file": "A saved file"}, width=170)
 
 # The tokenizer: trained here, with its counts in the corpus, or opened from a file.
-counts = known = history = None
+counts = known = history = words = None
 if algorithm == "file":
-    with opener:
-        file = uploads.one_file("A tokenizer that BPE Lab saved", "tokenizer", cached.opened)
+    file = uploads.one_file("A tokenizer that BPE Lab saved", "tokenizer", cached.opened)
     if file is None:
         raise InputError(
             "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
@@ -55,12 +51,13 @@ if algorithm == "file":
     source: object = file.digest
     tokenizer = cached.opened(file.data, file.name)
 else:
-    training, size = current.own()
+    with picture:
+        training, size = current.own()
     run = cached.run(training)
     with controls:
         size = widgets.size(params.VOCAB, size, run.sizes)
     source, tokenizer = (training, size), cached.sized(training, size)
-    counts = cached.usage(training, size)
+    counts, words = cached.usage(training, size), len(run.words)
     known = cached.known_words(current.corpus)
     if isinstance(run, MergeRun):
         history = partial(merge_history.columns, run, size - run.smallest_size)
@@ -73,24 +70,33 @@ staged: Stages = st.session_state["staged"][1]
 ids = staged.ids
 chips = Chips.of(tokenizer, spelled=visits.flag(params.SPELLING))
 
-left, right = st.columns([3, 2], gap="medium")
+left, right = picture.columns([3, 2], gap="medium")
 with left:
     pages = max(math.ceil(len(ids) / inspector.PAGE), 1)
     start = (visits.number(params.PART, within=range(1, pages + 1)) - 1) * inspector.PAGE
     starts = word_starts(tokenizer, text[:5000], specials=specials) if pages == 1 else ()
-    draw(inspector.linked(tokenizer, chips, ids[start : start + inspector.PAGE], counts, starts))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.toggle("Spell tokens as files do", params.SPELLING)
-        if tokenizer.pipeline.specials:
-            widgets.toggle("Read special tokens as plain text", params.LITERAL)
-        if pages > 1:
-            widgets.number(
-                f"Page, of {pages:,}", params.PART, within=range(1, pages + 1), width=160
-            )
+    why_unknown = unknown.note(tokenizer, text[:5000], words)
+    note_marks(["unknown"] if why_unknown else [])
+    shown = ids[start : start + inspector.PAGE]
+    draw(inspector.linked(tokenizer, chips, shown, counts, starts), why_unknown)
     draw(inspector.badge(staged))
+    if pages > 1:
+        widgets.number(f"Page, of {pages:,}", params.PART, within=range(1, pages + 1), width=160)
 with right:
     draw(inspector.totals(text_totals(tokenizer, text, ids)))
     draw(inspector.extremes(text, known, len(ids)))
+
+
+def use_example() -> None:
+    visits.push(params.TEXT, EXAMPLES[visits.widget_value("examples")])
+
+
+with controls, st.container(horizontal=True, width="content"):
+    st.menu_button("Try a hard text", list(EXAMPLES), key="examples", on_click=use_example)
+    with st.popover("More options"):
+        widgets.toggle("Show tokens as tokenizer files write them (Ġ for a space)", params.SPELLING)
+        if tokenizer.pipeline.specials:
+            widgets.toggle("Read special tokens as plain text", params.LITERAL)
 
 
 def decode() -> None:
@@ -126,9 +132,9 @@ widgets.tabs(
     params.TOKENIZE_TAB,
     {
         "why": ("Why this cut?", explain.panel(explain.why, tokenizer, text)),
-        "stages": ("Stages", lambda: draw(inspector.stage_table(chips, text, staged))),
-        "decode": ("Decode", decode),
-        "vary": ("Dropout and sampling", explain.panel(explain.vary, tokenizer, text)),
+        "stages": ("Every stage", lambda: draw(inspector.stage_table(chips, text, staged))),
+        "decode": ("Decode ids", decode),
+        "vary": ("Random cuts", explain.panel(explain.vary, tokenizer, text)),
         "specials": ("Special tokens", special_tokens),
         "export": ("Export", lambda: export.panel(tokenizer, ids, history)),
     },

@@ -18,35 +18,38 @@ from bpe_ui.render import piece_table
 from bpe_ui.session import params, visits, widgets
 from bpe_ui.toolbar import toolbar
 
-FITS = {"bayes": "SentencePiece's EM", "plain": "Plain EM", "none": "No EM"}
+FITS = {"bayes": "As SentencePiece does", "plain": "By plain counts", "none": "Do not refit"}
 
-current = toolbar.show("How does Unigram get there by pruning?", "hug", "unigram")
-training, seeds = current.training("unigram"), current.seeds("unigram")
-with st.container(horizontal=True, vertical_alignment="center"):
-    em = widgets.switch(
-        "Fitting", params.EM, FITS, "none" if seeds else "bayes", label_visibility="collapsed"
-    )
-    size = visits.number(params.FINAL_SIZE) or None
+current = toolbar.show("Which piece does Unigram remove next?", "hug", "unigram")
+seeds = current.seeds("unigram")
+em = visits.choice(params.EM, "none" if seeds else "bayes")
+size = visits.number(params.FINAL_SIZE) or None
+training = replace(current.training("unigram"), size=size)
+training = training.with_options(em=None if em == "bayes" else em)
+above, stage = st.container(key="above-player"), st.container()
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    widgets.switch("Refit the probabilities in each round (EM)", params.EM, FITS, em, wrap=True)
     st.number_input(
-        "Final size",
+        "Stop at this vocabulary size",
         *visits.bounds(params.FINAL_SIZE),
         None,
-        placeholder="Final size: alphabet",
-        label_visibility="collapsed",
-        width=230,
+        placeholder="The smallest possible",
+        width=260,
         **widgets.bind(params.FINAL_SIZE, size),
     )
-    aside(
-        "EM refits each piece's probability to how often it is used. The course skips it."
-        if seeds
-        else "EM refits each piece's probability to how often it is expected to be used."
-    )
-training = replace(training, size=size).with_options(em=None if em == "bayes" else em)
-with st.container(key="above-player"):
+start = (
+    f"This run starts from the letters and the {len(seeds)} longer pieces of the Hugging Face"
+    " course, which does not refit."
+    if seeds
+    else "This run starts from the alphabet and the substrings that repeat."
+)
+aside("To refit is to set each piece's probability by how often it is expected to be used. ", start)
+with above:
     run = cached.run_as(UnigramRun, training)
 
 reel = RoundReel(run, training)
-step = mount.play(reel, current.text)
+with stage:
+    step = mount.play(reel, current.text)
 mount.offer_walkthrough(reel, f"Unigram on {current.sample.title}", step, current.text)
 tokenizer = RESULTS.remember(
     ("exact", training, step),
@@ -64,7 +67,10 @@ if seeds:
 
 
 def lattice() -> None:
-    aside(f"With the pieces of round {step}. Press play to watch Viterbi fill it in.")
+    aside(
+        f"With the pieces of round {step}. Press play to watch the Viterbi algorithm"
+        " find the most probable cut."
+    )
     explain.panel(explain.why, tokenizer, current.text)()
 
 
@@ -79,8 +85,8 @@ code = textbook.panel(
 widgets.tabs(
     params.UNIGRAM_TAB,
     {
-        "lattice": ("The lattice", lattice),
-        "sample": ("Sampling", explain.panel(explain.vary, tokenizer, current.text)),
+        "lattice": ("How a new word is cut", lattice),
+        "sample": ("Random cuts", explain.panel(explain.vary, tokenizer, current.text)),
         "pieces": ("All pieces of this round", pieces),
     }
     | code,

@@ -18,19 +18,23 @@ from bpe_ui.player.reel import OWN_TEXT
 from bpe_ui.player.sizes import SizeReel
 from bpe_ui.render import size_charts
 from bpe_ui.render.chips import Chips
+from bpe_ui.render.labels import SCORES
 from bpe_ui.render.markup import figures, plural, table
+from bpe_ui.samples import SAMPLES
 from bpe_ui.session import params, widgets
 from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
-from bpe_ui.toolbar.settings_form import SCORES
 
-current = toolbar.show("What does a larger vocabulary buy?", "speeches-100k")
+current = toolbar.show(
+    "What does a larger vocabulary buy?", "speeches-100k", unused=[params.MERGES.name]
+)
 above = st.container(key="above-player")
 stage = st.container()
 with st.container(horizontal=True):
-    texts = {name: name for name in params.HELD.options or ()} | {"tenth": "A tenth of this corpus"}
-    against = widgets.select("Held-out text", params.HELD, texts)
-    widgets.select("WordPiece's score", params.SCORE, SCORES, current.score)
+    texts = {"tenth": "A tenth of this corpus, kept out of training"}
+    texts |= {name: SAMPLES[name].label for name in params.HELD.options or () if name in SAMPLES}
+    against = widgets.select("Measure on (the held-out text)", params.HELD, texts)
+    widgets.select("WordPiece scores pairs by", params.SCORE, SCORES, current.score)
 train, held = (
     cached.held_out(current.corpus)
     if against == "tenth"
@@ -78,7 +82,7 @@ def ladder() -> None:
         tokenizer = cached.sized(trainings[name], rung)
         ids = tokenizer.encode(current.text[:OWN_TEXT])
         rows.append([f"{rung:,}", str(len(ids)), Chips.of(tokenizer).text(ids)])
-    draw(table(["Size", "Tokens", "Your text"], rows))
+    draw(table(["Vocabulary size", "Tokens", "How it is cut"], rows))
 
 
 def optimum() -> None:
@@ -181,10 +185,10 @@ def numbers() -> None:
 widgets.tabs(
     params.VOCABULARY_TAB,
     {
-        "ladder": ("The ladder", ladder),
+        "ladder": ("Your text at six sizes", ladder),
         "better": ("Is bigger better?", optimum),
-        "cost": ("The cost", costs),
-        "ranks": ("Rank and frequency", ranks),
+        "cost": ("What it costs a model", costs),
+        "ranks": ("How often tokens occur", ranks),
         "numbers": ("All the numbers", numbers),
     },
 )

@@ -18,14 +18,15 @@ from bpe_ui.panels import explain, merge_tabs, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.merges import MergeReel
 from bpe_ui.render import comparison
+from bpe_ui.render.labels import SCORES
 from bpe_ui.render.markup import leaders, plural
 from bpe_ui.session import params, visits, widgets
 from bpe_ui.toolbar import toolbar
-from bpe_ui.toolbar.settings_form import SCORES
 
 MEANINGS = {
     "ratio": (
-        "count(ab) / (count(a) × count(b)). Courses teach it; Google never published its trainer."
+        "count(ab) / (count(a) × count(b)). Courses teach this score. Google never"
+        " published its own."
     ),
     "likelihood": (
         "How much the merge raises the corpus's likelihood, which is WordPiece's stated aim."
@@ -35,16 +36,7 @@ MEANINGS = {
     ),
 }
 
-current = toolbar.show("Why does WordPiece choose another pair?", "hug", "wordpiece")
-with st.container(horizontal=True, vertical_alignment="center"):
-    score = widgets.switch(
-        "Score",
-        params.SCORE,
-        SCORES,
-        label_visibility="collapsed",
-        then=lambda: visits.push(params.STEP, None),
-    )
-    aside(MEANINGS[score], " ## marks a piece that continues a word.")
+current = toolbar.show("Which pair does WordPiece merge next?", "hug", "wordpiece")
 training = replace(current.training("wordpiece"), merges=current.merges)
 with st.container(key="above-player"):
     run = cached.run_as(WordPieceRun, training)
@@ -52,6 +44,16 @@ with st.container(key="above-player"):
 
 reel = MergeReel(run, training)
 step = mount.play(reel, current.text)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    score = widgets.switch(
+        "Score pairs by",
+        params.SCORE,
+        SCORES,
+        current.score,
+        lambda: visits.push(params.STEP, None),
+        wrap=True,
+    )
+    aside(MEANINGS[score])
 mount.offer_walkthrough(reel, f"WordPiece on {current.sample.title}", step, current.text)
 
 if current.name == "hug" and (slip := course.third_merge(run)):
@@ -89,10 +91,13 @@ def three_scores() -> None:
     tables.chart(comparison.corpus_lengths(titled), "Corpus length under each score")
 
 
-panels = {"trace": ("Encoding trace", trace), "scores": ("The three scores", three_scores)}
+panels = {
+    "trace": ("How a new word is cut", trace),
+    "scores": ("Compare the three scores", three_scores),
+}
 code = textbook.panel(
     wordpiece,
-    "This is all of WordPiece, with the teaching ratio. The fast trainer behind this page is tested"
-    " to give the same tokens.",
+    "This is all of WordPiece, with the score that courses teach. The fast trainer behind this"
+    " page is tested to give the same tokens.",
 )
 widgets.tabs(params.WORDPIECE_TAB, panels | merge_tabs.panels(run, training, step) | code)

@@ -94,3 +94,22 @@ def read_ids(text: str, tokenizer: Tokenizer) -> list[int]:
     size = sum(len(tokenizer.tokens[id].content) for id in ids)
     check_size("The text of these ids", size, MAX_DECODED_BYTES, "Paste fewer ids.")
     return ids
+
+
+class Unknown(NamedTuple):
+    """Why a text has unknown tokens."""
+
+    missing: list[str]  # the characters that the alphabet lacks, if that is the cause
+    known: list[str]
+
+
+def why_unknown(tokenizer: WordTokenizer, text: str) -> Unknown | None:
+    if tokenizer.alphabet.unknown not in tokenizer.encode(text):
+        return None
+    if tokenizer.pipeline.alphabet == "bytes":
+        return Unknown([], [])
+    alphabet = tokenizer.alphabet
+    known = dict.fromkeys(map(str, [*alphabet.plain, *alphabet.continuing]))
+    words = (word.content.decode() for word in tokenizer.uncut(text) if word.kind == "text")
+    missing = [character for character in dict.fromkeys("".join(words)) if character not in known]
+    return Unknown(missing, [character for character in known if character != " "])

@@ -18,8 +18,7 @@ class About:
     encodes_by: str
     spaces: str
     trade_off: str
-    usual_split: str = ""  # its usual pipeline, unless that is a named convention
-    marker: str = ""  # what it has in place of an end marker
+    usual_split: str = ""  # whose pipeline it usually has, unless that is a named convention
     scoring: str = ""  # how it ranks, unless that is a merge score and a tie rule
 
 
@@ -31,6 +30,8 @@ class Algorithm:
     usual: Convention
     about: About
     options: tuple[str, ...] = ()  # the settings of its own that a visit carries from page to page
+    ignores: tuple[str, ...] = ()  # the shared settings that mean nothing to it
+    for_end_marker: str = ""  # the boundary that it has in place of one
     is_quick: bool = False  # it trains about ten times as fast as the others
 
     @property

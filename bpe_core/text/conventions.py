@@ -27,17 +27,17 @@ class Convention:
 
 CONVENTIONS = {
     "plain": Convention(Pipeline(), equals="most tutorials"),
-    "sennrich": Convention(Pipeline(boundary="end"), equals="the 2016 paper"),
+    "sennrich": Convention(Pipeline(boundary="end"), equals="the original BPE paper"),
     "subword-nmt": Convention(
         Pipeline(split="spaces", boundary="glued"),
         "greatest-spelled",
         2,
-        equals="the paper's own tool",
+        equals="the subword-nmt tool",
     ),
     "gpt2": Convention(
         Pipeline(split="gpt2", alphabet="bytes", byte_order="printable", boundary="space"),
         "smallest-ids",
-        equals="Hugging Face's trainer",
+        equals="GPT-2",
     ),
     "minbpe": Convention(
         Pipeline(split="gpt4", alphabet="bytes", boundary="space"), equals="minbpe and tiktoken"
@@ -45,14 +45,14 @@ CONVENTIONS = {
     "cs336": Convention(
         Pipeline(split="gpt2", alphabet="bytes", boundary="space"),
         "greatest",
-        equals="Stanford CS336",
+        equals="Stanford's course CS336",
     ),
     # SentencePiece collapses spaces and line ends into one ▁, and cuts before each.
     "sentencepiece": Convention(
         Pipeline(split="spaces", boundary="metaspace"), "shortest", equals="SentencePiece"
     ),
     "gage": Convention(
-        Pipeline(split="none", alphabet="bytes"), "smallest", equals="BPE as a compressor"
+        Pipeline(split="none", alphabet="bytes"), "smallest", equals="Gage's compressor"
     ),
 }
 BERT = Convention(Pipeline(split="bert"))

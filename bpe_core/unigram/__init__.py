@@ -12,14 +12,15 @@ ALGORITHM = Algorithm(
     saved=SavedUnigram,
     usual=CONVENTIONS["sentencepiece"],
     options=("seeds",),
+    ignores=("merges", "ties", "min"),
+    for_end_marker="metaspace",
     about=About(
         starts_from="Many substrings",
         chooses_by="Pruning the pieces that are missed least",
         encodes_by="The most probable path (Viterbi)",
         spaces="Become the symbol ▁",
         trade_off="Has probabilities and can sample, but trains slowly",
-        usual_split="SentencePiece's split",
-        marker="▁",
+        usual_split="SentencePiece",
         scoring="Loss of likelihood on removal. Of tied pieces, the least used goes.",
     ),
 )

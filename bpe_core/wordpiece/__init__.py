@@ -12,13 +12,14 @@ ALGORITHM = Algorithm(
     saved=SavedWordPiece,
     usual=BERT,
     options=("score",),
+    ignores=("fallback",),
+    for_end_marker="none",
     about=About(
         starts_from="Single symbols, with ## inside a word",
         chooses_by="Merging the pair with the best score",
         encodes_by="Longest match first",
         spaces="Dropped; ## marks no space",
         trade_off="Needs no merge list, but one gap makes a word unknown",
-        usual_split="BERT's split",
-        marker="##",
+        usual_split="BERT",
     ),
 )

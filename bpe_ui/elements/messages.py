@@ -1,17 +1,33 @@
 """Putting our HTML and our messages on a page. Streamlit's own would read them as Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 import streamlit as st
 
 from bpe_core import InputError
 from bpe_ui.compute.pool import WorkerDiedError
-from bpe_ui.render.markup import Child, h
+from bpe_ui.render import marks
+from bpe_ui.render.markup import Child, h, joined
+
+_explained: ContextVar[set[str]] = ContextVar("the marks that this page has explained")
+
+
+def forget_marks() -> None:
+    _explained.set(set())
+
+
+def note_marks(kinds: Iterable[str]) -> None:
+    _explained.get(set()).update(kinds)
 
 
 def draw(*children: Child) -> None:
-    st.html(h("div.lab", *children))
+    """The first picture of a page to use a mark gets a key to it."""
+    picture = joined(*children)
+    found = marks.found_in(picture)
+    st.html(h("div.lab", picture, marks.key(found, _explained.get(set()))))
+    note_marks(found)
 
 
 def finding(*children: Child) -> None:

@@ -15,10 +15,10 @@ from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.experiments.subjects import ask, opened, own, real_model
+from bpe_ui.render.labels import LABELS, SCORES
 from bpe_ui.render.markup import plural, table
 from bpe_ui.render.model_card import describe
 from bpe_ui.session.settings import Settings
-from bpe_ui.toolbar.settings_form import LABELS, SCORES
 
 UNRECORDED = "Not recorded in its file"
 SAMPLE = 1_000_000  # characters of the corpus that are measured

@@ -18,10 +18,10 @@ from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, visible_bytes
+from bpe_ui.render.labels import LABELS
 from bpe_ui.render.markup import h, plural, table
 from bpe_ui.session import components, params, widgets
 from bpe_ui.session.settings import Settings
-from bpe_ui.toolbar.settings_form import LABELS
 
 MERGES = 150
 CHANGES = [
@@ -78,10 +78,10 @@ def side_by_side(settings: Settings) -> None:
 
 def wrong_tokenizer(settings: Settings) -> None:
     ask("What if the ids are decoded with another tokenizer?")
-    others = {name: samples.SAMPLES[name].title for name in params.OTHER.options or ()}
+    others = {name: samples.SAMPLES[name].label for name in params.OTHER.options or ()}
     other = widgets.select("Decode with one trained on", params.OTHER, others, width=340)
     settings = prose(settings)
-    text = components.text_box("Your text", settings.text, rows=1)[:300]
+    text = components.text_box(settings.text, rows=1)[:300]
     runs = [
         cached.run(Training("bpe", corpus, CONVENTIONS["gpt2"], 800))
         for corpus in (settings.corpus, samples.load(other))

@@ -6,12 +6,13 @@ from bpe_core.bpe.encoder import BPETokenizer
 from bpe_ui.player.own_text import growing_text
 from bpe_ui.player.reel import Frame, Reel
 from bpe_ui.render.chips import Chips
+from bpe_ui.render.labels import TEXT_TITLE
 from bpe_ui.render.markup import h, joined
 
 
 class HistoryReel(Reel):
     unit = "Merges made:"
-    text_title = "Your text"
+    text_title = TEXT_TITLE
 
     def __init__(self, tokenizer: BPETokenizer, key: object) -> None:
         self.tokenizer, self.key, self.last = tokenizer, ("history", key), len(tokenizer.pairs)

@@ -12,7 +12,8 @@ from bpe_core.merging.steps import Source, Sources, Step, segmented, walk
 from bpe_core.text.token import Pair
 from bpe_ui.player.narration import narrator
 from bpe_ui.player.own_text import growing_text
-from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.player.reel import Frame
+from bpe_ui.player.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, joined, plural
@@ -22,9 +23,9 @@ ROWS = 6  # words in a column
 CHOICES = 24  # tied pairs offered under "What if"
 
 
-class MergeReel(Reel):
+class MergeReel(RunReel):
+    run: MergeRun
     unit = "Merges made:"
-    text_title = "Your text"
     can_guess = True
 
     def __init__(self, run: MergeRun, key: object, *, with_curves: bool = True) -> None:
@@ -34,7 +35,11 @@ class MergeReel(Reel):
         self.narrator = narrator(run, self.chips)
         self.is_small = len(run.words) <= 2 * ROWS and len(run.layout.symbols) <= 160
         self.is_heavy = len(run.layout.symbols) > 250_000
-        self.main_title = "The corpus, as cut now" if self.is_small else "The words most affected"
+        self.main_title = (
+            "The corpus, cut into tokens"
+            if self.is_small
+            else "The words that hold the pair most often"
+        )
         self.chart_title = self.narrator.chart_title
 
     def __reduce__(self) -> tuple[object, ...]:

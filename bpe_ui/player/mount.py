@@ -8,11 +8,12 @@ import streamlit as st
 from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
 from bpe_ui.elements import downloads
+from bpe_ui.elements.messages import note_marks
 from bpe_ui.player import routes, walkthrough
 from bpe_ui.player.reel import Reel
 from bpe_ui.render import script
 from bpe_ui.session import params, visits
-from bpe_ui.session.parameter import Number
+from bpe_ui.session.parameter import Number, Text
 
 _SCRIPT = script.joined("hosts/server.js")
 _player = st.components.v2.component("lab_player", js=_SCRIPT, isolate_styles=False)
@@ -25,6 +26,7 @@ def play(
     param: Number = params.STEP,
     start: int = 0,
     on_pick: Callable[[int, str], None] | None = None,
+    demo_text: Text | None = None,
 ) -> int:
     """Returns the step that the browser last rested on.
 
@@ -38,7 +40,7 @@ def play(
     def rested() -> None:
         view = visits.widget_value(key).get("view") or {}
         if "text" in view:
-            visits.put(params.TEXT, view["text"])
+            visits.put(demo_text or params.TEXT, view["text"])
         # A late word about the previous run, or from before the page set the step, is passed over.
         revision = visits.visit().revision
         if view.get("ticket") == ticket and view.get("revision", revision) == revision:
@@ -66,10 +68,18 @@ def play(
         "param": param.name,
         "revision": visits.visit().revision,
         "view": view,
+        "textParam": (demo_text or params.TEXT).name,
+        "isDemo": demo_text is not None,
         "canPick": bool(on_pick),
     }
     _player(key=key, data=data, on_view_change=rested, on_pick_change=picked)
+    note_marks(reel.used_marks())
     return step
+
+
+def demonstrate(reel: Reel, step: Number, text: Text) -> None:
+    """A reel that plays by itself, with a text of its own, and leaves the address alone."""
+    play(reel, visits.text(text), param=step, demo_text=text)
 
 
 def offer_walkthrough(reel: Reel, title: str, step: int, text: str) -> None:

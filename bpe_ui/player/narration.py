@@ -127,7 +127,7 @@ class RatioNarrator(ScoreNarrator):
 
 class LikelihoodNarrator(ScoreNarrator):
     def note(self, step: Step, pair: Pair) -> str:
-        return f"{step.ranking.score(pair):+,.2f} nats"
+        return f"{step.ranking.score(pair):+,.2f}"
 
     def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
         return f" changes the corpus's log-likelihood by {self.note(step, pair)}."

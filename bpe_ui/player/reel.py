@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from bpe_core import InputError
 from bpe_core.progress import Progress, silent
 from bpe_core.text.custom_split import one_time_limit
+from bpe_ui.render import marks
 from bpe_ui.render.markup import h, plural
 
 WINDOW = 32  # steps that travel together
@@ -53,6 +54,13 @@ class Reel(ABC):
         """The visitor's text at each step."""
         return iter(())
 
+    def used_marks(self) -> marks.Marks:
+        """Those that its frames use, which the player explains beneath them."""
+        return {}
+
+    def unknown_note(self, text: str) -> str:
+        return ""
+
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
         return ()
 
@@ -65,6 +73,7 @@ class Reel(ABC):
             "window": WINDOW,
             "unit": self.unit,
             "titles": {"main": self.main_title, "chart": self.chart_title, "text": self.text_title},
+            "key": marks.key(self.used_marks()),
             "canGuess": self.can_guess,
             "curves": [{"title": t, "figure": json.loads(f.to_json())} for t, f in self.curves()],
         }
@@ -84,12 +93,21 @@ def texts_json(reel: Reel, window: int, text: str) -> str:
     steps = reel.window(window)
     left_out = max(len(text) - OWN_TEXT, 0)
     more = (
-        h("p.aside", f"… and {plural(left_out, 'more character')}: see Tokenize.")
+        h("p.aside", f"… and {plural(left_out, 'more character')}, which the Tokenize page shows.")
         if left_out
         else ""
     )
     try:
-        pictures = [str(picture) + str(more) for picture in reel.texts(steps, text[:OWN_TEXT])]
+        shown = text[:OWN_TEXT]
+        pictures = [str(picture) for picture in reel.texts(steps, shown)]
+        note = reel.unknown_note(shown)
+        explained = [*reel.used_marks(), "unknown"] if note else reel.used_marks()
+        below = (
+            str(note)
+            + str(marks.key(marks.found_in("".join(set(pictures))), explained))
+            + str(more)
+        )
+        pictures = [picture + below for picture in pictures]
     except InputError as error:
         pictures = [str(h("p.note.problem", str(error)))] * len(steps)
     distinct = list(dict.fromkeys(pictures))

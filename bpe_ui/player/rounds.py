@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from bpe_core.unigram.trainer import Round, UnigramRun
 from bpe_ui.player.own_text import own_text
-from bpe_ui.player.reel import Bar, Frame, Reel
+from bpe_ui.player.reel import Bar, Frame
+from bpe_ui.player.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import joined, listed, plural, table
@@ -22,10 +23,10 @@ def probability(score: float) -> str:
     return f"{value:.4f}" if value >= 0.001 else f"{value:.1e}" if value > 1e-99 else "0"
 
 
-class RoundReel(Reel):
+class RoundReel(RunReel):
+    run: UnigramRun
     unit = "Round"
     main_title = "Pieces and probabilities"
-    text_title = "Your text"
 
     def __init__(self, run: UnigramRun, key: object) -> None:
         self.run, self.key, self.last = run, ("rounds", key), run.last_step
@@ -42,7 +43,7 @@ class RoundReel(Reel):
             shown = self.shown(len(now.ids), kept)
             yield Frame(
                 say=self.sentence(now, kept),
-                status=f"loss {now.loss:,.2f} nats",
+                status=f"loss {now.loss:,.2f}",
                 main=self.pieces(now, shown, kept),
                 bars=[
                     self.bar(now, place, kept) for place in shown if np.isfinite(now.cost[place])
@@ -105,7 +106,7 @@ class RoundReel(Reel):
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
         steps = range(self.last + 1)
-        loss = charts.figure("Round", "Loss (nats)", height=250)
+        loss = charts.figure("Round", "Loss", height=250)
         charts.line(loss, steps, [round.loss for round in self.run.rounds], "Loss")
         size = charts.figure("Round", "Vocabulary", log_y=not self.run.exact, height=250)
         charts.line(size, steps, [self.run.size_at(step) for step in steps], "Vocabulary", 1)

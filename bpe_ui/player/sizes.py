@@ -10,12 +10,13 @@ from bpe_core.base.run import Run
 from bpe_ui.player.reel import Frame, Reel
 from bpe_ui.render import size_charts
 from bpe_ui.render.chips import Chips
+from bpe_ui.render.labels import TEXT_TITLE
 from bpe_ui.render.markup import h, joined, plural
 
 
 class SizeReel(Reel):
-    unit = "Size"
-    text_title = "Your text"
+    unit = "Vocabulary size"
+    text_title = TEXT_TITLE
 
     def __init__(
         self, sizes: Sequence[int], results: Mapping[str, tuple[Run, list[Point]]], key: object

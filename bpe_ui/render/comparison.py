@@ -48,7 +48,8 @@ def overlap(names: Sequence[str], result: Comparison) -> Markup:
         for name, shares, only in zip(names, result.overlap, result.only, strict=True)
     )
     return table(
-        ["Pieces of", *(f"also in {name}" for name in names), "Its alone", "Such as"], rows
+        ["Pieces of", *(f"also in {name}" for name in names), "Only in this vocabulary", "Such as"],
+        rows,
     )
 
 

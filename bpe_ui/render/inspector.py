@@ -62,7 +62,7 @@ def linked(
         ),
         h(
             "p.info",
-            "Point at a token, or tab to it and use the arrow keys, for its bytes, rank and count.",
+            "The numbers are the tokens' ids. Tap or point at a token to learn more about it.",
         ),
     )
 

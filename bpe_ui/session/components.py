@@ -1,6 +1,6 @@
 """Small browser components: the page's own script, and boxes for text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
@@ -8,24 +8,56 @@ from bpe_core.errors import check_size
 from bpe_core.limits import MAX_CORPUS_BYTES, MAX_TEXT_BYTES
 from bpe_ui.paths import WEB
 from bpe_ui.render import script
-from bpe_ui.session import params, visits
+from bpe_ui.render.labels import TEXT_TITLE
+from bpe_ui.session import links, params, visits
+from bpe_ui.session.parameter import Parameter
+from bpe_ui.session.settings import use_a_corpus_that_knows
 
 DRAFT = "draft"  # a typed corpus's name in the visit's inbox
 
-_page, _text_box, _corpus_box = (
-    st.components.v2.component(name, js=script.joined(file, WEB), isolate_styles=False)
-    for name, file in (
-        ("lab_page", "page.js"),
-        ("lab_text", "text_box.js"),
-        ("lab_corpus", "corpus_box.js"),
-    )
-)
+
+def _component(name: str, file: str) -> Callable[..., object]:
+    return st.components.v2.component(name, js=script.joined(file, WEB), isolate_styles=False)
 
 
-def page(query: str) -> None:
-    _page(
-        key="lab-page", data={"query": query, "page": visits.visit().page, "limit": MAX_TEXT_BYTES}
-    )
+_page = _component("lab_page", "page.js")
+_text_box = _component("lab_text", "text_box.js")
+_corpus_box = _component("lab_corpus", "corpus_box.js")
+_menu = _component("lab_menu", "menu.js")
+
+
+def page() -> None:
+    visit = visits.visit()
+
+    def remedy() -> None:
+        use_a_corpus_that_knows(visits.widget_value("lab-page")["remedy"]["text"])
+
+    data = {
+        "query": "" if visit.is_welcome else links.query(visit.address()),
+        "page": visit.page,
+        "limit": MAX_TEXT_BYTES,
+        "isWelcome": visit.is_welcome,
+        "hasCorpus": bool(visit.corpus_shown),
+    }
+    _page(key="lab-page", data=data, on_remedy_change=remedy)
+
+
+def menu(
+    label: str,
+    parameter: Parameter,
+    groups: Mapping[str, Mapping[str, str]],
+    value: str,
+    then: Callable[[], None],
+) -> None:
+    """A menu with headings, which Streamlit's own lacks."""
+    key = f"{parameter.name}-menu"
+
+    def chosen() -> None:
+        visits.put(parameter, visits.widget_value(key)["chosen"]["value"])
+        then()
+
+    data = {"label": label, "groups": groups, "value": value}
+    _menu(key=key, data=data, on_chosen_change=chosen, width=330)
 
 
 def corpus_box(label: str, use: Callable[[], None]) -> None:
@@ -39,7 +71,7 @@ def corpus_box(label: str, use: Callable[[], None]) -> None:
     _corpus_box(key="corpus-box", data=data, on_sent_change=use)
 
 
-def text_box(label: str, text: str, rows: int = 2) -> str:
+def text_box(text: str, rows: int = 2) -> str:
     """Edits the shared `text`."""
     key = f"{visits.visit().page}-text-box"
 
@@ -50,7 +82,7 @@ def text_box(label: str, text: str, rows: int = 2) -> str:
     _text_box(
         key=key,
         data={
-            "label": label,
+            "label": TEXT_TITLE,
             "text": text,
             "rows": rows,
             "revision": [visits.visit().revision, visits.visit().corpus_shown],

@@ -96,6 +96,14 @@ def _tabs(page: str, names: str) -> Choice:
     return Choice("tab", (page,), "The open tab", names.split(), names.split()[0])
 
 
+SENTENCE = Text(
+    "sentence",
+    ("",),
+    "The first screen's sentence",
+    "The children are learning something wonderful about tokens.",
+    is_typed=True,
+)
+INTRO = Number("intro", ("",), "The first screen's step")
 BPE_TAB = _tabs("", "history vocabulary tree code")
 WORDPIECE_TAB = _tabs("wordpiece", "trace scores history vocabulary tree code")
 
@@ -106,7 +114,7 @@ EM = Choice("em", _ON, "How probabilities are fitted", ("bayes", "plain", "none"
 
 _ON = ("tokenize",)
 TOKENIZE_TAB = _tabs(*_ON, "why stages decode vary specials export")
-SPELLING = Switch("spelling", _ON, "Spell tokens as files do")
+SPELLING = Switch("spelling", _ON, "Show tokens as tokenizer files write them")
 LITERAL = Switch("literal", _ON, "Read special tokens as plain text")
 PART = Number("part", _ON, "Which page of a long text's tokens", 1, 1)
 IDS = Text("ids", _ON, "The ids to decode", None, is_typed=True)

@@ -49,8 +49,13 @@ class Settings:
         fallback = "usual" if ALGORITHMS[algorithm].about.usual_split else named
         return visits.choice(params.CONVENTION, self.preset.get("convention", fallback))
 
+    def named_convention(self, algorithm: str) -> Convention:
+        row = ALGORITHMS[algorithm]
+        usual = replace(row.usual, equals=row.about.usual_split)
+        return CONVENTIONS.get(self.convention_name(algorithm), usual)
+
     def defaults(self, algorithm: str) -> Convention:
-        base = CONVENTIONS.get(self.convention_name(algorithm), ALGORITHMS[algorithm].usual)
+        base = self.named_convention(algorithm)
         boundary = self.preset.get("boundary", base.pipeline.boundary)
         marker = self.preset.get("marker", base.pipeline.end_marker)
         return replace(base, pipeline=replace(base.pipeline, boundary=boundary, end_marker=marker))
@@ -72,6 +77,8 @@ class Settings:
             end_marker=visits.text(params.MARKER, usual.end_marker),
             specials=tuple(visits.text(params.SPECIALS).split()),
         )
+        if params.TIES.name in ALGORITHMS[algorithm].ignores:
+            return replace(base, pipeline=pipeline)
         ties = visits.choice(params.TIES, base.ties)
         return Convention(pipeline, ties, visits.number(params.MIN_COUNT, base.min_count))
 
@@ -136,6 +143,14 @@ def current_settings(default: str) -> Settings:
     if name == "custom" and visit.custom:
         return Settings(name, Sample(visit.custom.name, text=_excerpt(visit.custom)), visit.custom)
     return Settings(name, SAMPLES[name], samples.load(name))
+
+
+def use_a_corpus_that_knows(text: str) -> None:
+    """English speeches, as bytes: no character is unknown to them."""
+    visits.visit().corpus_shown = "speeches-100k"
+    visits.put(params.CONVENTION, None)
+    visits.put(params.ALPHABET, "bytes")
+    visits.push(params.TEXT, text)
 
 
 def _excerpt(corpus: Corpus) -> str:

@@ -19,6 +19,7 @@ from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, 
 from bpe_ui.session.params import CORPUS, DATA, SHARED_NAMES, TYPED_NAMES
 
 T = TypeVar("T")
+SEEN_COOKIE = "bpe_lab_seen"  # web/page.js sets it on any page but the first screen
 
 
 class Earlier(NamedTuple):
@@ -51,6 +52,14 @@ class Visit:
     revision: int = 0  # raised when Python changes what a browser component owns
     before: Earlier | None = None  # at the start of the previous run
     undo: Earlier | None = None  # before a change that cleared some work
+
+    @property
+    def is_welcome(self) -> bool:
+        """Is a newcomer still on the first screen?"""
+        return bool(self.memory.get("welcome"))
+
+    def leave_welcome(self) -> None:
+        self.memory.pop("welcome", None)
 
     def store(self, name: str) -> dict[str, str]:
         return self.shared if name in SHARED_NAMES else self.pages.setdefault(self.page, {})
@@ -115,11 +124,14 @@ def begin(page: str) -> Visit:
     if page != current.page:
         current.page, current.corpus_shown, current.undo = page, "", None
         current.problems.clear()
+        current.leave_welcome()
     return current
 
 
 def _from_address(page: str) -> Visit:
     new, link = Visit(page=page), st.query_params.to_dict()
+    if not (page or link or SEEN_COOKIE in st.context.cookies):
+        new.memory["welcome"] = True
     try:
         new.open(page, *links.read_link(link))
         new.arrived_with = link

@@ -105,7 +105,11 @@ def size(parameter: Number, default: int, sizes: range) -> int:
     if len(sizes) > 1:
         st.slider("Vocabulary size", sizes[0], sizes[-1], **bind(parameter, value))
         st.number_input(
-            "Exactly", sizes[0], sizes[-1], width=130, **bind(parameter, value, twin="-exact")
+            "Or type a size",
+            sizes[0],
+            sizes[-1],
+            width=130,
+            **bind(parameter, value, twin="-exact"),
         )
     return value
 

@@ -134,7 +134,9 @@ def _preview(corpus: Corpus) -> None:
 def _read_typed() -> None:
     def read() -> Corpus:
         data, kind = visits.visit().inbox.pop(components.DRAFT, b""), _chosen("typed kind")
-        return replace(read_corpus(data, "Your text", encoding="utf-8", kind=kind), encoding="")
+        return replace(
+            read_corpus(data, "Your typed corpus", encoding="utf-8", kind=kind), encoding=""
+        )
 
     _use(read, "typed")
 
@@ -210,6 +212,7 @@ def _table(settings: Settings) -> None:
 
 def form(settings: Settings) -> None:
     with st.container(width=520):
+        aside("A corpus is the text that a tokenizer learns from. Give it one of your own.")
         upload, typed, counts = st.tabs(["Upload", "Type or paste", "Table of counts"])
         with upload:
             _upload(settings)

@@ -1,55 +1,17 @@
 """The settings, folded away behind one button."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
+from bpe_core import Pipeline
+from bpe_core.base.algorithm import Algorithm
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.pipeline import END_MARKED
 from bpe_core.training import ALGORITHMS
+from bpe_ui.render.labels import LABELS
 from bpe_ui.session import params, visits, widgets
 from bpe_ui.session.settings import Settings
-
-LABELS = {
-    "normalise": {
-        "none": "None",
-        "lowercase": "Lowercase",
-        "nfc": "NFC",
-        "nfkc": "NFKC",
-        "strip-accents": "Strip accents",
-    },
-    "split": {
-        "whitespace": "At whitespace",
-        "spaces": "At spaces and line ends",
-        "bert": "BERT's: punctuation apart",
-        "gpt2": "GPT-2's regex",
-        "gpt4": "GPT-4's regex",
-        "before-space": "Before each space",
-        "none": "No split",
-        "custom": "A regex of your own",
-    },
-    "alphabet": {"characters": "Characters", "bytes": "Bytes"},
-    "boundary": {
-        "none": "None",
-        "end": "End marker, separate",
-        "glued": "End marker, glued on",
-        "metaspace": "▁ before each word",
-        "space": "Leading space",
-    },
-    "ties": {
-        "first": "The pair seen first",
-        "smallest": "The smallest, as bytes",
-        "greatest": "The greatest, as bytes",
-        "greatest-spelled": "The greatest, as spelled",
-        "smallest-ids": "The smallest ids",
-        "shortest": "The shortest token",
-    },
-}
-SCORES = {"ratio": "Teaching ratio", "likelihood": "Likelihood gain", "frequency": "Frequency"}
-
-
-def convention_label(name: str, algorithm: str) -> str:
-    if name in CONVENTIONS:
-        return f"{name} ({CONVENTIONS[name].equals})"
-    return ALGORITHMS[algorithm].about.usual_split
 
 
 def _reset() -> None:
@@ -57,73 +19,63 @@ def _reset() -> None:
         visits.put(parameter, None)
 
 
-def form(settings: Settings, algorithm: str) -> None:
-    name, base = settings.convention_name(algorithm), settings.defaults(algorithm)
-    options = {n: convention_label(n, algorithm) for n in dict.fromkeys([*CONVENTIONS, name])}
-    pipeline = base.pipeline
-    left, right = st.container(width=560).columns(2)
+def form(settings: Settings, algorithm: str, unused: Collection[str] = ()) -> None:
+    """Only what applies to the algorithm and to this page is shown."""
+    row, base = ALGORITHMS[algorithm], settings.defaults(algorithm)
+    hidden = {*row.ignores, *unused}
+    left, right = st.container(width=600).columns(2)
     with left:
-        widgets.select(
-            "Convention",
-            params.CONVENTION,
-            options,
-            name,
-            help="Sets everything here to match one tool, merge for merge.",
-        )
-        widgets.select(
-            "Normalise",
-            params.NORMALISE,
-            LABELS["normalise"],
-            pipeline.normalise,
-            help="Changes the text before anything else.",
-        )
-        split = widgets.select(
-            "Split into words",
-            params.SPLIT,
-            LABELS["split"],
-            pipeline.split,
-            help="No token crosses from one word into the next.",
-        )
-        if split == "custom":
-            widgets.line(
-                "Regex",
-                params.PATTERN,
-                help="Each match is a word. So is the text between matches.",
-            )
-        alphabet = widgets.select(
-            "Alphabet",
-            params.ALPHABET,
-            LABELS["alphabet"],
-            pipeline.alphabet,
-            help="The tokens that training starts from.",
-        )
-        widgets.toggle("Each digit apart", params.DIGITS)
-        widgets.toggle(
-            "Byte fallback",
-            params.FALLBACK,
-            disabled=alphabet == "bytes",
-            help="Spell an unseen character in bytes, in place of the unknown token.",
-        )
+        _convention(settings.convention_name(algorithm), row)
+        _words(base.pipeline)
     with right:
-        widgets.number("Merges", params.MERGES, settings.merges, step=100)
-        boundary = widgets.select(
-            "Word boundary",
-            params.BOUNDARY,
-            LABELS["boundary"],
-            pipeline.boundary,
-            help="How tokens remember where words begin or end.",
-        )
-        if boundary in END_MARKED:
-            widgets.line("End marker", params.MARKER, pipeline.end_marker)
-        widgets.select("A tie goes to", params.TIES, LABELS["ties"], base.ties)
-        widgets.number(
-            "Minimum count",
-            params.MIN_COUNT,
-            base.min_count,
-            help="Rarer pairs are never merged.",
-        )
+        _symbols(base.pipeline, row, hidden)
+        if params.MERGES.name not in hidden:
+            widgets.number("Merges to learn", params.MERGES, settings.merges, step=100)
+        if params.TIES.name not in hidden:
+            widgets.select("A tie goes to", params.TIES, LABELS["ties"], base.ties)
+        if params.MIN_COUNT.name not in hidden:
+            widgets.number("Never merge a pair rarer than", params.MIN_COUNT, base.min_count)
+    with left:
+        special_tokens()
         st.button("Reset settings", on_click=_reset, type="tertiary", icon=":material/restart_alt:")
-    special_tokens()
+
+
+def _convention(name: str, row: Algorithm) -> None:
+    labels = {each: f"{rules.equals} ({each})" for each, rules in CONVENTIONS.items()}
+    labels.setdefault(name, row.about.usual_split)
+    explanation = "A convention sets everything here to match one tool or book."
+    widgets.select("Follow the convention of", params.CONVENTION, labels, name, help=explanation)
+
+
+def _words(usual: Pipeline) -> None:
+    widgets.select(
+        "First change the text (normalise)", params.NORMALISE, LABELS["normalise"], usual.normalise
+    )
+    explanation = "No token crosses from one word into the next."
+    split = widgets.select(
+        "Split into words", params.SPLIT, LABELS["split"], usual.split, help=explanation
+    )
+    if split == "custom":
+        explanation = "Each match is a word. So is the text between matches."
+        widgets.line("Regex", params.PATTERN, help=explanation)
+    widgets.toggle("Each digit apart", params.DIGITS)
+
+
+def _symbols(usual: Pipeline, row: Algorithm, hidden: Collection[str]) -> None:
+    alphabet = widgets.select(
+        "Start from (the alphabet)", params.ALPHABET, LABELS["alphabet"], usual.alphabet
+    )
+    if alphabet == "characters" and params.FALLBACK.name not in hidden:
+        widgets.toggle("Spell unknown characters in bytes", params.FALLBACK, help="Byte fallback.")
+
+    labels, boundary = dict(LABELS["boundary"]), visits.choice(params.BOUNDARY, usual.boundary)
+    if row.for_end_marker:
+        labels = {name: label for name, label in labels.items() if name not in END_MARKED}
+        boundary = boundary if boundary in labels else row.for_end_marker
+    bound = widgets.bind(params.BOUNDARY, boundary, twin=widgets.twin_for(labels))
+    st.selectbox("How words are marked", labels, format_func=labels.__getitem__, **bound)
+    if boundary in END_MARKED:
+        widgets.line("End marker", params.MARKER, usual.end_marker)
 
 
 def special_tokens(twin: str = "") -> None:

@@ -1,15 +1,15 @@
 """The row at the top of a page: its question, the corpus, the settings and sharing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import streamlit as st
 
-from bpe_core.text.pipeline import END_MARKED
-from bpe_core.training import ALGORITHMS
+from bpe_core.base.run import Training
 from bpe_ui.elements.messages import draw, explained
-from bpe_ui.render.markup import h, plural
+from bpe_ui.render import captions
+from bpe_ui.render.markup import h
 from bpe_ui.samples import SAMPLES
-from bpe_ui.session import params, undo, visits, widgets
+from bpe_ui.session import components, params, undo, visits
 from bpe_ui.session.settings import Settings, current_settings
 from bpe_ui.toolbar import corpus_form, settings_form, share
 
@@ -40,58 +40,45 @@ def plain(question: str) -> None:
 
 
 def show(
-    question: str, corpus: str, algorithm: str = params.HOME_PAGE, *, tour: bool = False
+    question: str,
+    corpus: str,
+    algorithm: str = params.HOME_PAGE,
+    *,
+    unused: Collection[str] = (),
+    with_caption: bool = True,
 ) -> Settings:
-    """`corpus` is the sample to open on; `algorithm` is the one whose settings are shown."""
+    """`corpus` is the sample to open on, and `algorithm` is the one whose settings are shown.
+
+    A page that draws some other training leaves the caption out, and calls `caption` itself.
+    """
     current = current_settings(corpus)
-    options = {name: f"{name}: {sample.title}" for name, sample in SAMPLES.items()}
+    groups: dict[str, dict[str, str]] = {}
+    for name, sample in SAMPLES.items():
+        groups.setdefault(sample.group, {})[name] = sample.label
     if custom := visits.visit().custom:
-        options["custom"] = f"yours: {custom.name}"
+        groups["Yours"] = {"custom": custom.name}
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         st.title(question, anchor=False)
-        widgets.select(
-            "Corpus",
-            params.CORPUS,
-            options,
-            corpus,
-            _chose_corpus,
-            label_visibility="collapsed",
-            width=290,
-        )
-        _popover("Your corpus", "upload_file", lambda: corpus_form.form(current))
-        _popover("Settings", "tune", lambda: settings_form.form(current, algorithm))
+        components.menu("Corpus", params.CORPUS, groups, current.name, _chose_corpus)
+        _popover("Own corpus", "upload_file", lambda: corpus_form.form(current))
+        _popover("Settings", "tune", lambda: settings_form.form(current, algorithm, unused))
         _popover("Share", "share", share.form)
-    invitation = (
-        h("a", "New to BPE? Take the tour.", href="learn", target="_blank") if tour else None
-    )
-    draw(h("p.about", _about(current, algorithm), " ", invitation))
+    if with_caption:
+        training = Training(algorithm, current.corpus, current.convention(algorithm))
+        caption(current, captions.how(training, current.named_convention(algorithm)))
     return current
 
 
-def _about(current: Settings, algorithm: str) -> str:
-    name = current.convention_name(algorithm)
-    changed = any(visits.raw(setting) is not None for setting in params.SETTINGS)
-    convention = f"Convention: {settings_form.convention_label(name, algorithm)}"
-    if changed:
-        convention += ", changed"
-    boundary = visits.raw(params.BOUNDARY) or current.defaults(algorithm).pipeline.boundary
-    if (marker := ALGORITHMS[algorithm].about.marker) and boundary in END_MARKED:
-        convention += f", with {marker} for its end marker"
-    convention += "."
-    if current.name != "custom":
-        lead = (
-            ""
-            if visits.raw(params.CORPUS) or not visits.visit().page
-            else "This page's own example. "
-        )
-        return f"{lead}{current.sample.teaches} Source: {current.sample.source}. {convention}"
-    corpus = current.corpus
-    kind = (
-        f"text ({plural(corpus.size, 'byte')})"
-        if corpus.counts is None
-        else f"word counts ({plural(len(corpus.counts), 'word')})"
-    )
-    encoding = f" in {corpus.encoding}" if corpus.encoding else ""
-    if corpus.column:
-        encoding += f", from column “{corpus.column}”"
-    return " ".join([f"{corpus.name}: read as {kind}{encoding}.", *corpus.notes[:6], convention])
+def caption(current: Settings, how: str, *, part: str = "") -> None:
+    """What was trained on. A sample's note holds only for its own settings, on BPE's page."""
+    sample, is_own = current.sample, current.name == "custom"
+    trained = f"Trained on {part}{'it' if is_own else sample.title}, {how}."
+    if is_own:
+        said = [captions.reading(current.corpus), *current.corpus.notes[:6], trained]
+        return draw(h("p.about", " ".join(said)))
+    is_unchanged = all(visits.raw(each) is None for each in (params.CONVENTION, *params.SETTINGS))
+    note = f" {sample.teaches}" if is_unchanged and visits.visit().page == "" else ""
+    if note and sample.settings:
+        trained = f"Trained on {sample.title}."  # a worked example follows its source
+    source = h("details", h("summary", "Source"), f"{sample.source}.")
+    return draw(h("div.about", trained, note, " ", source))

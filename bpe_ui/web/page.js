@@ -3,8 +3,18 @@
 import { linkChips, walkChips } from "./linked_chips.js";
 import { keepOnEscape, refuseTooMuch } from "./typing.js";
 
-/** @param {LabComponent<{query: string, limit: number}>} component */
-export default function renderPage({ data }) {
+/** @param {LabComponent<{query: string, limit: number, isWelcome: boolean, hasCorpus: boolean}>} component */
+export default function renderPage({ data, setStateValue }) {
+  // The cookie holds no id. It only spares a returning visitor the first screen.
+  // biome-ignore lint/suspicious/noDocumentCookie: a class's plain http address has no cookieStore
+  if (!data.isWelcome) document.cookie = "bpe_lab_seen=1; path=/; max-age=31536000; samesite=lax";
+  document.body.classList.toggle("lab-has-corpus", data.hasCorpus);
+  document.onclick = ({ target }) => {
+    if (!(target instanceof Element && target.matches(".remedy"))) return;
+    const box = document.querySelector(".text-box textarea, .own textarea");
+    const text = box instanceof HTMLTextAreaElement ? box.value.toWellFormed() : "";
+    setStateValue("remedy", { text, sent: Date.now() });
+  };
   history.replaceState(history.state, "", location.pathname + data.query);
   dispatchEvent(new Event("lab-address")); // a player knows its step better than Python does
   if (window.labIsListening) return;

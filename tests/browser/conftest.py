@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, serving
+from bpe_ui.session.visits import SEEN_COOKIE
 
 MOUNTED = """window.labIsListening && [...document.querySelectorAll("[class*=-player-]")]
     .every(holder => holder.querySelector(".player"))"""
@@ -32,9 +33,11 @@ def visit(browser, server):
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
             faults.append(request.url)
 
-    def open_page(path="", script="", **options):
+    def open_page(path="", script="", is_new=False, **options):
         options = {"viewport": {"width": 1280, "height": 720}} | options
         contexts.append(browser.new_context(**options))
+        if not is_new:
+            contexts[-1].add_cookies([{"name": SEEN_COOKIE, "value": "1", "url": server}])
         if script:
             contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()
@@ -72,8 +75,8 @@ def press(page, key, times=1):
 
 
 def choose_corpus(page, name):
-    page.get_by_role("combobox", name="Corpus").fill(name)
-    page.get_by_role("option", name=f"{name}:").click()
+    page.get_by_role("combobox", name="Corpus").focus()
+    page.get_by_role("combobox", name="Corpus").select_option(name)
     expect(page).to_have_url(re.compile(f"corpus={name}"))
 
 

@@ -25,7 +25,7 @@ STORED_FILES = """() => new Promise(resolve => {
 
 
 def text_box(page):
-    return page.get_by_role("textbox", name="Your text")
+    return page.get_by_role("textbox", name="Text to cut")
 
 
 def reload(page):
@@ -42,10 +42,10 @@ def wait_for_files(page, count):
 
 
 def type_corpus(page, text):
-    open_panel(page, "Your corpus", "Type or paste")
+    open_panel(page, "Own corpus", "Type or paste")
     page.get_by_label("Text, or a word and its count").fill(text)
     page.get_by_role("button", name="Use this text").click()
-    expect(page.locator(".about")).to_contain_text("Your text: read as")
+    expect(page.locator(".about")).to_contain_text("Your typed corpus: read as")
     close_panel(page)
 
 
@@ -88,7 +88,7 @@ def test_a_reload_keeps_a_typed_corpus_its_settings_the_text_and_the_step(visit)
     reload(page)
     at_step(page, 1)
     expect(page.get_by_text("defaults are shown")).to_have_count(0)
-    open_panel(page, "Your corpus", "Type or paste")
+    open_panel(page, "Own corpus", "Type or paste")
     expect(page.get_by_label("Text, or a word and its count")).to_have_value("z9y 7\nzy 1\nzz 3")
 
 
@@ -128,7 +128,7 @@ def test_uploads_at_the_limit_survive_a_restart_and_then_a_reload(visit):
         page = visit(f"{first.url}/tokenize?corpus=hug&algorithm=file&text=abab")
         upload(page, "mine.json", train_bpe("ab", 1).tokenizer().to_json())
         expect(page.locator(".card .chip")).to_have_text(["ab", "ab"])
-        open_panel(page, "Your corpus")
+        open_panel(page, "Own corpus")
         book = {"name": "book.txt", "mimeType": "text/plain", "buffer": line * 20_000}
         page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(book)
         expect(page.locator(".about")).to_contain_text("20,000,000 bytes")
@@ -170,6 +170,6 @@ def test_start_again_leaves_nothing_for_the_next_student(visit):
     with page.expect_navigation():
         page.get_by_role("button", name="Clear my work").click()
     settle(page)
-    expect(text_box(page)).to_have_value("lowest newer")
+    expect(page.get_by_role("button", name="Take the tour")).to_be_visible()
     wait_for_files(page, 0)
     assert "secret" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")

@@ -33,14 +33,14 @@ def saved(text):
 
 def test_esc_keeps_a_draft_and_a_setting_that_was_being_typed(visit):
     page = visit()
-    open_panel(page, "Your corpus", "Type or paste")
+    open_panel(page, "Own corpus", "Type or paste")
     page.get_by_label("Text, or a word and its count").press_sequentially("half a thought")
     close_panel(page)
-    open_panel(page, "Your corpus", "Type or paste")
+    open_panel(page, "Own corpus", "Type or paste")
     expect(page.get_by_label("Text, or a word and its count")).to_have_value("half a thought")
     close_panel(page)
     open_panel(page, "Settings")
-    page.get_by_label("Merges", exact=True).fill("4")
+    page.get_by_label("Merges to learn", exact=True).fill("4")
     press(page, "Escape")
     expect(page.locator(".of")).to_have_text("of 4")
 
@@ -49,15 +49,14 @@ def test_an_own_corpus_keeps_its_settings_over_a_look_at_a_sample(visit):
     page = visit(links.query({"data": links.pack(Corpus("Ab ab")), "normalise": "lowercase"}))
     choose_corpus(page, "hug")
     expect(page).not_to_have_url(re.compile("normalise"))
-    page.get_by_role("combobox", name="Corpus").fill("Shared")
-    page.get_by_role("option", name="Shared corpus").click()
+    choose_corpus(page, "custom")
     expect(page.locator(".say")).to_contain_text("a + b occurs 2 times")
 
 
 def test_cleared_settings_and_tie_choices_are_offered_back(visit):
     page = visit("?corpus=sennrich-figure-1&ties=smallest&picks=0:6-10")
     open_panel(page, "Settings")
-    page.get_by_role("combobox", name="Convention").fill("gpt2")
+    page.get_by_role("combobox", name="Follow the convention of").fill("gpt2")
     page.get_by_role("option", name="gpt2").click()
     expect(page.locator(".st-key-undo")).to_contain_text(
         "cleared 1 setting that you had changed and your tie choice"
@@ -103,7 +102,7 @@ def test_a_replaced_model_file_is_never_taken_for_a_hub_name(visit):
     for name, text in ("first.json", "abxy"), ("second.json", "xyab"):
         upload(page, name, saved(text))
         expect(page.locator(".names b")).to_have_text([name, "Trained here"])
-    page.get_by_role("textbox", name="Your text").fill("ab")
+    page.get_by_role("textbox", name="Text to cut").fill("ab")
     expect(page.locator(".names small").first).to_have_text("2 tokens")
     expect(page).to_have_url(re.compile("model=upload(&|$)"))
     expect(page.get_by_role("alert").filter(has_text="first.json")).to_have_count(0)
@@ -158,11 +157,11 @@ def test_a_download_arrives_in_a_busy_room(visit, path, button, start):
 
 def test_too_large_a_paste_names_the_limit_and_changes_nothing(visit):
     page = visit("tokenize?corpus=hug&tab=decode")
-    for box in page.get_by_role("textbox", name="Your text"), page.get_by_label("Ids, with"):
+    for box in page.get_by_role("textbox", name="Text to cut"), page.get_by_label("Ids, with"):
         assert box.evaluate(PASTE, 900)
         assert not box.evaluate(PASTE, 26_000_000)
         expect(page.get_by_role("alert")).to_contain_text("the limit is 1 MB")
-    open_panel(page, "Your corpus", "Type or paste")
+    open_panel(page, "Own corpus", "Type or paste")
     draft = page.get_by_label("Text, or a word and its count")
     assert draft.evaluate(PASTE, 2_000_000) and not draft.evaluate(PASTE, 26_000_000)
     expect(page.get_by_role("alert")).to_contain_text("the limit is 20 MB")
@@ -170,7 +169,7 @@ def test_too_large_a_paste_names_the_limit_and_changes_nothing(visit):
 
 def test_a_dataset_shows_how_it_was_read_and_its_column_can_be_changed(visit):
     page = visit()
-    open_panel(page, "Your corpus")
+    open_panel(page, "Own corpus")
     upload(page, "r.csv", "title,review,label\nZz,the soup was warm,1\nZz,the bus was late,0\n")
     panel = page.get_by_test_id("stPopoverBody")
     expect(panel).to_contain_text("r.csv was read as text, from column “review”")
@@ -182,7 +181,7 @@ def test_a_dataset_shows_how_it_was_read_and_its_column_can_be_changed(visit):
 
 def test_a_replaced_upload_leaves_the_servers_memory(visit, server):
     page = visit()
-    open_panel(page, "Your corpus")
+    open_panel(page, "Own corpus")
     for name in "a.txt", "b.txt":
         upload(page, name, "some words " * 1_000)
         expect(page.locator(".about")).to_contain_text(name)

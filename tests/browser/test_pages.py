@@ -23,7 +23,7 @@ PAGES = [
 
 def test_text_is_cut_as_it_is_typed_and_chips_link_to_ids(visit):
     page = visit("tokenize?corpus=hug&merges=3")
-    box = page.get_by_role("textbox", name="Your text")
+    box = page.get_by_role("textbox", name="Text to cut")
     box.clear()
     box.press_sequentially("pug\nhugs", delay=60)
     chips = page.locator(".card .chip")
@@ -36,7 +36,8 @@ def test_text_is_cut_as_it_is_typed_and_chips_link_to_ids(visit):
     )
     chips.nth(2).hover()
     expect(page.locator(".ids .linked")).to_have_text("10")
-    page.get_by_role("button", name="Emoji").click()
+    page.get_by_role("button", name="Try a hard text").click()
+    page.get_by_role("menuitem", name="Emoji").click()
     expect(page.locator(".card .chip.unknown").first).to_be_visible()
     assert "🦊" in box.input_value()
 
@@ -98,7 +99,7 @@ def test_real_models(visit):
     press(page, "End")
     at_step(page, 50_000)
     expect(page.locator(".cut .chip")).to_have_text(["un", "h", "appiness"])
-    page.get_by_role("tab", name="Cards").click()
+    page.get_by_role("tab", name="Facts about each model").click()
     expect(page.locator(".cards")).to_contain_text("50,257")
 
 
@@ -157,8 +158,8 @@ def test_experiments_in_turn(visit):
     page = visit("experiments?corpus=story")
     for tab, said in (
         ("Numbers", "four-digit"),
-        ("The long tail", "rarest"),
-        ("Morphemes", "chance"),
+        ("Rare words", "rarest"),
+        ("Word parts", "chance"),
     ):
         page.get_by_role("tab", name=tab).click()
         expect(page.locator(".finding:visible")).to_contain_text(said)

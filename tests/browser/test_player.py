@@ -51,7 +51,7 @@ def test_play_and_pause(visit):
 
 def test_an_uploaded_book_loses_no_key_and_never_remounts_its_chart(visit):
     page = visit()
-    page.get_by_role("button", name="Your corpus").click()
+    page.get_by_role("button", name="Own corpus").click()
     book = {
         "name": "book.txt",
         "mimeType": "text/plain",
@@ -90,7 +90,7 @@ def test_what_if_gives_figure_1_and_its_link_opens_on_a_cold_server(visit):
     page = visit("?corpus=sennrich-figure-1")
     page.get_by_label("What if another had won?").select_option(label="r + </w>")
     expect(page.locator(".say")).to_contain_text("because you chose it")
-    page.get_by_role("textbox", name="Your text").clear()
+    page.get_by_role("textbox", name="Text to cut").clear()
     page.keyboard.type("wider low", delay=40)
     page.get_by_label("Scrubber").fill("4")
     page.get_by_role("button", name="Share").click()
@@ -135,22 +135,22 @@ def test_corpus_settings_and_text_carry_over_but_to_nobody_else(visit):
     expect(page.locator(".of")).not_to_have_text("of 15")
     press(page, "ArrowRight")
     at_step(page, 1)
-    page.get_by_role("textbox", name="Your text").fill("My 42")
+    page.get_by_role("textbox", name="Text to cut").fill("My 42")
     page.get_by_role("button", name="Settings").click()
     page.get_by_text("Each digit apart").click()
     expect(page).to_have_url(re.compile("digits=1"))
     press(page, "Escape")
     go_to(page, "Explore", "Tokenize")
     expect(page).to_have_url(re.compile("/tokenize(?=.*corpus=story)(?=.*digits=1)"))
-    expect(page.get_by_role("textbox", name="Your text")).to_have_value("My 42")
+    expect(page.get_by_role("textbox", name="Text to cut")).to_have_value("My 42")
     expect(
-        visit("tokenize?corpus=story").get_by_role("textbox", name="Your text")
+        visit("tokenize?corpus=story").get_by_role("textbox", name="Text to cut")
     ).not_to_have_value("My 42")
 
 
 def test_a_typed_corpus_travels_in_its_link(visit):
     page = visit()
-    page.get_by_role("button", name="Your corpus").click()
+    page.get_by_role("button", name="Own corpus").click()
     page.get_by_role("tab", name="Type or paste").click()
     page.get_by_label("Text, or a word and its count").fill("zzy 7\nzy 1")
     page.get_by_role("button", name="Use this text").click()
@@ -184,7 +184,7 @@ def test_a_walkthrough_plays_with_no_server(visit, tmp_path, path, said):
 
 def test_keys_still_play_after_clicks_and_a_link_knows_a_playing_step(visit):
     page = visit("wordpiece?corpus=story")
-    page.get_by_text("Frequency", exact=True).click()
+    page.get_by_text("Pair count alone", exact=True).click()
     expect(page.locator(".say")).to_contain_text("occurs")
     press(page, "ArrowRight")
     at_step(page, 1)
@@ -199,7 +199,9 @@ def test_keys_still_play_after_clicks_and_a_link_knows_a_playing_step(visit):
 
 def test_an_edited_example_keeps_its_convention(visit):
     page = visit()
-    page.get_by_role("button", name="Your corpus").click()
+    page.get_by_role("button", name="Own corpus").click()
     page.get_by_role("tab", name="Table of counts").click()
     page.get_by_role("button", name="Use this table").click()
-    expect(page.locator(".about")).to_contain_text(re.compile("Your table.*Convention: sennrich"))
+    expect(page.locator(".about")).to_contain_text(
+        re.compile("Your table.*following the original BPE paper")
+    )

@@ -6,6 +6,7 @@ import { fail } from "./loading.js";
 import { controlPanels } from "./panels/controls.js";
 import { curvesPanel } from "./panels/curves.js";
 import { addElement, findIn } from "./panels/dom.js";
+import { keyPanel } from "./panels/key.js";
 import { narrationPanel } from "./panels/narration.js";
 import { ownTextPanel } from "./panels/own_text.js";
 import { rankingPanel } from "./panels/ranking.js";
@@ -71,7 +72,7 @@ function addPanels(player) {
   panels.push(rootPanel(player), ...controlPanels(player, root), narrationPanel(player, root));
   const stage = addElement(root, '<div class="stage"></div>');
   panels.push(wordsPanel(stage), rankingPanel(player, stage));
-  panels.push(ownTextPanel(player, root), curvesPanel(player, root));
+  panels.push(keyPanel(root), ownTextPanel(player, root), curvesPanel(player, root));
 }
 
 /** @param {Player} player */

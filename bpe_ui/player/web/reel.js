@@ -9,6 +9,7 @@
  * @property {string} unit What a step is called.
  * @property {number[]} [values] What each step stands for, if not its own number.
  * @property {{main: string, chart: string, text: string}} titles No title means no panel.
+ * @property {string} key HTML that explains the marks in the frames.
  * @property {boolean} canGuess
  * @property {{title: string, figure: Figure}[]} curves
  */

@@ -171,6 +171,8 @@ export class Keeper {
 
   async #startAgain() {
     this.#isCleared = true;
+    // biome-ignore lint/suspicious/noDocumentCookie: a class's plain http address has no cookieStore
+    document.cookie = "bpe_lab_seen=; path=/; max-age=0"; // the next student may be new
     try {
       writeStored(null);
       await writeBulk(this.#copy?.id ?? "", null);

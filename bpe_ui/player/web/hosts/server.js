@@ -5,7 +5,7 @@ import { openReel, setText } from "../loading.js";
 import { closePlayer, createPlayer, redrawIfRestyled } from "../player.js";
 import { cancelReport } from "../reports.js";
 import { isPlaying } from "../state.js";
-import { goTo, pause, play, refresh } from "../transport.js";
+import { goTo, pause, play, refresh, setSpeed } from "../transport.js";
 import { keepStepInAddress } from "./address.js";
 import { fetchPlotly, serverSource } from "./routes.js";
 
@@ -18,6 +18,8 @@ import { fetchPlotly, serverSource } from "./routes.js";
  * @property {string} reel The same in every session.
  * @property {number} revision Changes when the page itself sets the view.
  * @property {string} param
+ * @property {string} textParam
+ * @property {boolean} isDemo It plays once by itself, and leaves the address alone.
  * @property {View} view
  * @property {boolean} canPick
  */
@@ -35,6 +37,8 @@ import { fetchPlotly, serverSource } from "./routes.js";
 /** @type {WeakMap<HTMLElement, Mounted>} */
 const mountedIn = new WeakMap();
 
+const DEMO_SPEED = 2;
+
 /**
  * Streamlit calls this whenever Python's data changes, and calls its result to remove the player.
  * @param {Component} component
@@ -47,7 +51,7 @@ export default function renderComponent(component) {
   mountedIn.set(parentElement, mounted);
   mounted.component = component;
 
-  if (data.reel !== previous?.reel) followReel(player, data);
+  if (data.reel !== previous?.reel) void followReel(player, data);
   else if (data.ticket !== previous.ticket) void carryOn(player, data.ticket);
   else if (data.revision !== previous.revision) followView(mounted, data.view);
   else followText(mounted, data.view.text);
@@ -67,7 +71,7 @@ function mount(component) {
   const player = createPlayer(parentElement, host);
   /** @type {Mounted} */
   const mounted = { player, component, ownsText: false };
-  host.moved = keepStepInAddress(player, data.param);
+  if (!data.isDemo) host.moved = keepStepInAddress(player, data.param);
   host.rested = (view, hasTyped) => sendView(mounted, view, hasTyped);
   if (data.canPick) host.picked = (choice) => mounted.component.setTriggerValue("pick", choice);
   const { signal } = player.closing;
@@ -82,9 +86,9 @@ function mount(component) {
  */
 function addEdits({ player, component, ownsText }, edits) {
   const { view, hasTyped } = player.state;
-  const { param, view: known } = component.data;
+  const { param, textParam, view: known } = component.data;
   if (view.step !== known.step) edits[param] = String(view.step);
-  if ((hasTyped || ownsText) && view.text !== known.text) edits.text = view.text;
+  if ((hasTyped || ownsText) && view.text !== known.text) edits[textParam] = view.text;
   if (!player.host.isMain) return;
   if (view.guess !== known.guess) edits.guess = view.guess ? "1" : "0";
   if (view.present !== known.present) edits.present = view.present ? "1" : "0";
@@ -127,12 +131,16 @@ function sendView(mounted, { text, ...position }, hasTyped) {
  * @param {Player} player
  * @param {PageData} data
  */
-function followReel(player, { ticket, view }) {
+async function followReel(player, { ticket, view, isDemo }) {
   const { state } = player;
   // After a corpus is chosen, the arrow keys should step rather than edit its menu.
-  if (document.activeElement?.matches(".st-key-toolbar [role=combobox]")) takeFocus(player);
+  if (document.activeElement?.matches(".st-key-toolbar select")) takeFocus(player);
   const newestText = state.hasTyped ? state.view.text : view.text;
-  void openReel(player, serverSource(ticket), { ...view, text: newestText });
+  await openReel(player, serverSource(ticket), { ...view, text: newestText });
+  if (!isDemo || !state.outline || view.step > 0) return;
+  setSpeed(player, DEMO_SPEED);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) goTo(player, state.outline.last);
+  else play(player, state.outline);
 }
 
 /**

@@ -1,0 +1,36 @@
+import pytest
+
+from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
+from bpe_ui.render import marks, unknown
+from bpe_ui.render.chips import segmented
+from tests.visiting import Visit, plain
+
+
+@pytest.mark.parametrize(
+    ("run", "text", "shown"),
+    [
+        (train_bpe("a", pipeline=Pipeline(boundary="end", end_marker="_")), "a", ["_"]),
+        (train_bpe("a", convention="gpt2"), "a é\n\u200d", ["␣", "‹C3›", "↵"]),
+        (train_bpe("a\u200d"), "a\u200d", ["‹ZWJ›"]),
+        (train_wordpiece("ab", 3), "ab z", ["##", "[UNK]"]),
+        (train_unigram("a", 3), "a", ["▁"]),
+        (train_bpe("</w> ## ▁ ␣ ‹F0›"), "</w> ## ▁ ␣ ‹F0›", []),  # typed, so they are no marks
+        (train_bpe("a", pipeline=Pipeline(specials=("<s>",))), "a<s>", []),
+    ],
+)
+def test_the_key_has_the_marks_of_the_picture(run, text, shown):
+    found = marks.found_in(segmented(run.tokenizer(), text))
+    assert [example for example, _ in found.values()] == shown
+
+
+def test_a_page_explains_a_mark_once():
+    assert Visit("tokenize", corpus="story", text="a b").text.count("␣ is a space") == 1
+
+
+def test_the_reason_for_an_unknown_token():
+    def reason(run, text):
+        return plain(unknown.note(run.tokenizer(), text, len(run.words)))
+
+    assert reason(train_bpe("ab ba"), "ab") == ""
+    assert "These 2 words use only 2 letters. Missing: <." in reason(train_bpe("ab ba"), "a<")
+    assert "in a place (first, or later)" in reason(train_wordpiece("ab", 3), "ba")
