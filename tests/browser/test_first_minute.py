@@ -58,7 +58,7 @@ def test_the_menu_has_groups_and_settings_suit_the_algorithm(visit):
     page = visit("unigram?ties=greatest")
     headings = page.locator("optgroup").evaluate_all("all => all.map(each => each.label)")
     assert headings == ["Worked examples", "Real text", "Model-written text"]
-    expect(page.locator(".say")).to_contain_text("169.80")  # the course's own first pieces
+    expect(page.locator(".say").first).to_contain_text("169.80")  # the course's own first pieces
     open_panel(page, "Settings")
     panel = page.get_by_test_id("stPopoverBody")
     expect(panel).to_contain_text("Reset settings")

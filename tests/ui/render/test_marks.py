@@ -10,7 +10,7 @@ from tests.visiting import Visit, plain
     ("run", "text", "shown"),
     [
         (train_bpe("a", pipeline=Pipeline(boundary="end", end_marker="_")), "a", ["_"]),
-        (train_bpe("a", convention="gpt2"), "a é\n\u200d", ["␣", "‹C3›", "↵"]),
+        (train_bpe("a", convention="gpt2"), "a é\n\u200d", ["␣", "‹C3›", "↵", "‹ZWJ›"]),
         (train_bpe("a\u200d"), "a\u200d", ["‹ZWJ›"]),
         (train_wordpiece("ab", 3), "ab z", ["##", "[UNK]"]),
         (train_unigram("a", 3), "a", ["▁"]),
