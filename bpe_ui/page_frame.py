@@ -24,7 +24,7 @@ def _start_again() -> None:
     ):
         draw(
             h("p", "This clears your text, corpus, uploads and settings from this browser."),
-            h("p.aside", "On a shared computer, do it before you leave, or close the tab."),
+            h("p.aside", "On a shared computer, do it before you leave."),
             h("button.primary", "Clear my work", data_start_again=""),
         )
 
@@ -41,9 +41,11 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
     with st.empty():
         if not visit.is_welcome:
             _start_again()
-    notices = st.empty()
+    notices, remembered = st.empty(), repr(visit.memory)
     with explained():
         page()
+    if repr(visit.memory) != remembered:
+        st.rerun()  # the page recorded some work, which the browser's copy must have too
     if visit.notices:
         with notices:
             note(" ".join(visit.notices))

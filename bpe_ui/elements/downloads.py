@@ -71,6 +71,9 @@ def deliver() -> None:
                 download = Download(name, make())
             except InputError as error:
                 problem(f"{name} could not be made. {error}")
+            except Exception:
+                orders.due.pop(name, None)  # or it would fail again at every later run
+                raise
             else:
                 _by_ticket[download.ticket] = download
                 orders.ready.append(download)

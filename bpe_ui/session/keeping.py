@@ -105,7 +105,7 @@ def restore(visit: Visit, copy: Json, contents: dict[str, bytes]) -> None:
     visit.memory = dict(copy["memory"])
     visit.shared, visit.pages, visit.arrived_with = shared, pages, arrived_with
     visit.files, visit.custom = files, custom
-    visit.before, visit.undo, visit.notices = None, None, []
+    visit.before, visit.undo, visit.notices = visit.now(), None, []
     visit.revision += 1
     if missing:
         names = ", ".join(dict.fromkeys(map(str, missing)))

@@ -21,11 +21,11 @@ def follow(visit: Visit) -> None:
             s.get(params.CORPUS.name) == "custom" for s in (before.shared, visit.shared)
         )
         if was_own and not is_own:
-            visit.memory[_OWN] = {
-                name: before.shared[name] for name in _WORK if name in before.shared
-            }
+            visit.memory[_OWN] = _choices(before.shared)
         elif _cleared(before, visit):
             visit.undo = before
+        elif visit.custom is not before.custom or _choices(visit.shared) != _choices(before.shared):
+            visit.undo = None  # going back now would undo this newer work too
     visit.before = visit.now()
 
 
@@ -36,13 +36,18 @@ def return_to_own_corpus(visit: Visit) -> None:
         visit.shared = others | visit.memory.pop(_OWN)
 
 
+def _choices(shared: dict[str, str]) -> dict[str, str]:
+    return {name: shared[name] for name in _WORK if name in shared}
+
+
 def _cleared(earlier: Earlier, visit: Visit) -> list[str]:
     return [name for name in _WORK if name in earlier.shared and name not in visit.shared]
 
 
 def offer(visit: Visit) -> None:
     place, earlier = st.empty(), visit.undo
-    if not (earlier and (cleared := _cleared(earlier, visit))):
+    cleared = _cleared(earlier, visit) if earlier else []
+    if not (earlier and (cleared or earlier.by_setup)):
         return
     lost = []
     if settings := sum(name in _SETTINGS for name in cleared):
@@ -58,10 +63,15 @@ def offer(visit: Visit) -> None:
             earlier.pages,
             earlier.custom,
         )
-        visit.before = visit.undo = None
+        if earlier.by_setup:
+            visit.shared = earlier.shared
+        visit.before, visit.undo = visit.now(), None
         visit.revision += 1
 
     with place.container(horizontal=True, vertical_alignment="center", key="undo", width="content"):
-        draw(h("p", "That change cleared ", listed(lost), ".", role="status"))
+        if earlier.by_setup:
+            draw(h("p", "The setup file replaced your corpus, text and settings.", role="status"))
+        else:
+            draw(h("p", "That change cleared ", listed(lost), ".", role="status"))
         st.button("Undo", on_click=undo, type="primary")
         st.button("OK", on_click=setattr, args=(visit, "undo", None))

@@ -28,6 +28,7 @@ class Earlier(NamedTuple):
     shared: dict[str, str]
     pages: dict[str, dict[str, str]]
     custom: Corpus | None
+    by_setup: bool = False  # a setup file replaced them all, the text too
 
 
 @dataclass

@@ -10,13 +10,13 @@ import pandas as pd
 import streamlit as st
 
 from bpe_core import InputError, Pipeline
-from bpe_core.errors import ColumnError
+from bpe_core.errors import ColumnError, check_size
 from bpe_core.limits import MAX_CORPUS_BYTES, MAX_COUNT
 from bpe_core.reading import describe, read_corpora, read_corpus
 from bpe_core.text.corpus import Corpus, as_corpus
 from bpe_ui.elements.messages import aside, draw, problem
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import components, params, uploads, visits, widgets
+from bpe_ui.session import components, params, undo, uploads, visits, widgets
 from bpe_ui.session.file import File
 from bpe_ui.session.settings import Settings
 
@@ -41,6 +41,8 @@ def _use(read: Callable[[], Corpus], source: str) -> bool:
     if visits.raw(params.CORPUS) != "custom" or not visit.custom or corpus != visit.custom:
         visit.arrived_with.pop(params.DATA.name, None)
         visits.push(params.CORPUS, "custom")
+        if corpus == visit.custom:
+            undo.return_to_own_corpus(visit)
     visit.custom = corpus
     visit.memory["corpus source"] = [source, corpus.digest]
     return True
@@ -93,6 +95,8 @@ def _read_files() -> None:
 
 def _uploaded(files: list[File]) -> None:
     visit = visits.visit()
+    size = sum(len(file.data) for file in files)
+    check_size("The upload", size, MAX_CORPUS_BYTES, "Use fewer or smaller files.")
     visit.files[USE] = files  # even if they are refused, since another reading may suit them
     visit.memory |= {"reading": {"typed kind": _chosen("typed kind") or ""}, "columns": []}
     _read_files()
@@ -175,13 +179,14 @@ def _use_table(settings: Settings, edited: pd.DataFrame) -> None:
     kept = {**settings.preset, "text": settings.text} if settings.preset else {}
     if _use(lambda: from_table(edited), "table") and visit.custom:
         visit.shared = kept | visit.shared
-        visit.memory["table"]["for"] = visit.custom.digest
+        visit.memory["table"] |= {"for": visit.custom.digest, "is_unused": False}
     st.rerun()
 
 
 def _table(settings: Settings) -> None:
     memory, digest = visits.visit().memory, settings.corpus.digest
-    if memory.get("table", {}).get("for") != digest:
+    known = memory.get("table", {})
+    if known.get("for") != digest and not known.get("is_unused"):  # edits are never thrown away
         memory["table"] = {"for": digest, "from": digest, "rows": _first_rows(settings.corpus)}
         st.session_state.pop("table start", None)
     draft = memory["table"]
@@ -201,13 +206,15 @@ def _table(settings: Settings) -> None:
     rows = json.loads(edited.to_json(orient="values"))
     is_edited = rows != [list(row) for row in draft["rows"]]
     draft["rows"] = rows
+    draft["is_unused"] = is_edited or draft.get("is_unused", False)
+    if draft["for"] != digest:
+        aside("These are your earlier edits.")
+        st.button("Start from the current corpus", on_click=memory.pop, args=("table", None))
     if len(settings.corpus.counts or ()) not in range(1, TABLE_ROWS + 1):
         aside(f"The table starts from at most {TABLE_ROWS} common words of the current corpus.")
     # The editor reports a moment after a click elsewhere, so a table in use follows its edits.
     if st.button("Use this table", type="primary") or (is_edited and _is_from("table", settings)):
         _use_table(settings, edited)
-    if is_edited:
-        st.rerun()  # so that the browser's copy has the edit
 
 
 def form(settings: Settings) -> None:

@@ -56,5 +56,8 @@ def _open_setup(files: list[File]) -> None:
     page, params, corpus = links.read_setup(files[0].data, files[0].name)
     scripts = {path.stem: path for path in (HOME / "pages").glob("*.py")}
     page = page if page in scripts and page != HOME_PAGE else ""
-    visits.visit().open(page, params, corpus)
+    visit = visits.visit()
+    earlier = visit.now()._replace(by_setup=True)
+    visit.open(page, params, corpus)
+    visit.before, visit.undo = visit.now(), earlier if earlier.shared else None
     st.switch_page(scripts[page or HOME_PAGE])

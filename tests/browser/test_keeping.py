@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import free_port, serving
 from bpe_core import train_bpe
 from bpe_ui import samples
-from tests.browser.conftest import at_step, close_panel, open_panel, settle, upload
+from tests.browser.conftest import at_step, close_panel, open_panel, press, settle, upload
 
 SOCKETS = """window.sockets = []; window.WebSocket = class extends WebSocket {
   constructor(...all) { super(...all); sockets.push(this); } }"""
@@ -173,3 +173,13 @@ def test_start_again_leaves_nothing_for_the_next_student(visit):
     expect(page.get_by_role("button", name="Take the tour")).to_be_visible()
     wait_for_files(page, 0)
     assert "secret" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+
+def test_the_practice_score_survives_a_reload(visit):
+    page = visit("practice?level=2")
+    page.get_by_label("Type a whole number").fill("11")
+    press(page, "Enter")
+    expect(page.get_by_text("1 of 1")).to_be_visible()
+    settle(page)
+    reload(page)
+    expect(page.get_by_text("1 of 1")).to_be_visible()

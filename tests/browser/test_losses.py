@@ -94,6 +94,8 @@ def test_a_setup_file_replaces_the_links_corpus_in_the_address(visit):
     upload(page, "setup.json", links.setup_file("", {"corpus": "custom"}, Corpus("xy xy")))
     expect(page.locator(".say")).to_contain_text("x + y")
     expect(page).not_to_have_url(re.compile("data="))
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(page.locator(".say")).to_contain_text("a + b")
 
 
 def test_a_replaced_model_file_is_never_taken_for_a_hub_name(visit):

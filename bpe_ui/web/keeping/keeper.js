@@ -45,11 +45,9 @@ export class Keeper {
 
     watchConnection(() => this.#connectionChanged());
     addEventListener("pagehide", () => this.#save());
-    document.addEventListener("visibilitychange", () => {
-      this.#save();
-      // This keeps the files fresh, and puts them back if a copy of this tab has cleared them.
-      if (!document.hidden) this.#enqueue(() => this.#saveBulk());
-    });
+    document.addEventListener("visibilitychange", () => this.#save());
+    // This keeps the files fresh, and puts them back if a duplicate of this tab has replaced them.
+    addEventListener("focus", () => this.#enqueue(() => this.#saveBulk()));
     document.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.matches("[data-start-again]"))
         void this.#startAgain();

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bpe_core.text.corpus import Corpus
-from bpe_ui.session import keeping
+from bpe_ui.session import keeping, undo
 from bpe_ui.session.file import File
 from bpe_ui.session.visits import Visit
 
@@ -51,3 +51,13 @@ def test_a_damaged_copy_changes_nothing(old, damage):
     new = handed_back(old, **damage)
     assert (new.shared, new.files, new.id) == ({}, {}, old.id)
     assert "could not be read" in new.notices[0]
+
+
+def test_the_first_click_after_it_is_back_can_be_undone(old):
+    new = handed_back(old)
+    del new.shared["picks"]
+    undo.follow(new)
+    assert new.undo.shared["picks"] == "0:1-2"
+    new.custom = Corpus("newer work")
+    undo.follow(new)
+    assert new.undo is None
