@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from markupsafe import Markup
 
+from bpe_core.text.decimals import plain_decimal
 from bpe_core.unigram.trainer import Round, UnigramRun
 from bpe_ui.player.own_text import own_text
 from bpe_ui.player.reel import Bar, Frame, Reel
@@ -19,7 +20,9 @@ ROWS = 8
 
 def probability(score: float) -> str:
     value = math.exp(score)
-    return f"{value:.4f}" if value >= 0.001 else f"{value:.1e}" if value > 1e-99 else "0"
+    if value >= 0.001:
+        return f"{value:.4f}"
+    return plain_decimal(value, 2) if value >= 1e-8 else "almost 0"
 
 
 class RoundReel(Reel):

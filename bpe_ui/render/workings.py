@@ -1,14 +1,18 @@
 """Each encoder's working on one word, as a table."""
 
 import math
+from decimal import Decimal
 
 from bpe_core.bpe.encoder import BPETokenizer, Move
+from bpe_core.text.decimals import plain_decimal
 from bpe_core.unigram.encoder import UnigramTokenizer
 from bpe_core.wordpiece.encoder import Attempt, WordPieceTokenizer
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import Child, h, joined, table
 
 OPTIONS = 4  # merges named in one turn
+MOST_ZEROS = 7  # after the point; nobody can count more
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def replay_table(tokenizer: BPETokenizer, word: str) -> Child:
@@ -48,6 +52,15 @@ def trace_table(tokenizer: WordPieceTokenizer, word: str) -> Child:
     return table(["Piece", "Tried and not in the vocabulary, longest first", "Taken"], rows)
 
 
+def chance(score: float) -> str:
+    """The probability with this logarithm: 0.000036, or 3.6 × 10⁻¹⁵ if it is far smaller."""
+    value = Decimal(score).exp()  # a float would reach 0 on a long word
+    digits, power = f"{value:.2e}".split("e")
+    if -int(power) - 1 <= MOST_ZEROS:
+        return plain_decimal(float(value))
+    return f"{float(digits):g}\xa0×\xa010{power.translate(_RAISED)}"
+
+
 def n_best_table(tokenizer: UnigramTokenizer, word: str, n: int) -> Child:
     chips, ways = Chips.of(tokenizer), tokenizer.n_best(word, n)
     best = sum(math.isclose(score, ways[0][0]) for score, _ in ways)
@@ -55,9 +68,9 @@ def n_best_table(tokenizer: UnigramTokenizer, word: str, n: int) -> Child:
         [
             f"{place}. (tied)" if best > 1 and place <= best else f"{place}.",
             chips.text([edge.id for edge in path]),
-            " × ".join(f"{math.exp(edge.score):.3g}" for edge in path),
-            f"{math.exp(score):.3g}",
+            " × ".join(chance(edge.score) for edge in path),
+            chance(score),
         ]
         for place, (score, path) in enumerate(ways, 1)
     )
-    return table(["Place", "Segmentation", "Its pieces' probabilities", "Product"], rows)
+    return table(["Place", "Way to cut it", "Its pieces' probabilities", "Product"], rows)
