@@ -14,31 +14,28 @@ from bpe_ui.toolbar import toolbar
 
 KINDS = {
     "count": "Count a pair",
-    "merge": "Next merge",
-    "segment": "Cut a word",
-    "score": "WordPiece score",
-    "path": "Unigram path",
+    "merge": "Find BPE's next merge",
+    "segment": "Cut a word with BPE",
+    "score": "Score a pair with WordPiece",
+    "path": "Cut a word with Unigram",
 }
+LEVEL_NAMES = dict(zip(map(str, LEVELS), ("1 · Easy", "2 · Medium", "3 · Hard"), strict=True))
 
 toolbar.plain("Can you do it by hand?")
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    kind = widgets.switch("Exercise", params.KIND, KINDS, wrap=True)
-    level = int(widgets.switch("Level", params.LEVEL, {str(level): str(level) for level in LEVELS}))
-    seed = widgets.number(
-        "Seed",
-        params.SEED,
-        width=140,
-        help="The same seed gives everyone the same exercises.",
-    )
+kind, level = visits.choice(params.KIND), int(visits.choice(params.LEVEL))
+seed = visits.number(params.SEED)
 number = visits.number(params.NUMBER)
 task, name = exercise(kind, level, seed, number), f"{kind}-{level}-{seed}-{number}"
 first_tries: dict[str, bool] = visits.visit().memory.setdefault("first tries", {})
 
-left, right = st.container(border=True).columns([2, 3], gap="large")
+left, right = st.container(border=True).columns([2, 3], gap="medium")
 with left:
-    draw(worksheet.given(task))
+    draw(h("p.aside", h("b", f"Exercise {number} · {KINDS[kind]}")), worksheet.given(task))
 with right:
-    draw(h("p.large", h("b", f"{number}. "), task.question))
+    draw(
+        h("p.large", h("b", task.question)),
+        worksheet.method(task, is_open=level == 1 and number == 1),
+    )
     with (
         st.form(f"form-{name}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -71,12 +68,17 @@ with right:
         if first_tries:
             aside(f"Right at the first try: {sum(first_tries.values())} of {len(first_tries)}.")
 
-st.header("For a class", anchor=False)
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    widgets.switch("Kind of exercise", params.KIND, KINDS, wrap=True)
+    widgets.switch("Level", params.LEVEL, LEVEL_NAMES)
+
+st.subheader("Print exercises for a class", anchor=False)
 aside(
-    f"{worksheet.EACH} exercises of each kind, for this level and seed. Open the file, and"
-    " print it."
+    f"A worksheet has {worksheet.EACH} exercises of each kind, at this level. The seed is a number"
+    " that picks the exercises, here and on paper: the same seed gives everyone the same ones."
 )
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    widgets.number("Seed", params.SEED, width=140)
     for label, file, is_key in (
         ("Worksheet", "worksheet", False),
         ("Answer key", "answer-key", True),

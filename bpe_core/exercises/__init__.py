@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from bpe_core.exercises.counting import count_a_pair, next_merge, score_a_pair
 from bpe_core.exercises.cutting import best_path, segment_a_word
-from bpe_core.exercises.marking import Exercise
+from bpe_core.exercises.marking import Cut, Exercise, Line
 
-__all__ = ["KINDS", "LEVELS", "Exercise", "exercise"]
+__all__ = ["KINDS", "LEVELS", "Cut", "Exercise", "Line", "exercise"]
 
 LEVELS = (1, 2, 3)
 KINDS: dict[str, Callable[[random.Random, int], Exercise]] = {

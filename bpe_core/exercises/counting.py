@@ -4,11 +4,11 @@ import random
 from fractions import Fraction
 from itertools import pairwise
 
-from bpe_core.exercises.marking import Exercise
+from bpe_core.exercises.marking import Cut, Exercise, Line
 from bpe_core.exercises.words import Words, random_corpus
 from bpe_core.textbook import Pair, bpe, wordpiece
 
-_CORPUS = "The corpus, as it is cut now, with how often each word occurs"
+_CORPUS = "A tokenizer is learning from these words. Each one is already cut into tokens."
 _COUNTS_IGNORED = "You counted each word once. A word counts as often as it occurs."
 
 
@@ -24,7 +24,7 @@ def count_a_pair(dice: random.Random, level: int) -> Exercise:
     without_counts = bpe.count_pairs(_each_once(words))[pair]
     slips = {
         as_letters: "You counted the letters, also where one is already part of another token.",
-        once_in_a_word: "A word holds the pair twice.",
+        once_in_a_word: "One word holds the pair twice. Count it both times.",
         without_counts: _COUNTS_IGNORED,
     }
     return Exercise(
@@ -32,6 +32,10 @@ def count_a_pair(dice: random.Random, level: int) -> Exercise:
         given=_table(words),
         heading=_CORPUS,
         question=f"How often does the pair {' + '.join(pair)} occur?",
+        method=(
+            "A pair is two tokens side by side, in that order. Each time you find it in a word, add"
+            " the number of times that the word occurs."
+        ),
         hint="Type a whole number.",
         answers=[str(answer)],
         working=[_pair_sum(words, pair)],
@@ -53,6 +57,10 @@ def next_merge(dice: random.Random, level: int) -> Exercise:
         given=_table(words),
         heading=_CORPUS,
         question="Which pair does BPE merge next? If several tie, give any one.",
+        method=(
+            "Count each pair of tokens that stand side by side. A word counts as many times as it"
+            " occurs. BPE merges (joins) the pair with the highest count."
+        ),
         hint="Type the two tokens with a space between them.",
         answers=[" ".join(pair) for pair in best],
         working=[_pair_sum(words, pair) for pair in best_and_next],
@@ -81,14 +89,18 @@ def score_a_pair(dice: random.Random, level: int) -> Exercise:
     return Exercise(
         kind="score",
         given=_table(words),
-        heading=_CORPUS,
+        heading=f"{_CORPUS} ## marks a token that does not start its word.",
         question=f"What is WordPiece's score for {' + '.join(pair)}, {formula}?",
-        hint="Type a fraction, such as 1/20, or a decimal to three figures.",
+        method=(
+            "Here a is the first token, b is the second, and ab is the two side by side. A word"
+            " counts as many times as it occurs. A token with ## is not the same as one without."
+        ),
+        hint="Type a fraction, such as 1/20, or a decimal, such as 0.0125.",
         answers=[str(score)],
         working=[
             _pair_sum(words, pair),
-            f"{pair[0]} occurs {left} times, and {pair[1]} {right} times",
-            f"{both} / ({left} × {right}) = {score}",
+            (Cut(pair[:1]), f" occurs {left} times, and ", Cut(pair[1:]), f" {right} times."),
+            (f"The score is {both} / ({left} × {right}) = {score}.",),
         ],
         slips={str(wrong): slip for wrong, slip in slips.items()},
     )
@@ -124,15 +136,15 @@ def _table(words: Words) -> list[tuple[str, str]]:
     return [(" ".join(word), f"× {count}") for word, count in words.items()]
 
 
-def _pair_sum(words: Words, pair: Pair) -> str:
-    """Where a pair's count comes from: `a + n: 2 × 3 (banana) + 4 (band) = 10`."""
+def _pair_sum(words: Words, pair: Pair) -> Line:
+    """A count and its parts: `a + n occurs 10 times: 2 × 3 in “banana”, 4 in “band”`."""
     terms = []
     for word, count in words.items():
         times = list(pairwise(word)).count(pair)
         spelled = "".join(word).replace(wordpiece.CONTINUES, "")
         if times == 1:
-            terms.append(f"{count} ({spelled})")
+            terms.append(f"{count} in “{spelled}”")
         elif times > 1:
-            terms.append(f"{times} × {count} ({spelled})")
+            terms.append(f"{times} × {count} in “{spelled}”")
     total = bpe.count_pairs(words)[pair]
-    return f"{' + '.join(pair)}: {' + '.join(terms)} = {total}"
+    return Cut(pair, is_pair=True), f" occurs {total} times: {', '.join(terms)}."

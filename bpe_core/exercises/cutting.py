@@ -5,8 +5,9 @@ import random
 from fractions import Fraction
 from itertools import pairwise
 
-from bpe_core.exercises.marking import Exercise
+from bpe_core.exercises.marking import Cut, Exercise, Line
 from bpe_core.exercises.words import below, random_corpus, random_word, shuffled
+from bpe_core.text.decimals import plain_decimal
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 from bpe_core.textbook import Pair, Word, bpe, wordpiece
@@ -35,8 +36,12 @@ def segment_a_word(dice: random.Random, level: int) -> Exercise:
     return Exercise(
         kind="segment",
         given=[(f"{rank}.", " + ".join(pair)) for rank, pair in enumerate(merges, 1)],
-        heading="The merges, in the order in which they were learned",
+        heading="BPE has learned these merges, in this order. Each joins two tokens into one.",
         question=f"How does BPE cut the word “{word}”?",
+        method=(
+            "Start with one token for each letter. Go through the merges in order. Wherever a"
+            " merge's two tokens stand side by side, join them."
+        ),
         hint="Type the tokens with spaces between them.",
         answers=[" ".join(answer)],
         working=_replay(states, merges),
@@ -57,21 +62,27 @@ def best_path(dice: random.Random, level: int) -> Exercise:
     best = [path for path in paths if probability[path] == highest]
 
     shown = {piece: f"{percent[piece] / 100:.2f}" for piece in percent}
-    working = []
+    working: list[Line] = []
     for path in paths[:5]:
         product = " × ".join(shown[piece] for piece in path)
-        working.append(f"{' '.join(path)}: {product} = {float(probability[path]):.3g}")
+        total = plain_decimal(float(probability[path]))
+        result = f"{product} = {total}" if path[1:] else product
+        working.append((Cut(path), f" has probability {result}"))
 
     fewest = min(map(len, paths))
     shortest = [path for path in paths if len(path) == fewest]
     greedy = _longest_match(word, list(percent))
-    slips = dict.fromkeys(shortest, "Few pieces are not enough: multiply their probabilities.")
-    slips[greedy] = "You took the longest match. Unigram compares whole paths."
+    slips = dict.fromkeys(shortest, "The fewest pieces do not always win. Compare the products.")
+    slips[greedy] = "You took the longest match. Unigram compares whole ways to cut the word."
     return Exercise(
         kind="path",
         given=list(shown.items()),
-        heading="Some of a Unigram vocabulary, with each piece's probability",
+        heading="A Unigram tokenizer knows these pieces. Each has a probability.",
         question=f"Which segmentation of “{word}” is the most probable?",
+        method=(
+            "A segmentation is a way to cut the word into these pieces. For each way, multiply the"
+            " probabilities of its pieces. The largest product wins."
+        ),
         hint="Type the pieces with spaces between them.",
         answers=[" ".join(path) for path in best],
         working=working,
@@ -86,14 +97,14 @@ def _longest_match(word: str, pieces: list[str]) -> Word:
     return tuple(token.removeprefix(wordpiece.CONTINUES) for token in tokens)
 
 
-def _replay(states: list[Word], merges: list[Pair]) -> list[str]:
+def _replay(states: list[Word], merges: list[Pair]) -> list[Line]:
     """A line for each merge that changes the word."""
-    lines = [f"Start from {' '.join(states[0])}"]
+    lines: list[Line] = [("Start from ", Cut(states[0]))]
     for rank, (before, after) in enumerate(pairwise(states), 1):
         if before != after:
-            pair = merges[rank - 1]
-            lines.append(f"Merge {rank} ({' + '.join(pair)}) gives {' '.join(after)}")
-    return [*lines, "No other merge applies."]
+            pair = Cut(merges[rank - 1], is_pair=True)
+            lines.append((f"Merge {rank} joins ", pair, " and gives ", Cut(after)))
+    return [*lines, ("No other merge applies.",)]
 
 
 def _random_pieces(dice: random.Random, word: str, level: int) -> dict[str, int]:

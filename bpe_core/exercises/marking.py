@@ -1,5 +1,6 @@
 """An exercise, and how a typed answer is read and marked."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,29 +12,44 @@ _DECIMAL = r"[0-9]{0,9}\.[0-9]{1,20}"  # 0.15 or .15
 
 
 @dataclass(frozen=True)
+class Cut:
+    """Tokens side by side. They stay apart from the words around them, to be drawn as tokens."""
+
+    tokens: tuple[str, ...]
+    is_pair: bool = False
+
+    def __str__(self) -> str:
+        return (" + " if self.is_pair else " | ").join(self.tokens)
+
+
+Line = tuple[str | Cut, ...]  # one step of a working
+
+
+@dataclass(frozen=True)
 class Exercise:
     kind: str
     given: list[tuple[str, str]]  # (label, value)
     heading: str  # what the given rows are
     question: str
+    method: str  # how to work it out, for someone who has forgotten
     hint: str  # the form of an answer
     answers: list[str]  # any one is right
-    working: list[str]
+    working: list[Line]
     slips: dict[str, str]  # wrong answers, each with the mistake that leads to it
 
     def mark(self, answer: str) -> tuple[bool | None, str]:
-        """Whether the answer is right (None if it cannot be read), and a remark."""
+        """Whether the answer is right (None if it must be typed again), and a remark."""
         if fault := self._fault_of_form(answer):
             return None, f"{fault} {self.hint}"
 
         same = _same_number if self._wants_a_number else _same_pieces
         if any(same(answer, right) for right in self.answers):
-            if len(self.answers) > 1:
-                return True, f"Any of these is right: {', '.join(self.answers)}."
-            return True, ""
+            return True, "Several answers tie, and yours is one." if self.answers[1:] else ""
         for wrong, slip in self.slips.items():
             if same(answer, wrong):
                 return False, slip
+        if self.kind == "score":
+            return _mark_short_decimal(answer, Fraction(self.answers[0]))
         return False, ""
 
     @property
@@ -44,7 +60,11 @@ class Exercise:
         """Why the answer is neither right nor wrong, if it is not the kind of thing asked for."""
         unreadable = "That answer cannot be read."
         if self._wants_a_number:
-            return unreadable if _number(answer) is None else None
+            number = _number(answer)
+            if number is None:
+                return unreadable
+            is_part = self.kind == "count" and number.denominator != 1
+            return "A count cannot be a fraction." if is_part else None
         pieces = _pieces(answer)
         if not pieces:
             return unreadable
@@ -68,9 +88,30 @@ def _same_number(answer: str, expected: str) -> bool:
     given, value = _number(answer), _number(expected)
     if given is None or value is None:
         return False
-    is_decimal = "." in answer or "," in answer
-    tolerance = value / 200 if is_decimal else 0  # about three figures
+    is_rounded = _decimal_places(answer) > 0 and value.denominator != 1
+    tolerance = value / 200 if is_rounded else 0  # about three figures
     return abs(given - value) <= tolerance
+
+
+def _decimal_places(answer: str) -> int:
+    _, _, digits = "".join(answer.split()).replace(",", ".").partition(".")
+    return len(digits)
+
+
+def _mark_short_decimal(answer: str, value: Fraction) -> tuple[bool | None, str]:
+    """For 1/16, 0.063 is right, 0.06 says too little, and 0.07 is wrong."""
+    given, places = _number(answer), _decimal_places(answer)
+    if not given or not places:
+        return False, ""
+
+    # Count in units of the last digit typed, so that 0.063 is 63 and 1/16 is 62.5.
+    typed, exact = given * 10**places, value * 10**places
+    is_rounded = abs(typed - exact) <= Fraction(1, 2)
+    if is_rounded and typed >= 10:
+        return True, ""
+    if is_rounded or typed == math.floor(exact):
+        return None, "That is close. Give more figures, or type the fraction."
+    return False, ""
 
 
 def _pieces(answer: str) -> list[str]:

@@ -1,57 +1,80 @@
 """Exercises as HTML: on the page, on a printable sheet, and in its answer key."""
 
+from collections.abc import Callable
+
 from markupsafe import Markup
 
-from bpe_core.exercises import KINDS, Exercise, exercise
+from bpe_core.exercises import KINDS, Cut, Exercise, Line, exercise
 from bpe_core.text.token import Token
 from bpe_ui.paths import web_file
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import Child, document, h, joined, table
 
 EACH = 2  # exercises of each kind on a sheet
+_EXAMPLE = Cut(("to", "k", "en"))
+
+Pen = Callable[[Cut], Markup]  # how tokens are drawn
 
 
-def given(task: Exercise) -> Markup:
-    chips = Chips([])
-
-    def drawn(text: str) -> Child:
-        pieces = text.split()
-        if not pieces[-1][-1].isalpha():
-            return text
-        return h(
-            "div.chips",
-            (
-                " + "
-                if p == "+"
-                else chips.chip(Token(p.removeprefix("##").encode(), p.startswith("##")))
-                for p in pieces
-            ),
-        )
-
-    return joined(
-        h("p.aside", task.heading),
-        table([], ([drawn(cell) for cell in row] for row in task.given), "given"),
-    )
+def as_chips(cut: Cut) -> Markup:
+    tokens = [Token(t.removeprefix("##").encode(), t.startswith("##")) for t in cut.tokens]
+    chips = Chips(tokens)
+    return chips.pair((0, 1)) if cut.is_pair else h("span.tokens", map(chips.chip, tokens))
 
 
-def working(task: Exercise) -> Markup:
-    return joined(
-        h("p", h("b", "Answer: "), ", or ".join(task.answers)),
-        h("ul", (h("li", line) for line in task.working)),
-    )
+def as_print(cut: Cut) -> Markup:
+    """With bars, which outlast a photocopier and which a student can write too."""
+    return h("span.printed", str(cut))
+
+
+def given(task: Exercise, pen: Pen = as_chips) -> Markup:
+    head: list[str]
+    rows: list[list[Child]]
+    if task.kind == "segment":
+        head = ["Merge", "The tokens it joins"]
+        rows = [[rank, pen(Cut(tuple(pair.split(" + ")), True))] for rank, pair in task.given]
+    elif task.kind == "path":
+        pieces = (h("div", h("dt", pen(Cut((piece,)))), h("dd", p)) for piece, p in task.given)
+        return joined(h("p", task.heading), h("dl.pieces", pieces))
+    else:
+        head = ["Word, as tokens", "It occurs"]
+        rows = [
+            [pen(Cut(tuple(word.split()))), f"{count.removeprefix('× ')} times"]
+            for word, count in task.given
+        ]
+    return joined(h("p", task.heading), table(head, rows, "given"))
+
+
+def method(task: Exercise, *, is_open: bool) -> Markup:
+    summary = h("summary", "How do I work it out?")
+    return h("details.method", summary, h("p", task.method), open="" if is_open else None)
+
+
+def working(task: Exercise, pen: Pen = as_chips) -> Markup:
+    def answer(text: str) -> Child:
+        if task.kind in ("count", "score"):
+            return h("b", text)
+        return pen(Cut(tuple(text.split()), is_pair=task.kind == "merge"))
+
+    def step(line: Line) -> Markup:
+        return h("li", (pen(part) if isinstance(part, Cut) else part for part in line))
+
+    answers = Markup(" or ").join(joined(answer(text)) for text in task.answers)
+    return h("div.working", h("p", h("b", "Answer: "), answers), h("ul", map(step, task.working)))
 
 
 def sheet(level: int, seed: int, *, key: bool) -> str:
+    def section(number: int, task: Exercise) -> Markup:
+        title = h("h2", f"{number}. {task.question}")
+        if key:
+            return h("section.exercise", title, working(task, as_print))
+        reminder = h("p.aside", task.method) if (number - 1) % EACH == 0 else None
+        blank = h("p.blank", "Answer: " + "_" * 30)
+        return h("section.exercise", title, given(task, as_print), reminder, blank)
+
     tasks = [exercise(kind, level, seed, number) for kind in KINDS for number in range(1, EACH + 1)]
-    sections = (
-        h(
-            "section.exercise",
-            h("h2", f"{number}. {task.question}"),
-            working(task) if key else [given(task), h("p.blank", "Answer: " + "_" * 40)],
-        )
-        for number, task in enumerate(tasks, 1)
-    )
+    legend = h("p", "A bar shows where one token ends and the next starts: ", as_print(_EXAMPLE))
+    sections = (section(number, task) for number, task in enumerate(tasks, 1))
     title = f"Tokenizers: {'answer key' if key else 'worksheet'} (level {level}, seed {seed})"
-    return document(
-        title, web_file("tokens.css") + web_file("standalone.css"), h("div.lab", sections)
-    )
+    styles = web_file("tokens.css") + web_file("standalone.css")
+    return document(title, styles, h("div.lab", legend, sections))

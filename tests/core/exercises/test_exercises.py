@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -54,4 +56,41 @@ def test_a_seed_always_gives_the_same_sheet():
     task = exercise("count", 2, 1, 1)
     assert (task.question, task.answers) == ("How often does the pair r + in occur?", ["11"])
     sheet, key = (worksheet.sheet(2, 1, key=key) for key in (False, True))
-    assert task.question in sheet and task.working[0] in key and task.working[0] not in sheet
+    assert task.question in sheet and "occurs 11 times" in key and "occurs 11" not in sheet
+
+
+@pytest.mark.parametrize(
+    ("score", "answer", "verdict"),
+    [
+        ("1/16", "0.063", True),
+        ("1/16", "0,062", True),
+        ("1/16", "0.06", None),
+        ("1/15", "0.066", None),
+        ("1/16", "0.064", False),
+        ("1/16", "0.07", False),
+        ("1/160", "0.0", False),
+        ("1/160", "0.1", False),
+    ],
+)
+def test_a_short_decimal_is_accepted_or_asked_for_more_figures(score, answer, verdict):
+    task = replace(exercise("score", 1, 1, 1), answers=[score], slips={})
+    assert task.mark(answer)[0] is verdict
+
+
+def test_a_count_is_a_whole_number():
+    task = exercise("count", 1, 42, 1)
+    assert [task.mark(answer)[0] for answer in ("5", "5.0", "5.02")] == [True, True, None]
+
+
+@pytest.mark.parametrize("kind", ["segment", "path"])
+def test_a_cut_is_chips_on_the_page_and_has_bars_on_paper(kind):
+    for task in many(kind):
+        tokens = task.answers[0].split()
+        chips = re.findall(r'class="chip[^>]*>(\w+)', worksheet.working(task))
+        assert chips[: len(tokens)] == tokens
+        assert " | ".join(tokens) in worksheet.working(task, worksheet.as_print)
+        assert not re.search(r"\de-\d", worksheet.working(task))
+
+
+def test_the_sheet_has_bars_between_the_given_tokens():
+    assert "s | t | r | in | g" in worksheet.sheet(2, 1, key=False)
