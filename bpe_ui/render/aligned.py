@@ -7,46 +7,41 @@ from markupsafe import Markup
 from bpe_core.analysis.alignment import Column, align
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui.render.chips import Chips, direction_of
-from bpe_ui.render.markup import h, plural
+from bpe_ui.render.markup import h, joined, plural
 
 ALIGNED = 600  # characters; aligning text that a normaliser has changed is quadratic
-LINE = 130  # the width of a line on a projector, in characters
 
 
 def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool = False) -> Markup:
+    """The browser wraps the columns. Each cell holds its row's name, to show beside any line."""
     text = text[:ALIGNED]
+    names = [name for name, _ in tokenizers]
     rows = [(Chips.of(tokenizer), tokenizer.encode(text)) for _, tokenizer in tokenizers]
 
-    def cells(column: Column) -> list[tuple[Chips, list[int]]]:
-        spans = zip(rows, column.spans, strict=True)
-        return [(chips, row[span.start : span.stop]) for (chips, row), span in spans]
+    def cell(name: str, chips: Chips, part: list[int]) -> Markup:
+        tokens = chips.row(part, [*map(chips.with_id, part)] if ids else None)
+        return h("div.cell", h("div", tokens), data_name=name)
 
-    def cell(chips: Chips, part: list[int]) -> Markup:
-        return h("div.cell", chips.row(part, [*map(chips.with_id, part)] if ids else None))
-
-    lines: list[list[Markup]] = [[]]
-    used = 0.0
-    for column in align([[chips.tokens[id] for id in row] for chips, row in rows], text):
-        width = 1 + max(sum(len(c.label(id)) + 1.5 for id in part) for c, part in cells(column))
-        if lines[-1] and used + width > LINE:
-            lines.append([])
-            used = 0
-        used += width
+    def drawn(column: Column) -> Markup:
+        cells = (
+            cell(name, chips, row[span.start : span.stop])
+            for name, (chips, row), span in zip(names, rows, column.spans, strict=True)
+        )
         kind, flag = ("div.column", "") if column.agreed else ("div.column.disputed", "≠")
-        lines[-1].append(h(kind, h("div.flag", flag), (cell(*each) for each in cells(column))))
+        return h(kind, h("div.flag", flag), cells)
 
-    names = (
-        h("div.cell", h("b", name), h("small", plural(len(row), "token")))
-        for (name, _), (_, row) in zip(tokenizers, rows, strict=True)
+    columns = align([[chips.tokens[id] for id in row] for chips, row in rows], text)
+    totals = (
+        h("span", h("b", name), " ", h("small", plural(len(row), "token")))
+        for name, (_, row) in zip(names, rows, strict=True)
     )
-    head = h("div.column.names", h("div.flag"), names)
-    grids = (h("div.aligned", head, line, style=f"--rows:{len(rows) + 1}") for line in lines)
-    label = "Aligned tokens"
-    return h(
+    sizes = f"--rows:{len(rows)};--longest-name:{max(map(len, names))}"
+    grid = h(
         "div.scroll",
-        grids,
+        h("div.aligned", map(drawn, columns), style=sizes),
         tabindex=0,
         dir=direction_of(text.encode()),
         role="group",
-        aria_label=label,
+        aria_label="Aligned tokens",
     )
+    return joined(h("p.names", totals), grid)
