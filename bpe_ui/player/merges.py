@@ -131,8 +131,12 @@ class MergeReel(Reel):
                 )
             return "✓ Right. " if pair == step.pair else "✓ Right: yours ties for first. "
 
+        def button(pair: Pair) -> Markup:
+            right = "yes" if pair in tied else None
+            return h("button", self.chips.pair(pair), data_verdict=verdict(pair), data_right=right)
+
         in_order = sorted(pairs, key=self.chips.pair_label)
-        return joined(h("button", self.chips.pair(p), data_verdict=verdict(p)) for p in in_order)
+        return joined(map(button, in_order))
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         newest = self.run.tokens[self.run.alphabet_size - 1 :]

@@ -13,13 +13,15 @@
  * @typedef {{step: number, text: string, guess: boolean, present: boolean}} View
  */
 
+/** @typedef {{words: string, isRight: boolean}} Verdict */
+
 /**
  * @typedef {object} State
  *
  * What the visitor chose:
  * @property {View} view
  * @property {number} speed Steps a second.
- * @property {Map<number, string>} verdicts What was said about the guess at each step.
+ * @property {Map<number, Verdict>} verdicts How the guess at each step went.
  * @property {boolean} isForward The last move was one step on, so its merge is animated.
  * @property {boolean} byPointer The pointer was used more recently than the Tab key.
  * @property {boolean} hasTyped The text was edited here, and the host has not been told yet.

@@ -34,13 +34,13 @@ function onClick(player, { target }) {
   const button = target instanceof Element && target.closest("button");
   if (!button) return;
   const { state } = player;
-  const { action, go, verdict } = button.dataset;
+  const { action, go, verdict, right } = button.dataset;
   if (action && isAction(action)) act(player, action);
   if (go) {
     pause(player);
     goTo(player, Number(go));
   }
-  if (verdict) state.verdicts.set(state.view.step, verdict);
+  if (verdict) state.verdicts.set(state.view.step, { words: verdict, isRight: right === "yes" });
   if (go || verdict) {
     takeFocus(player); // this button is about to go, and the focus would be lost with it
     paint(player);
