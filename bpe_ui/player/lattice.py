@@ -88,7 +88,7 @@ class LatticeReel(Reel):
             score = f"{self.best[at]:.2f}".replace("-", "−") if at <= position else "?"
             return h(
                 "g.node.here" if at == position else "g.node",
-                h("circle", cx=x, cy=base, r=7),
+                h("circle", cx=x, cy=base, r=7, data_in_view="" if at == position else None),
                 h("text.score", score, x=x, y=base + 30),
                 (
                     h("text.symbol", self.symbols[at], x=x + STRIDE / 2, y=base + 6)

@@ -4,6 +4,8 @@ import { addElement, fillHtml, findIn, setTitle } from "./dom.js";
 
 /** @import { Panel } from "../state.js" */
 
+const VIEW_POINT = 0.7; // of the width, since what leads to the marked place is on its left
+
 const WORDS_HTML = `
   <section class="main">
     <header><h2></h2><span class="status"></span></header>
@@ -25,6 +27,20 @@ export function wordsPanel(parent) {
     onFrame(frame) {
       status.textContent = frame.status;
       fillHtml(body, frame.main);
+      keepInView(body);
     },
+    onRedraw: () => keepInView(body),
   };
+}
+
+/**
+ * Scrolls a wide picture sideways to the place that it marks. The page itself never moves.
+ * @param {Element} body
+ */
+function keepInView(body) {
+  const place = body.querySelector("[data-in-view]");
+  const scroller = place?.closest(".scroll");
+  if (!place || !scroller) return;
+  const along = place.getBoundingClientRect().left - scroller.getBoundingClientRect().left;
+  scroller.scrollLeft += along - scroller.clientWidth * VIEW_POINT;
 }
