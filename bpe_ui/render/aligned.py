@@ -10,6 +10,7 @@ from bpe_ui.render.chips import Chips, direction_of
 from bpe_ui.render.markup import h, joined, plural
 
 ALIGNED = 600  # characters; aligning text that a normaliser has changed is quadratic
+PHONE_LINE, PROJECTOR_LINE = 32, 100  # characters; a wider column gets a line to itself
 
 
 def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool = False) -> Markup:
@@ -23,12 +24,13 @@ def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool
         return h("div.cell", h("div", tokens), data_name=name)
 
     def drawn(column: Column) -> Markup:
-        cells = (
-            cell(name, chips, row[span.start : span.stop])
-            for name, (chips, row), span in zip(names, rows, column.spans, strict=True)
-        )
+        spans = zip(rows, column.spans, strict=True)
+        parts = [(chips, row[span.start : span.stop]) for (chips, row), span in spans]
+        width = max(sum(len(chips.label(id)) + 1.5 for id in part) for chips, part in parts)
+        size = ".long" if width > PROJECTOR_LINE else ".wide" if width > PHONE_LINE else ""
         kind, flag = ("div.column", "") if column.agreed else ("div.column.disputed", "≠")
-        return h(kind, h("div.flag", flag), cells)
+        cells = (cell(name, *part) for name, part in zip(names, parts, strict=True))
+        return h(kind + size, h("div.flag", flag), cells)
 
     columns = align([[chips.tokens[id] for id in row] for chips, row in rows], text)
     totals = (

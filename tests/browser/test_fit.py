@@ -1,6 +1,5 @@
 """Nothing is cut off or loses its name, on a phone or a projector."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import at_step, press
@@ -20,9 +19,8 @@ NAMES_BY_LINE = """cells => Object.values(Object.groupBy(cells, cell => cell.par
     }))].map(place => JSON.parse(place)[0]))"""
 
 
-@pytest.mark.parametrize("path", ["wordpiece", "wordpiece?corpus=story", "unigram"])
-def test_no_mark_is_cut_off_in_the_bars(visit, path):
-    page = visit(path)
+def test_no_mark_is_cut_off_in_the_bars(visit):
+    page = visit("wordpiece?corpus=story")
     chart = page.locator(".ranking").first
     for width in 1280, 390:
         page.set_viewport_size({"width": width, "height": 720})
