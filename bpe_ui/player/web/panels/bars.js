@@ -11,7 +11,7 @@ const BAR_ROWS = 8; // even with fewer bars, so that a bar's thickness never cha
 const TRANSPARENT = "rgba(0,0,0,0)";
 const MARGIN_STEP = 3; // font sizes; margins grow in large steps, so that bars seldom move sideways
 const TEXT_GAP = 10; // pixels between a text and what it names, with a little to spare
-const LABEL_SHARE = 0.42; // of the width, at most
+const LABEL_SHARE = 0.42; // of the width, which labels may take however long the notes are
 const BAR_SHARE = 0.2; // of the width, at least
 const PAIR_JOINT = " + ";
 const HTML_ENTITY = /&#?\w+;/g;
@@ -32,13 +32,14 @@ export function drawBars(plotly, chart, bars) {
   const font = chartFont(chart, width < 400 ? 0.85 : 0.95);
   const rows = bars.map((_, row) => row);
   const values = bars.map((bar) => bar.value);
-  const labels = bars.map((bar) => shortenedTo(width * LABEL_SHARE - TEXT_GAP, bar.label, font));
   const notes = bars.map((bar) => bar.note);
   const lowest = Math.min(0, ...values);
   const highest = Math.max(1e-12, ...values); // an axis cannot run from 0 to 0
 
-  const left = Math.min(roomFor(labels, 6, font), width * LABEL_SHARE);
   const right = roomFor(notes, 6, font);
+  const labelRoom = Math.max(width * LABEL_SHARE, width - right - width * BAR_SHARE - 1);
+  const labels = bars.map((bar) => shortenedTo(labelRoom - TEXT_GAP, bar.label, font));
+  const left = Math.min(roomFor(labels, 6, font), labelRoom);
   const fitsBeside = lowest === 0 && width - left - right >= width * BAR_SHARE;
   const trace = {
     type: "bar",
