@@ -10,9 +10,9 @@ import streamlit as st
 from bpe_core import train_bpe
 from bpe_ui import samples
 from bpe_ui.paths import player_css, web_file
-from bpe_ui.player.merges import MergeReel
 from bpe_ui.player.reel import Frame
-from bpe_ui.render import merge_history
+from bpe_ui.player.reels.merges import MergeReel
+from bpe_ui.render.results import merge_history
 
 
 @st.cache_resource

@@ -10,7 +10,8 @@ from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import draw, explained, forget_marks, note
 from bpe_ui.paths import player_css, web_file
 from bpe_ui.render.markup import h
-from bpe_ui.session import components, keeping, undo, visits
+from bpe_ui.session import keeping, undo, visits
+from bpe_ui.session.bound import components
 
 
 @cache

@@ -9,9 +9,10 @@ from bpe_core.textbook import bpe
 from bpe_ui.compute import cached
 from bpe_ui.panels import merge_tabs, textbook, welcome
 from bpe_ui.player import mount
-from bpe_ui.player.merges import MergeReel
+from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import plural
-from bpe_ui.session import params, tie_choices, visits, widgets
+from bpe_ui.session import params, tie_choices, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.toolbar import toolbar
 
 

@@ -13,12 +13,13 @@ from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.render import comparison
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import Chips, segmented
-from bpe_ui.render.labels import SCORES
 from bpe_ui.render.markup import h, leaders, listed, table
-from bpe_ui.session import components, params, visits, widgets
+from bpe_ui.render.prose.labels import SCORES
+from bpe_ui.render.results import comparison
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import components, widgets
 from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
 

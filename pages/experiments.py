@@ -3,7 +3,8 @@
 from functools import partial
 
 from bpe_ui.experiments import audit, corpora, languages, pipelines, words
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 from bpe_ui.toolbar import toolbar
 
 current = toolbar.show("Where does tokenization go wrong?", "speeches-1m")

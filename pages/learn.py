@@ -13,7 +13,8 @@ from bpe_ui.elements.messages import draw
 from bpe_ui.learn import myths
 from bpe_ui.learn.chapters import CHAPTERS
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.toolbar import toolbar
 
 toolbar.plain("Tokenizers in twenty minutes")

@@ -15,15 +15,16 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, explained, finding, note
 from bpe_ui.panels import explain, merge_tabs
 from bpe_ui.player import mount
-from bpe_ui.player.history import HistoryReel
 from bpe_ui.player.reel import OWN_TEXT
+from bpe_ui.player.reels.history import HistoryReel
 from bpe_ui.render import charts
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, leaders, plural
-from bpe_ui.render.model_card import model_card
+from bpe_ui.render.results.model_card import model_card
 from bpe_ui.server import hub
-from bpe_ui.session import components, models, params, uploads, visits, widgets
+from bpe_ui.session import models, params, visits
+from bpe_ui.session.bound import components, uploads, widgets
 from bpe_ui.toolbar import toolbar
 
 MOST = 10

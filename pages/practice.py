@@ -9,7 +9,8 @@ from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import aside, draw, note
 from bpe_ui.learn import worksheet
 from bpe_ui.render.markup import h
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.toolbar import toolbar
 
 KINDS = {

@@ -13,10 +13,13 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
 from bpe_ui.elements.messages import aside, draw, finding, note_marks
 from bpe_ui.panels import explain, export
-from bpe_ui.render import inspector, merge_history, unknown
+from bpe_ui.render import inspector
 from bpe_ui.render.chips import Chips, visible_bytes, word_starts
 from bpe_ui.render.markup import h
-from bpe_ui.session import components, params, uploads, visits, widgets
+from bpe_ui.render.prose import unknown
+from bpe_ui.render.results import merge_history
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import components, uploads, widgets
 from bpe_ui.session.settings import TITLES, chosen_algorithm
 from bpe_ui.toolbar import settings_form, toolbar
 

@@ -13,9 +13,10 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, note
 from bpe_ui.panels import explain, textbook
 from bpe_ui.player import mount
-from bpe_ui.player.rounds import RoundReel
-from bpe_ui.render import piece_table
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.player.reels.rounds import RoundReel
+from bpe_ui.render.results import piece_table
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.toolbar import toolbar
 
 FITS = {"bayes": "As SentencePiece does", "plain": "By plain counts", "none": "Do not refit"}

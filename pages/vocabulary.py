@@ -15,13 +15,14 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, explained, finding
 from bpe_ui.player import mount
 from bpe_ui.player.reel import OWN_TEXT
-from bpe_ui.player.sizes import SizeReel
-from bpe_ui.render import size_charts
+from bpe_ui.player.reels.sizes import SizeReel
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.labels import SCORES
 from bpe_ui.render.markup import figures, plural, table
+from bpe_ui.render.prose.labels import SCORES
+from bpe_ui.render.results import size_charts
 from bpe_ui.samples import SAMPLES
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
 

@@ -16,11 +16,12 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.panels import explain, merge_tabs, textbook
 from bpe_ui.player import mount
-from bpe_ui.player.merges import MergeReel
-from bpe_ui.render import comparison
-from bpe_ui.render.labels import SCORES
+from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import leaders, plural
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.render.prose.labels import SCORES
+from bpe_ui.render.results import comparison
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.toolbar import toolbar
 
 MEANINGS = {

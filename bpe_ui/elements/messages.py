@@ -8,8 +8,8 @@ import streamlit as st
 
 from bpe_core import InputError
 from bpe_ui.compute.pool import WorkerDiedError
-from bpe_ui.render import marks
 from bpe_ui.render.markup import Child, h, joined
+from bpe_ui.render.prose import marks
 
 _explained: ContextVar[set[str]] = ContextVar("the marks that this page has explained")
 

@@ -15,9 +15,9 @@ from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.experiments.subjects import ask, opened, own, real_model
-from bpe_ui.render.labels import LABELS, SCORES
 from bpe_ui.render.markup import plural, table
-from bpe_ui.render.model_card import describe
+from bpe_ui.render.prose.labels import LABELS, SCORES
+from bpe_ui.render.results.model_card import describe
 from bpe_ui.session.settings import Settings
 
 UNRECORDED = "Not recorded in its file"

@@ -18,7 +18,8 @@ from bpe_ui.experiments.subjects import ask, prose
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import Settings
 
 DOMAINS = {"Prose": "story", "Law": "legal", "Code": "code", "Chat": "chat"}

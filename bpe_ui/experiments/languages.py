@@ -17,7 +17,8 @@ from bpe_ui.experiments.subjects import ask, real_model
 from bpe_ui.render import charts
 from bpe_ui.render.chips import segmented
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import params, uploads, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import uploads, widgets
 from bpe_ui.session.settings import Settings
 
 BUDGET = 400  # merges

@@ -18,9 +18,10 @@ from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.experiments.subjects import ask, prose
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, visible_bytes
-from bpe_ui.render.labels import LABELS
 from bpe_ui.render.markup import h, plural, table
-from bpe_ui.session import components, params, widgets
+from bpe_ui.render.prose.labels import LABELS
+from bpe_ui.session import params
+from bpe_ui.session.bound import components, widgets
 from bpe_ui.session.settings import Settings
 
 MERGES = 150

@@ -9,7 +9,8 @@ from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.elements.messages import aside
 from bpe_ui.server import hub
-from bpe_ui.session import models, params, uploads, visits, widgets
+from bpe_ui.session import models, params, visits
+from bpe_ui.session.bound import uploads, widgets
 from bpe_ui.session.settings import Settings
 
 STAND_IN = "speeches-1m"

@@ -19,7 +19,8 @@ from bpe_ui.experiments.subjects import Subject, ask, own, prose, real_model
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import Child, h, leaders, plural, table
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import TITLES, Settings
 
 ADDITION = 1976, 4829

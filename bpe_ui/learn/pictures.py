@@ -19,12 +19,13 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import draw
 from bpe_ui.panels import explain
 from bpe_ui.player import mount
-from bpe_ui.player.merges import MergeReel
+from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render import charts, inspector
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import Child, h, plural, table
 from bpe_ui.render.workings import replay_table
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 
 PAPER = Training("bpe", samples.load("sennrich"), CONVENTIONS["sennrich"])
 HUG = Training("wordpiece", samples.load("hug"), CONVENTIONS["plain"])

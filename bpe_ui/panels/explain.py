@@ -10,7 +10,8 @@ from bpe_core.text.token import Token
 from bpe_ui.elements.messages import aside, finding
 from bpe_ui.panels.workings import bpe, unigram, wordpiece
 from bpe_ui.render.chips import Chips
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 
 # An algorithm that is missing here still shows its cut, with no working.
 Working = Callable[[Any, str], None]

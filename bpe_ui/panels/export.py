@@ -10,7 +10,8 @@ from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import aside, explained
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.csv_file import Columns
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 
 FORMATS = {name: row.title for name, row in EXPORTS.items()}
 

@@ -13,11 +13,12 @@ from bpe_core.text.token import Pair
 from bpe_ui.compute.shared import FRAMES, RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.player.narration import ending
-from bpe_ui.render import merge_history
+from bpe_ui.player.reels.narration import ending
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.render.results import merge_history
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 
 ROWS = 100  # merges on a page of the history
 SHOWN = 400  # chips of a large vocabulary

@@ -6,7 +6,7 @@ from types import ModuleType
 import streamlit as st
 
 from bpe_ui.elements.messages import aside
-from bpe_ui.session.widgets import Panel
+from bpe_ui.session.bound.widgets import Panel
 
 
 def panel(module: ModuleType, caption: str) -> dict[str, Panel]:

@@ -10,7 +10,7 @@ from bpe_ui.compute import cached
 from bpe_ui.elements.messages import aside, draw
 from bpe_ui.paths import HOME
 from bpe_ui.player import mount
-from bpe_ui.player.welcome import WelcomeReel
+from bpe_ui.player.reels.welcome import WelcomeReel
 from bpe_ui.render.markup import h
 from bpe_ui.session import params, visits
 

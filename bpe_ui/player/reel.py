@@ -11,8 +11,8 @@ import plotly.graph_objects as go
 from bpe_core import InputError
 from bpe_core.progress import Progress, silent
 from bpe_core.text.custom_split import one_time_limit
-from bpe_ui.render import marks
 from bpe_ui.render.markup import h, plural
+from bpe_ui.render.prose import marks
 
 WINDOW = 32  # steps that travel together
 OWN_TEXT = 300  # characters of the visitor's text that the player shows

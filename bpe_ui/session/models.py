@@ -9,7 +9,7 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.keys import digest
 from bpe_ui.compute.shared import SharedWork
 from bpe_ui.server import hub
-from bpe_ui.session import uploads
+from bpe_ui.session.bound import uploads
 
 UPLOAD = "upload"  # stands for the visitor's own file wherever a hub name can
 _MODELS = SharedWork(budget=650_000_000)

@@ -16,7 +16,8 @@ from bpe_core.reading import describe, read_corpora, read_corpus
 from bpe_core.text.corpus import Corpus, as_corpus
 from bpe_ui.elements.messages import aside, draw, problem
 from bpe_ui.render.markup import h, table
-from bpe_ui.session import components, params, undo, uploads, visits, widgets
+from bpe_ui.session import params, undo, visits
+from bpe_ui.session.bound import components, uploads, widgets
 from bpe_ui.session.file import File
 from bpe_ui.session.settings import Settings
 

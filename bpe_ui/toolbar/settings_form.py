@@ -9,8 +9,9 @@ from bpe_core.base.algorithm import Algorithm
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.pipeline import END_MARKED
 from bpe_core.training import ALGORITHMS
-from bpe_ui.render.labels import LABELS
-from bpe_ui.session import params, visits, widgets
+from bpe_ui.render.prose.labels import LABELS
+from bpe_ui.session import params, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import Settings
 
 

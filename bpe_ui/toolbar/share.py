@@ -11,7 +11,8 @@ from bpe_ui.elements.messages import aside, draw, note, problem
 from bpe_ui.paths import HOME
 from bpe_ui.render.markup import h
 from bpe_ui.server import hub
-from bpe_ui.session import links, uploads, visits
+from bpe_ui.session import links, visits
+from bpe_ui.session.bound import uploads
 from bpe_ui.session.file import File
 from bpe_ui.session.params import HOME_PAGE
 

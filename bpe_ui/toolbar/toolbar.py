@@ -6,10 +6,11 @@ import streamlit as st
 
 from bpe_core.base.run import Training
 from bpe_ui.elements.messages import draw, explained
-from bpe_ui.render import captions
 from bpe_ui.render.markup import h
+from bpe_ui.render.prose import captions
 from bpe_ui.samples import SAMPLES
-from bpe_ui.session import components, params, undo, visits
+from bpe_ui.session import params, undo, visits
+from bpe_ui.session.bound import components
 from bpe_ui.session.settings import Settings, current_settings
 from bpe_ui.toolbar import corpus_form, settings_form, share
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bpe_core import Pipeline, train_bpe
-from bpe_ui.player.history import HistoryReel
 from bpe_ui.player.reel import texts_json
+from bpe_ui.player.reels.history import HistoryReel
 from tests.pretend_regex import PretendRegex
 from tests.visiting import Visit
 

@@ -10,7 +10,8 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import draw, finding
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural, table
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 from bpe_ui.session.parameter import Number
 
 DRAWS = 200

@@ -3,9 +3,11 @@
 from bpe_core.unigram.encoder import UnigramTokenizer
 from bpe_ui.elements.messages import aside, draw
 from bpe_ui.panels.workings.common import DRAWS, LONGEST, check_fits, dial, frequencies
-from bpe_ui.player import lattice, mount
+from bpe_ui.player import mount
+from bpe_ui.player.reels import lattice
 from bpe_ui.render.workings import n_best_table
-from bpe_ui.session import params, widgets
+from bpe_ui.session import params
+from bpe_ui.session.bound import widgets
 
 
 def why(tokenizer: UnigramTokenizer, word: str) -> None:

@@ -12,8 +12,8 @@ from bpe_ui.compute.keys import fingerprint
 from bpe_ui.compute.pool import WorkerDiedError
 from bpe_ui.compute.shared import FRAMES, SharedWork
 from bpe_ui.panels import merge_tabs
-from bpe_ui.player.merges import MergeReel
 from bpe_ui.player.reel import frames_json
+from bpe_ui.player.reels.merges import MergeReel
 
 
 def process_id(progress):

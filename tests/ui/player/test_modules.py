@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from bpe_ui.paths import PLAYER_WEB
+from bpe_ui.paths import HOME, PLAYER_WEB
 from bpe_ui.render.script import joined
 
 MODULES = {
@@ -29,8 +29,10 @@ def test_classes_are_written_from_the_state_and_never_read():
 
 
 def test_the_servers_addresses_are_built_in_one_place():
-    assert modules_with("/lab/") == {"hosts/routes.js"}
-    assert MODULES["hosts/routes.js"].count("/lab/") == 1
+    scripts = [
+        path for path in (HOME / "bpe_ui").rglob("*.js") if "/lab/" in path.read_text("utf-8")
+    ]
+    assert [path.name for path in scripts] == ["server.js"]
 
 
 def test_the_files_script_needs_no_server_and_stays_inside_its_element():

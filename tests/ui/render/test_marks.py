@@ -1,8 +1,8 @@
 import pytest
 
 from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
-from bpe_ui.render import marks, unknown
 from bpe_ui.render.chips import segmented
+from bpe_ui.render.prose import marks, unknown
 from tests.visiting import Visit, plain
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from bpe_core.bpe.encoder import BPETokenizer
-from bpe_ui.player.own_text import growing_text
 from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.player.reels.own_text import growing_text
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.labels import TEXT_TITLE
 from bpe_ui.render.markup import h, joined
+from bpe_ui.render.prose.labels import TEXT_TITLE
 
 
 class HistoryReel(Reel):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bpe_core.analysis.sweep import log_sizes
 from bpe_core.merging.run import MergeRun
-from bpe_ui.player.own_text import own_text
 from bpe_ui.player.reel import Frame, Reel
+from bpe_ui.player.reels.own_text import own_text
 from bpe_ui.render.markup import joined, plural
 
 

@@ -7,8 +7,8 @@ from bpe_core.base.run import Training
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS
-from bpe_ui.render.labels import LABELS
 from bpe_ui.render.markup import listed, plural
+from bpe_ui.render.prose.labels import LABELS
 
 _CHANGES = {
     "normalise": "normaliser",

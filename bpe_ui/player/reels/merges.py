@@ -10,10 +10,10 @@ from markupsafe import Markup
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import Source, Sources, Step, segmented, walk
 from bpe_core.text.token import Pair
-from bpe_ui.player.narration import narrator
-from bpe_ui.player.own_text import growing_text
 from bpe_ui.player.reel import Frame
-from bpe_ui.player.run_reel import RunReel
+from bpe_ui.player.reels.narration import narrator
+from bpe_ui.player.reels.own_text import growing_text
+from bpe_ui.player.reels.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, joined, plural

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from bpe_core.text.decimals import plain_decimal
 from bpe_core.unigram.trainer import Round, UnigramRun
-from bpe_ui.player.own_text import own_text
 from bpe_ui.player.reel import Bar, Frame
-from bpe_ui.player.run_reel import RunReel
+from bpe_ui.player.reels.own_text import own_text
+from bpe_ui.player.reels.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import joined, listed, plural, table

@@ -8,7 +8,7 @@ from bpe_core.errors import check_size
 from bpe_core.limits import MAX_CORPUS_BYTES, MAX_TEXT_BYTES
 from bpe_ui.paths import WEB
 from bpe_ui.render import script
-from bpe_ui.render.labels import TEXT_TITLE
+from bpe_ui.render.prose.labels import TEXT_TITLE
 from bpe_ui.session import links, params, visits
 from bpe_ui.session.parameter import Parameter
 from bpe_ui.session.settings import use_a_corpus_that_knows

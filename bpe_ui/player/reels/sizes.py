@@ -8,10 +8,10 @@ from bpe_core.analysis.measures import MOST_UNKNOWN, RARE
 from bpe_core.analysis.sweep import Point, nearest
 from bpe_core.base.run import Run
 from bpe_ui.player.reel import Frame, Reel
-from bpe_ui.render import size_charts
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.labels import TEXT_TITLE
 from bpe_ui.render.markup import h, joined, plural
+from bpe_ui.render.prose.labels import TEXT_TITLE
+from bpe_ui.render.results import size_charts
 
 
 class SizeReel(Reel):

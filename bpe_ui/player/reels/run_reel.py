@@ -7,9 +7,9 @@ import numpy as np
 from bpe_core.base.layout import GAP
 from bpe_core.base.run import Run
 from bpe_ui.player.reel import Reel
-from bpe_ui.render import marks, unknown
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.labels import TEXT_TITLE
+from bpe_ui.render.prose import marks, unknown
+from bpe_ui.render.prose.labels import TEXT_TITLE
 
 
 class RunReel(Reel):

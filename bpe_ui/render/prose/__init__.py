@@ -1,0 +1,1 @@
+"""Labels, captions and other sentences that are built from values."""
