@@ -14,7 +14,7 @@ from bpe_core.analysis.measures import entropy
 from bpe_core.merging.steps import token_counts
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
-from bpe_ui.learn.pictures import HUG, PAPER
+from bpe_ui.learn.examples import HUG, PAPER
 from bpe_ui.render.chips import Chips, segmented, visible
 from bpe_ui.render.markup import Child, plural
 

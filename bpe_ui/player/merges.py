@@ -81,9 +81,7 @@ class MergeReel(Reel):
                     f"div.words.{kind}",
                     h("h3", title),
                     rows
-                    or h(
-                        "p.aside", "Nothing." if step.number else "Press → to make the first merge."
-                    ),
+                    or h("p.aside", "Nothing." if step.number else "No merge has been made yet."),
                 )
             )
         return h("div.two", columns)

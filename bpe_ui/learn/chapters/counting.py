@@ -1,0 +1,112 @@
+"""How BPE learns: count the pairs, and merge the most frequent."""
+
+from bpe_core.bpe.trainer import BPERun
+from bpe_ui.compute import cached
+from bpe_ui.learn import examples
+from bpe_ui.learn.lesson import Explanation, Lesson, Option, Playing, Question
+from bpe_ui.learn.pictures import Board, Slide, pieces, slides, titled
+from bpe_ui.learn.prose import label, paragraphs, say
+from bpe_ui.player.merges import MergeReel
+from bpe_ui.render.markup import h, table
+
+TEXT = "bugs hugs puns"
+REMARKS = {
+    "h ug": "That is close, but one pair occurs more often.",
+    "p u": "The `u` of “pug” is now inside `ug`, so only “pun” still has this pair.",
+    "u n": "No pair occurs more often, so `un` is the second new token.",
+    "ug s": "Only “hugs” has this pair. Look for one in more frequent words.",
+}
+
+
+def _start(run: BPERun) -> Explanation:
+    board = Board(run, 0)
+    letters = sorted(set("".join(run.words)))
+    whole = table([], ([f"{n} ×", h("span.raw", word)] for word, n in run.words.items()), "given")
+    return Explanation(
+        "Let the text choose the pieces",
+        paragraphs(
+            "Nobody wants to choose thousands of subwords by hand. **Byte Pair Encoding**, or"
+            " **BPE**, finds them by counting. (Chapter 6 explains the name.)",
+            "It learns from a sample of text, called the **corpus**. This learning is called"
+            " **training**. Our corpus has {words} different words. At first, the only tokens are"
+            " their {letters} letters. These starting tokens are the **alphabet**.",
+            words=len(run.words),
+            letters=len(letters),
+        ),
+        slides(
+            [
+                Slide(f"List the words. “hug” occurs {run.words['hug']} times.", whole),
+                Slide("Spell each word, one token for each letter.", board.picture()),
+                Slide("The different letters are the alphabet.", pieces(letters)),
+            ]
+        ),
+    )
+
+
+def _first_merge(run: BPERun) -> Explanation:
+    board, best, new = Board(run, 0), run.pairs[0], run.alphabet_size
+    merged = say("The highest count wins. Merge that pair into {new}.", new=board.chips.chip(new))
+    return Explanation(
+        "Make one merge by hand",
+        paragraphs(
+            "A **pair** is two tokens that stand side by side in a word. To count a pair, find"
+            " every place where it stands, and add how often that word occurs. {pair} is in “hug”,"
+            " “pug” and “hugs”, so its count is {working}.",
+            "No pair has a higher count. So BPE makes a **merge**: it joins that pair everywhere,"
+            " and adds the new token {new} to the vocabulary.",
+            pair=board.chips.pair(best),
+            working=board.working(*best),
+            new=board.chips.chip(new),
+        ),
+        slides(
+            [
+                *map(board.counting, (board.pair("h u"), board.pair("p u"), best)),
+                Slide(merged, Board(run, 1).picture(new=new)),
+            ]
+        ),
+    )
+
+
+def _question(run: BPERun) -> Question:
+    board = Board(run, 1)
+
+    def option(spelling: str) -> Option:
+        pair = board.pair(spelling)
+        reason = say(
+            "{pair} occurs {working} times. " + REMARKS[spelling],
+            pair=board.chips.pair(pair),
+            working=board.working(*pair),
+        )
+        return Option(label(*spelling.split(), between=" + "), pair == run.pairs[1], reason)
+
+    return Question(
+        "Find the second merge",
+        paragraphs(
+            "Now BPE counts again, because the merge has changed the pairs. `ug` is one token, and"
+            " its letters no longer count by themselves.",
+            "Which pair does BPE merge next?",
+        ),
+        titled("The corpus after one merge", board.picture()),
+        list(map(option, REMARKS)),
+    )
+
+
+def lesson() -> Lesson:
+    run = cached.run_as(BPERun, examples.HUG_BPE)
+    playing = Playing(
+        "Watch the rest",
+        paragraphs(
+            "The blue button below makes one merge at a time. Type your own words in the box, and"
+            " watch them join up. A letter that is not in this small alphabet becomes `[UNK]`."
+        ),
+        MergeReel(run, examples.HUG_BPE, with_curves=False),
+        TEXT,
+        lambda step: examples.link("", corpus="hug", step=step, text=TEXT),
+    )
+    return Lesson(
+        [_start(run), _first_merge(run), _question(run), playing],
+        say(
+            "Count every pair, merge the most frequent one, and repeat. Each merge adds one token."
+            " Stop when the vocabulary is as large as you want."
+        ),
+    )

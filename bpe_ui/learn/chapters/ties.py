@@ -1,0 +1,129 @@
+"""What happens when several pairs share the highest count."""
+
+from dataclasses import replace
+
+from bpe_core import train_bpe
+from bpe_core.bpe.trainer import BPERun
+from bpe_core.merging.steps import Step
+from bpe_core.text.corpus import Corpus
+from bpe_ui.compute import cached
+from bpe_ui.learn import examples
+from bpe_ui.learn.examples import PAPER
+from bpe_ui.learn.lesson import Explanation, Lesson, Option, OwnText, Question
+from bpe_ui.learn.pictures import Board, Slide, cut, slides, titled
+from bpe_ui.learn.prose import label, paragraphs, say
+from bpe_ui.render.markup import Child, listed
+from bpe_ui.session import links
+
+RULES = {"first": "First seen", "greatest": "Greatest pair"}
+MERGES = 3  # made before the question, and on the reader's text
+REMARKS = {
+    "l o": "It ties for the highest count, but “l” comes before “o”. It wins under “first seen”.",
+    "n e": "That is not the highest count, so this pair is not in the tie.",
+    "o w": "It ties with `l` + `o`, and “o” comes later in the dictionary than “l”.",
+    "w est</w>": "“w” comes late in the dictionary, but the rule only chooses among the pairs"
+    " with the highest count.",
+}
+
+
+def _run(rule: str) -> BPERun:
+    return cached.run_as(BPERun, replace(PAPER, convention=replace(PAPER.convention, ties=rule)))
+
+
+def _tie() -> Explanation:
+    run = _run("first")
+    board, tied = Board(run, 0), Step(run, 0).tied()
+    return Explanation(
+        "Several pairs can be the most frequent",
+        paragraphs(
+            "These words come from **the 2016 paper** by Sennrich, Haddow and Birch, which first"
+            " used BPE to cut words for translation. It puts an extra token, **`</w>`**, at the end"
+            " of each word. So the “est” that ends “widest” can differ from the “est” in “estate”.",
+            "Count the pairs, and you meet a problem. {tied} all occur {count} times. This is a"
+            " **tie**.",
+            tied=listed([board.chips.pair(pair) for pair in tied]),
+            count=run.counts[0],
+        ),
+        slides(map(board.counting, tied)),
+    )
+
+
+def _rules() -> Explanation:
+    def outcome(rule: str) -> Slide:
+        run = _run(rule)
+        board = Board(run, 1)
+        caption = say(
+            "“{rule}” merges {pair}.", rule=RULES[rule], pair=board.chips.pair(run.pairs[0])
+        )
+        return Slide(caption, board.picture(new=run.alphabet_size))
+
+    return Explanation(
+        "A rule picks the winner",
+        paragraphs(
+            "BPE does not say which pair wins, so each program has its own **tie rule**.",
+            "The paper's code takes the pair that is seen first, reading from the top. **CS336**, a"
+            " Stanford University course on language models, takes the greatest pair: the one"
+            " that would come last in a dictionary. Both are correct BPE.",
+        ),
+        slides(map(outcome, RULES)),
+    )
+
+
+def _question() -> Question:
+    run = _run("greatest")
+    board = Board(run, MERGES)
+
+    def option(spelling: str) -> Option:
+        pair = board.pair(spelling)
+        reason = say(
+            "{pair} occurs {working} times. " + REMARKS[spelling],
+            pair=board.chips.pair(pair),
+            working=board.working(*pair),
+        )
+        return Option(label(*spelling.split(), between=" + "), pair == run.pairs[MERGES], reason)
+
+    return Question(
+        "Break a tie",
+        paragraphs(
+            "After {merges} merges, both rules have built `est</w>`, and there is a new tie. First"
+            " find the pairs with the highest count.",
+            "Which pair does the “greatest pair” rule merge?",
+            merges=MERGES,
+        ),
+        titled(f"The corpus after {MERGES} merges", board.picture()),
+        list(map(option, REMARKS)),
+    )
+
+
+def _both_rules(text: str) -> Child:
+    runs = {
+        name: train_bpe(text, MERGES, convention="sennrich", ties=rule)
+        for rule, name in RULES.items()
+    }
+    return [cut(name, run.tokenizer(), text) for name, run in runs.items()]
+
+
+def _link(text: str) -> str:
+    data = links.pack(Corpus(text))
+    return examples.link("", data=data, convention="sennrich", step=MERGES, text=text)
+
+
+def lesson() -> Lesson:
+    own = OwnText(
+        "Train on your own words",
+        paragraphs(
+            "This time your text is the corpus. BPE makes up to {merges} merges under each rule. Do"
+            " the two results agree? Repeat a word, and see what changes.",
+            merges=MERGES,
+        ),
+        "she sells sea shells",
+        _both_rules,
+        _link,
+    )
+    return Lesson(
+        [_tie(), _rules(), _question(), own],
+        say(
+            "Ties are common, and different programs break them differently. If your merges differ"
+            " from a book's, check the tie rule before you look for a mistake."
+        ),
+    )
