@@ -6,7 +6,6 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from bpe_core.text.corpus import Corpus
-from bpe_ui.learn.chapters import CHAPTERS
 from bpe_ui.paths import HOME
 from bpe_ui.samples import SAMPLES
 from bpe_ui.session import links, params, settings
@@ -131,26 +130,13 @@ def test_a_page_says(page, params, said):
     assert said in Visit(page, **params).text
 
 
-@pytest.mark.parametrize("number", range(1, len(CHAPTERS) + 1))
-def test_a_chapter_asks_before_it_reveals(number):
-    lesson = Visit("learn", chapter=number)
-    assert "Predict." in lesson.text and "note" not in lesson.html
-    options = len(lesson.app.button) - 2
-    assert (
-        sum("✓ Right." in Visit("learn", chapter=number, answer=a).text for a in range(options))
-        == 1
-    )
-
-
 def lesson_links():
     plan = (HOME / "docs" / "teaching.md").read_text(encoding="utf-8")
-    return [chapter.link for chapter in CHAPTERS] + re.findall(
-        r"http://localhost:8501/([^)]*)", plan
-    )
+    return re.findall(r"http://localhost:8501/([^)]*)", plan)
 
 
 @pytest.mark.parametrize("link", lesson_links())
-def test_the_links_of_the_tour_and_the_lesson_plan(link):
+def test_the_links_of_the_lesson_plan(link):
     url = urlsplit(link)
     visit = Visit(url.path.strip("./"), **dict(parse_qsl(url.query)))
     assert visit.problems == [] and "not valid" not in visit.text

@@ -45,13 +45,14 @@ def _start(run: BPERun) -> Explanation:
 
 def _first_merge(run: BPERun) -> Explanation:
     board, best, new = Board(run, 0), run.pairs[0], run.alphabet_size
-    merged = say("The highest count wins. Merge that pair into {new}.", new=board.chips.chip(new))
+    merged = say("The highest count wins, and makes {new}.", new=board.chips.chip(new))
     return Explanation(
         "Make one merge by hand",
         paragraphs(
             "A **pair** is two tokens that stand side by side in a word. To count a pair, find"
             " every place where it stands, and add how often that word occurs. {pair} is in “hug”,"
-            " “pug” and “hugs”, so its count is {working}.",
+            " “pug” and “hugs”, so its count is {working}. If a word has the pair twice, add"
+            " that word twice.",
             "No pair has a higher count. So BPE makes a **merge**: it joins that pair everywhere,"
             " and adds the new token {new} to the vocabulary.",
             pair=board.chips.pair(best),
@@ -60,7 +61,7 @@ def _first_merge(run: BPERun) -> Explanation:
         ),
         slides(
             [
-                *map(board.counting, (board.pair("h u"), board.pair("p u"), best)),
+                *map(board.counting, (best, board.pair("p u"), board.pair("h u"))),
                 Slide(merged, Board(run, 1).picture(new=new)),
             ]
         ),
@@ -97,7 +98,8 @@ def lesson() -> Lesson:
         "Watch the rest",
         paragraphs(
             "The blue button below makes one merge at a time. Type your own words in the box, and"
-            " watch them join up. A letter that is not in this small alphabet becomes `[UNK]`."
+            " watch them join up. A letter that is not in this small alphabet becomes `[UNK]`,"
+            " which also has a place in the vocabulary."
         ),
         MergeReel(run, examples.HUG_BPE, with_curves=False),
         TEXT,

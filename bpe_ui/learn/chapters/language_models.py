@@ -8,7 +8,7 @@ from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import Child, h, table
 
 PROMPT, WORD = "Spell government", " government"
-YEARS = "1961", "1962", "1984", "2026"
+YEARS = " 1962", " 1950", " 1984", " 2026"  # as they stand in a sentence, after a space
 SENTENCES = {
     "English": "We want peace.",
     "German": "Wir wollen Frieden.",
@@ -57,7 +57,11 @@ def _digits() -> Explanation:
         ),
         slides(
             Slide(
-                say("{year} becomes {cut}", year=year, cut=map(chips.chip, english.encode(year))),
+                say(
+                    "{year} becomes {cut}",
+                    year=year.strip(),
+                    cut=map(chips.chip, english.encode(year)),
+                ),
                 segmented(english, year),
             )
             for year in YEARS

@@ -110,7 +110,7 @@ def _own(text: str) -> Child:
         small = h(
             "p.aside",
             say(
-                "The {merges} merges above cannot cut this text, because their alphabet has only"
+                "The {merges} merges above would lose part of this text. Their alphabet has only"
                 " these letters: {letters}",
                 merges=MERGES,
                 letters=map(chip, letters),
@@ -120,8 +120,10 @@ def _own(text: str) -> Child:
         small = cut(f"With the {MERGES} merges above", paper, text)
     return [
         cut("With the merges from the speeches", english, text),
+        titled(
+            "Step by step", slides((slide for _, slide in _replay(english, text)), listed=False)
+        ),
         small,
-        slides((slide for _, slide in _replay(english, text)), listed=False),
     ]
 
 

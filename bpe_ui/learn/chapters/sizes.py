@@ -149,7 +149,7 @@ def lesson() -> Lesson:
             "Type a sentence about politics, and then one about cooking. A larger vocabulary helps"
             " most with text that is like its corpus."
         ),
-        "Congress must protect our freedom",
+        "We must protect the freedom of every citizen",
         partial(_at_each_size, tokenizers),
         lambda text: examples.link("vocabulary", corpus=examples.SPEECHES, text=text),
     )

@@ -13,7 +13,7 @@ from bpe_ui.render.markup import Child, h, joined, plural
 WORDS = ["a", "and", "cat", "dog", "plays", "the", "walks", "with"]
 CHIPS = Chips([UNKNOWN, *(Token(word.encode()) for word in WORDS)])
 KNOWN, NEW, ASKED = "the dog walks", "the fox walks", "a dogsitter walks with the cat"
-LONG_WORD = "rebuilding"
+LONG_WORD = "reforming"
 
 
 def _ids(text: str) -> list[int]:
@@ -120,7 +120,7 @@ def lesson() -> Lesson:
             " your name, or a word that no president would say. The mark **`␣`** stands for a"
             " space."
         ),
-        "Unhelpful astronauts rebuilt the nation",
+        "They are rethinking the unfairness",
         _three_ways,
         examples.english_link,
     )

@@ -116,7 +116,7 @@ def lesson() -> Lesson:
             " the two results agree? Repeat a word, and see what changes.",
             merges=MERGES,
         ),
-        "she sells sea shells",
+        "red fish blue fish",
         _both_rules,
         _link,
     )

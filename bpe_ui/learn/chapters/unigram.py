@@ -109,16 +109,21 @@ def _question() -> Question:
 def _pruning() -> Explanation:
     training = Training("unigram", examples.HUG.corpus, examples.HUG.convention)
     run = cached.run_as(UnigramRun, training.with_options(seeds=samples.SAMPLES["hug"].seeds))
-    chips = Chips(run.tokens)
+    chips, words = Chips(run.tokens), " ".join(run.words)
     every = [id for id, token in enumerate(run.tokens) if token.kind == "text"]
 
-    def round(step: int) -> Slide:
+    def after(step: int) -> Slide:
         kept = set(every).intersection(run.rounds[step].ids.tolist())
         tokenizer = run.tokenizer(step)
         if step:
-            gone = set(run.rounds[step - 1].ids.tolist()) - set(run.rounds[step].ids.tolist())
+            (gone,) = set(run.rounds[step - 1].ids.tolist()) - set(run.rounds[step].ids.tolist())
+            before = run.tokenizer(step - 1)
+            is_used = before.ids[run.tokens[gone]] in before.encode(words)
             caption = say(
-                "Prune {gone}. That leaves {n} tokens.", gone=map(chips.chip, gone), n=len(kept)
+                "Prune {gone}: {why}. That leaves {n} tokens.",
+                gone=chips.chip(gone),
+                why="no other would be missed less" if is_used else "no best cut uses it",
+                n=len(kept),
             )
         else:
             caption = say("Start with {n} tokens.", n=len(kept))
@@ -127,9 +132,7 @@ def _pruning() -> Explanation:
             caption,
             [
                 titled("The vocabulary", h("div.chips", drawn)),
-                titled(
-                    "The best cuts of chapter 2's words", segmented(tokenizer, " ".join(run.words))
-                ),
+                titled("The best cuts of chapter 2's words", segmented(tokenizer, words)),
             ],
         )
 
@@ -142,7 +145,7 @@ def _pruning() -> Explanation:
             "It removes the tokens that would be missed least. This is called **pruning**. It"
             " repeats until the vocabulary is small enough. Single characters always stay.",
         ),
-        slides(map(round, range(run.last_step + 1)), listed=False),
+        slides(map(after, range(run.last_step + 1)), listed=False),
     )
 
 

@@ -112,7 +112,7 @@ def _longest_match(run: WordPieceRun) -> Explanation:
         taken.append(found)
         caption = (
             say(
-                "There is no {missing}. Take {found}.",
+                "Not in the vocabulary: {missing}. Take {found}.",
                 missing=listed([chips.chip(t, "gone") for t in rejected]),
                 found=chips.chip(found),
             )
