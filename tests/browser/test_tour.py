@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import settle
@@ -63,11 +62,9 @@ def test_a_picture_steps_and_keeps_its_place_through_an_answer(visit):
     expect(slides.locator(".shown .subject")).to_have_text("bugs")
 
 
-@pytest.mark.parametrize(
-    ("query", "selector"),
-    [("tab=formulas", ".katex-display"), ("chapter=4", ".figure, .merges > *")],
-)
-def test_nothing_is_cut_off_on_a_phone(visit, query, selector):
-    page = visit(f"learn?{query}", **PHONE)
-    expect(page.locator(selector).first).to_be_visible()
-    assert page.evaluate(SPILLING, selector) == []
+def test_no_picture_or_formula_is_cut_off_on_a_phone(visit):
+    page = visit("learn?chapter=4", **PHONE)
+    assert page.evaluate(SPILLING, ".figure, .merges > *") == []
+    page.get_by_role("tab", name="Formulas").tap()
+    expect(page.locator(".katex-display").first).to_be_visible()
+    assert page.evaluate(SPILLING, ".katex-display") == []

@@ -22,7 +22,7 @@ def _stored(character: str) -> Slide:
     data = character.encode()
     rows = [["Bytes", *map(str, data)], ["In hex", *(f"{byte:02X}" for byte in data)]]
     return Slide(
-        f"{character} is {plural(len(data), 'byte')}: {data.hex(' ').upper()} in hex.",
+        f"“{character}” is {plural(len(data), 'byte')}: {data.hex(' ').upper()} in hex.",
         [h("p.huge", character), table([], rows, "given")],
     )
 
