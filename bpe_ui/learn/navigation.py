@@ -67,6 +67,8 @@ def controls() -> int:
             )
         )
         st.button("Previous", on_click=turn_to, args=(number - 1,), disabled=number == 1)
-        st.button("Next", on_click=turn_to, args=(number + 1,), disabled=number == len(CHAPTERS))
+        st.button(
+            "Next chapter", on_click=turn_to, args=(number + 1,), disabled=number == len(CHAPTERS)
+        )
         st.progress(number / len(CHAPTERS))
     return number

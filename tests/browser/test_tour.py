@@ -19,9 +19,9 @@ def test_back_and_forward_go_by_chapter_and_each_starts_at_its_top(visit):
     page.locator(".st-key-tour-option-2 button").click()
     expect(page).to_have_url(re.compile("answer=2"))
     mark = page.evaluate("history.state.labVisit")
-    page.get_by_role("button", name="Next chapter").click()
+    page.get_by_role("button", name="Next chapter:").click()
     at_chapter(page, "Cutting new text")
-    page.get_by_role("button", name="Next", exact=True).click()
+    page.get_by_role("button", name="Next chapter", exact=True).click()
     at_chapter(page, "Ids and decoding")
 
     page.go_back()
@@ -40,9 +40,9 @@ def test_back_and_forward_go_by_chapter_and_each_starts_at_its_top(visit):
 
 def test_back_from_a_chapter_with_a_player_returns_to_the_first(visit):
     page = visit("learn")
-    page.get_by_role("button", name="Next chapter").click()
+    page.get_by_role("button", name="Next chapter:").click()
     at_chapter(page, "Count, then merge")
-    page.get_by_role("button", name="Next chapter").click()
+    page.get_by_role("button", name="Next chapter:").click()
     at_chapter(page, "Ties")
     page.go_back()
     at_chapter(page, "Count, then merge")
