@@ -3,7 +3,7 @@
 from benchmarks.harness import chromium, serving
 from bpe_ui.paths import HOME
 
-SHOTS = {"player": "?step=3", "models": "models"}
+SHOTS = {"welcome": "", "player": "?step=3", "models": "models"}
 
 if __name__ == "__main__":
     with serving() as server, chromium() as browser:
@@ -11,5 +11,5 @@ if __name__ == "__main__":
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(f"{server.url}/{path}")
             page.wait_for_selector(".player .cut .chip", timeout=120_000)
-            page.wait_for_timeout(3_000)  # for the charts
+            page.wait_for_timeout(15_000)  # for the charts, and for the first screen to play out
             page.screenshot(path=HOME / "docs" / "images" / f"{name}.png")

@@ -85,14 +85,14 @@ def score_a_pair(dice: random.Random, level: int) -> Exercise:
         added: "You added the two counts. Multiply them.",
         without_counts: _COUNTS_IGNORED,
     }
-    formula = "count(ab) / (count(a) × count(b))"
+    formula = "pair count ÷ (count of the left part × count of the right part)"
     return Exercise(
         kind="score",
         given=_table(words),
         heading=f"{_CORPUS} ## marks a token that does not start its word.",
-        question=f"What is WordPiece's score for {' + '.join(pair)}, {formula}?",
+        question=f"What is WordPiece's score for {' + '.join(pair)}? It is {formula}.",
         method=(
-            "Here a is the first token, b is the second, and ab is the two side by side. A word"
+            "The pair count is how often the two stand side by side, in this order. A word"
             " counts as many times as it occurs. A token with ## is not the same as one without."
         ),
         hint="Type a fraction, such as 1/20, or a decimal, such as 0.0125.",

@@ -78,9 +78,9 @@ def best_path(dice: random.Random, level: int) -> Exercise:
         kind="path",
         given=list(shown.items()),
         heading="A Unigram tokenizer knows these pieces. Each has a probability.",
-        question=f"Which segmentation of “{word}” is the most probable?",
+        question=f"Which cut of “{word}” is the most probable?",
         method=(
-            "A segmentation is a way to cut the word into these pieces. For each way, multiply the"
+            "List the ways to cut the word into these pieces. For each way, multiply the"
             " probabilities of its pieces. The largest product wins."
         ),
         hint="Type the pieces with spaces between them.",

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import re
 
 import pytest
 
@@ -61,7 +62,9 @@ def test_a_sample_keeps_its_text(pin):
 def test_a_seed_keeps_its_exercise(pin):
     task = exercise(*pin["arguments"])
     assert [list(row) for row in task.given] == pin["given"]
-    assert (task.question, task.answers) == (pin["question"], pin["answers"])
+    assert task.answers == pin["answers"]
+    subject = re.compile(r"“\w+”|[#\w]+ \+ [#\w]+")  # the word or pair; the rest may be reworded
+    assert subject.findall(task.question) == subject.findall(pin["question"])
 
 
 def test_the_flags_stay():

@@ -20,7 +20,7 @@ SMALL = replace(examples.HUG_BPE, convention=CONVENTIONS["gpt2"])
 
 def _stored(character: str) -> Slide:
     data = character.encode()
-    rows = [["Bytes", *map(str, data)], ["In hex", *(f"{byte:02X}" for byte in data)]]
+    rows = [["Byte values", *map(str, data)], ["In hex", *(f"{byte:02X}" for byte in data)]]
     return Slide(
         f"“{character}” is {plural(len(data), 'byte')}: {data.hex(' ').upper()} in hex.",
         [h("p.huge", character), table([], rows, "given")],
@@ -35,8 +35,8 @@ def _storage() -> Explanation:
             " `[UNK]`. Can we do better?",
             "A computer stores all text as bytes. A **byte** is a number from 0 to 255. **UTF-8**"
             " is the usual rule for storing a character as one to four bytes. We write a byte in"
-            " **hex**, which counts with the sixteen digits 0 to 9 and A to F. So {first} is the"
-            " byte {number}.",
+            " **hex**, which counts with the sixteen digits 0 to 9 and A to F. F means 15, so"
+            " {first} is the byte 15 × 16 + 0 = {number}.",
             first=h("dfn", Chips([]).chip(Token(FOX.encode()[:1]))),
             number=FOX.encode()[0],
         ),

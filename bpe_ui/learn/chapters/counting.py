@@ -49,8 +49,9 @@ def _first_merge(run: BPERun) -> Explanation:
     return Explanation(
         "Make one merge by hand",
         paragraphs(
-            "A **pair** is two tokens that stand side by side in a word. To count a pair, find"
-            " every place where it stands, and add how often that word occurs. {pair} is in “hug”,"
+            "A **pair** is two tokens that stand side by side in a word. Order matters: `u`"
+            " + `g` is not `g` + `u`. To count a pair, find every"
+            " place where it stands, and add how often that word occurs. {pair} is in “hug”,"
             " “pug” and “hugs”, so its count is {working}. If a word has the pair twice, add"
             " that word twice.",
             "No pair has a higher count. So BPE makes a **merge**: it joins that pair everywhere,"

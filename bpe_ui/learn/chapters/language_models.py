@@ -25,8 +25,8 @@ def _letters() -> Explanation:
         paragraphs(
             "Why can a model write an essay, and still miscount the letters in a word? You see"
             " {letters} letters in “{word}”. Our tokenizer turns that word, with the space before"
-            " it, into {token}, and the model receives only {id}. It can spell the word only if it"
-            " has learned which letters that id stands for.",
+            " it, into {token}, and the model receives only the id {id}. It can spell the word only"
+            " if it has learned which letters that id stands for.",
             letters=len(WORD.strip()),
             word=WORD.strip(),
             token=map(chips.chip, word),
@@ -103,7 +103,8 @@ def _question() -> Question:
         paragraphs(
             "A model can read only a limited number of tokens at once. This limit is its"
             " **context window**. Companies also charge by the token. Our tokenizer learned from"
-            " English, so other languages are cut into smaller pieces.",
+            " English, so other languages are cut into smaller pieces. A Greek letter is two"
+            " bytes.",
             "Suppose that the window holds {window} tokens. The English sentence fits {window} ÷"
             " {size} = {fits} times.",
             "How many whole copies of the Greek sentence fit?",

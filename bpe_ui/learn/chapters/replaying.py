@@ -110,9 +110,8 @@ def _own(text: str) -> Child:
         small = h(
             "p.aside",
             say(
-                "The {merges} merges above would lose part of this text. Their alphabet has only"
+                "The short list at the top of this chapter cannot spell your text. It knows only"
                 " these letters: {letters}",
-                merges=MERGES,
                 letters=map(chip, letters),
             ),
         )
@@ -145,6 +144,6 @@ def lesson() -> Lesson:
         [_the_list(paper), _by_hand(paper), _question(paper), own],
         say(
             "To cut new text, spell it out and apply the merges in the order of their ranks. The"
-            " same word always gives the same tokens."
+            " same text always gives the same tokens."
         ),
     )

@@ -39,7 +39,7 @@ def _shorter(tokenizers: Tokenizers) -> Explanation:
 
 
 def _cost() -> Explanation:
-    stored = {f"{size:,} tokens": size * WIDTH for size in SIZES}
+    stored = {f"Vocabulary of {size:,}": size * WIDTH for size in SIZES}
     return Explanation(
         "Every token has a cost",
         paragraphs(
@@ -55,7 +55,7 @@ def _cost() -> Explanation:
         slides(
             (
                 Slide(
-                    f"{name} × {WIDTH} = {total:,} numbers.",
+                    f"{name}: {total // WIDTH:,} × {WIDTH} = {total:,} numbers.",
                     titled("Numbers to store", bars(stored, "", name)),
                 )
                 for name, total in stored.items()
@@ -107,7 +107,8 @@ def _question(lengths: dict[int, int]) -> Question:
         paragraphs(
             "A fair test uses **held-out text**, which was kept out of training. We held out a"
             " tenth of the speeches. Doubling the vocabulary from {small} to {doubled} saves"
-            " {before} − {after} = {saved} tokens, which is {share} of the length.",
+            " {before} − {after} = {saved} tokens. That is {saved} ÷ {before} = {share} of the"
+            " length.",
             "How much of the length is saved by doubling from {large} to {largest}?",
             small=small,
             doubled=doubled,

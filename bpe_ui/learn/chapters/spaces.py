@@ -35,8 +35,8 @@ def _split() -> Explanation:
     return Explanation(
         "Merges need limits",
         paragraphs(
-            "To BPE, a space or a full stop is just another byte. Left alone, it joins them to"
-            " words, and wastes the vocabulary on many copies of “dog”.",
+            "To BPE, a space or a full stop is just another byte. With no limit, it learns"
+            " “dog.” and “dog!” as separate tokens, and wastes the vocabulary on copies of “dog”.",
             "So most tokenizers first **split** the text into words, numbers and punctuation. Pairs"
             " are counted and merged only inside each part. No token can cross a split.",
         ),
@@ -94,7 +94,7 @@ def _question() -> Question:
             "How does it split “{text}”?",
             text=ASKED,
         ),
-        [titled(f"“{text}”", pieces(split(text))) for text in EXAMPLES],
+        [titled(f"“{text}”", pieces(split(text), "part")) for text in EXAMPLES],
         [
             Option(label(*way.split()), way.split() == answer, say(why))
             for way, why in REASONS.items()
@@ -106,7 +106,7 @@ def _stages(text: str) -> Child:
     english = examples.english()
     parts = list(english.pipeline.words(text))
     return [
-        titled(f"After the split: {plural(len(parts), 'part')}", pieces(parts)),
+        titled(f"After the split: {plural(len(parts), 'part')}", pieces(parts, "part")),
         cut("After the merges", english, text),
     ]
 

@@ -120,7 +120,7 @@ def lesson() -> Lesson:
             " your name, or a word that no president would say. The mark **`␣`** stands for a"
             " space."
         ),
-        "They are rethinking the unfairness",
+        "We are rethinking the unfairness",
         _three_ways,
         examples.english_link,
     )

@@ -20,8 +20,8 @@ MERGES = 3  # made before the question, and on the reader's text
 REMARKS = {
     "l o": "It ties for the highest count, but “l” comes before “o”. It wins under “first seen”.",
     "n e": "That is not the highest count, so this pair is not in the tie.",
-    "o w": "It ties with `l` + `o`, and “o” comes later in the dictionary than “l”.",
-    "w est</w>": "“w” comes late in the dictionary, but the rule only chooses among the pairs"
+    "o w": "It ties with `l` + `o`, and “o” comes later from A to Z than “l”.",
+    "w est</w>": "“w” comes late from A to Z, but the rule only chooses among the pairs"
     " with the highest count.",
 }
 
@@ -62,8 +62,9 @@ def _rules() -> Explanation:
         paragraphs(
             "BPE does not say which pair wins, so each program has its own **tie rule**.",
             "The paper's code takes the pair that is seen first, reading from the top. **CS336**, a"
-            " Stanford University course on language models, takes the greatest pair: the one"
-            " that would come last in a dictionary. Both are correct BPE.",
+            " Stanford University course on language models, takes the “greatest” pair. That is"
+            " not about counts: it is the last in A to Z order. Compare the left tokens first. Of"
+            " `e`, `s` and `t`, the last is `t`. Both rules are correct BPE.",
         ),
         slides(map(outcome, RULES)),
     )

@@ -64,9 +64,9 @@ def _multiplying() -> Explanation:
     return Explanation(
         "A word has many cuts",
         paragraphs(
-            "Which cut is the best? **Unigram** gives each token a **probability**: its share of"
-            " all the tokens in the cut corpus. To judge a cut, multiply the probabilities of its"
-            " tokens. The highest product wins.",
+            "Which cut is the best? **Unigram** gives each token a **probability**: how common it"
+            " is. If 20 of every 100 tokens are `un`, its probability is 0.20. To judge a cut,"
+            " multiply the probabilities of its tokens. The highest product wins.",
             "For “{word}”, {best} wins with {product}. It even beats the single token {whole}.",
             word=WORKED,
             best=map(chip, best),
@@ -140,10 +140,11 @@ def _pruning() -> Explanation:
         "Start large, and remove tokens",
         paragraphs(
             "BPE builds its vocabulary up. Unigram works down. It starts with far too many tokens,"
-            " and estimates their probabilities. Then it asks of each token: how much less probable"
-            " would the corpus be without you?",
-            "It removes the tokens that would be missed least. This is called **pruning**. It"
-            " repeats until the vocabulary is small enough. Single characters always stay.",
+            " and guesses their probabilities by counting. Then it tries taking each token away. A"
+            " word that used that token must take its second-best cut, which has a lower product.",
+            "It removes the tokens whose loss lowers the products least. This is called"
+            " **pruning**. It repeats until the vocabulary is small enough. Single characters"
+            " always stay.",
         ),
         slides(map(after, range(run.last_step + 1)), listed=False),
     )
@@ -197,9 +198,5 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_multiplying(), _question(), _pruning(), _sentencepiece(tokenizer), own],
-        say(
-            "Unigram prunes a large vocabulary, and takes the cut with the highest product. A cut"
-            " is also called a segmentation, or a path. The full pages add logarithms instead of"
-            " multiplying, which picks the same winner."
-        ),
+        say("Unigram prunes a large vocabulary, and takes the cut with the highest product."),
     )

@@ -45,7 +45,7 @@ def _scoring(board: Board) -> Explanation:
     return Explanation(
         "Frequent, or made for each other?",
         paragraphs(
-            "A pair can be frequent only because both of its parts are common. **WordPiece** looks"
+            "Some pairs are frequent just because their parts are common. **WordPiece** looks"
             " for parts that belong together. It is the tokenizer of **BERT**, a language model"
             " that Google released in 2018. It writes **`##`** before a token that continues a"
             " word, so `g` and `##g` are different tokens.",

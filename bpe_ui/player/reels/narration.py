@@ -110,7 +110,7 @@ class ScoreNarrator(Narrator):
         pairs = top if choice in top else [*top[:-1], choice]
         bars = super().bars(step, pairs, tied)
         marked = bars[pairs.index(choice)]
-        marked.note += "  ◆ BPE's"
+        marked.note += "  ◆ BPE's choice"
         marked.kind = "winner" if marked.kind == "winner" else "rival"
         return bars
 

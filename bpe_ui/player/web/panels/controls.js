@@ -33,7 +33,7 @@ const CONTROLS_HTML = `
       <span class="of"></span>
     </label>
     <select class="speed" aria-label="Speed" title="Steps a second (+ and −)">
-      ${SPEEDS.map((speed) => `<option value="${speed}">${speed}/s</option>`).join("")}
+      ${SPEEDS.map((speed) => `<option value="${speed}">Speed ${speed}×</option>`).join("")}
     </select>
     <button class="mode" data-action="guess"
       title="Hide the answer until you pick a pair">Guess first</button>
