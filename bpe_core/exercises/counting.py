@@ -95,7 +95,7 @@ def score_a_pair(dice: random.Random, level: int) -> Exercise:
             "The pair count is how often the two stand side by side, in this order. A word"
             " counts as many times as it occurs. A token with ## is not the same as one without."
         ),
-        hint="Type a fraction, such as 1/20, or a decimal, such as 0.0125.",
+        hint="Type a fraction, such as 1/20, or a decimal with three figures (0.0500).",
         answers=[str(score)],
         working=[
             _pair_sum(words, pair),

@@ -103,7 +103,7 @@ def _question() -> Question:
         "Count the tokens",
         paragraphs(
             "This tokenizer starts from bytes, and has learned only {merges} merges. It has never"
-            " seen a fox.",
+            " seen the fox emoji.",
             "How many tokens is “{text}”?",
             merges=MERGES,
             text=ASKED,

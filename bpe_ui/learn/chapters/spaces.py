@@ -35,8 +35,8 @@ def _split() -> Explanation:
     return Explanation(
         "Merges need limits",
         paragraphs(
-            "To BPE, a space or a full stop is just another byte. With no limit, it learns"
-            " “dog.” and “dog!” as separate tokens, and wastes the vocabulary on copies of “dog”.",
+            "To BPE, a space or a full stop is just another byte. With no limit, it joins"
+            " “dog” to whatever stands near it, and wastes the vocabulary on many copies.",
             "So most tokenizers first **split** the text into words, numbers and punctuation. Pairs"
             " are counted and merged only inside each part. No token can cross a split.",
         ),

@@ -142,7 +142,7 @@ def _pruning() -> Explanation:
             "BPE builds its vocabulary up. Unigram works down. It starts with far too many tokens,"
             " and guesses their probabilities by counting. Then it tries taking each token away. A"
             " word that used that token must take its second-best cut, which has a lower product.",
-            "It removes the tokens whose loss lowers the products least. This is called"
+            "It removes the tokens that the words need least. This is called"
             " **pruning**. It repeats until the vocabulary is small enough. Single characters"
             " always stay.",
         ),

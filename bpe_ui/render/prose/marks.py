@@ -16,7 +16,10 @@ _MARKS = {
     "line": ("↵", "is a line break"),
     "tab": ("⇥", "is a tab"),
     "continues": ("^##$", "means that the piece continues a word"),
-    "byte": (r"(?<=[‹ ])[0-9A-F]{2}(?=[ ›])", "is one byte of a character that takes several"),
+    "byte": (
+        r"(?<=[‹ ])[0-9A-F]{2}(?=[ ›])",
+        "is one byte of a character that takes several bytes",
+    ),
     "invisible": (
         r"(?<=[‹ ])(?:U\+[0-9A-F]+|[G-Z][A-Z0-9]+|CR)(?=[ ›])",
         "is an invisible character",
