@@ -1,5 +1,6 @@
 """A real model's tokenizer.json behind our interface. The `tokenizers` library does the work."""
 
+import copy
 import json
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,12 +11,20 @@ import tokenizers
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.formats.model_file import ModelFile, parse_json
+from bpe_core.formats.record import LAB_FORMAT
 from bpe_core.loading import replica_of
 
 
 class LibraryTokenizer(Tokenizer):
+    adds_template = False
+
     def __init__(self, data: bytes, name: str) -> None:
         file, self.file_size = parse_json(data, name), len(data)
+        if file.get("format") == LAB_FORMAT:
+            raise InputError(
+                f"{name} is a BPE Lab file, which the tokenizers library does not read. "
+                "Open it on the Tokenize page, with the tokenizer “A saved file”."
+            )
         try:
             self.text = json.dumps(file, ensure_ascii=False)
             self.library = tokenizers.Tokenizer.from_str(self.text).compile()
@@ -27,9 +36,15 @@ class LibraryTokenizer(Tokenizer):
             ) from None
         self.algorithm, self.tokens = self.file.algorithm, self.file.tokens
 
+    def with_template(self) -> "LibraryTokenizer":
+        """The same model, adding [CLS], [SEP] or </s> as a plain call of the library does."""
+        twin = copy.copy(self)
+        twin.adds_template = True
+        return twin
+
     def encode(self, text: str, *, specials: bool = True) -> list[int]:
         utf8(text)
-        options = {"add_special_tokens": False, "encode_special_tokens": not specials}
+        options = {"add_special_tokens": self.adds_template, "encode_special_tokens": not specials}
         try:
             return self.library.encode(text, padding=None, truncation=None, **options).ids
         except Exception as error:  # as when the file names an [UNK] that it lacks

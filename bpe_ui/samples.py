@@ -73,3 +73,9 @@ def parallel() -> dict[str, list[str]]:
 @cache
 def morphemes() -> list[str]:
     return (FOLDER / "morphemes.txt").read_text(encoding="utf-8").split()
+
+
+def overlap(one: str, other: str) -> bool:
+    """Do two samples share text? The speeches are all cut from one collection."""
+    both = [SAMPLES.get(name) for name in (one, other)]
+    return one == other or all(sample and sample.speeches for sample in both)

@@ -4,18 +4,20 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core.analysis.comparison import common_sizes, compare
+from bpe_core.analysis.comparison import COMMON_WORDS, common_sizes, compare
+from bpe_core.analysis.findings import Contest, Entry, alphabet_handicaps
+from bpe_core.analysis.measures import LINES_TRIED
 from bpe_core.base.run import Training
 from bpe_core.text.conventions import CONVENTIONS
-from bpe_core.text.token import Token
 from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.render.aligned import ALIGNED, aligned
-from bpe_ui.render.chips import Chips, segmented
-from bpe_ui.render.markup import h, leaders, listed, table
+from bpe_ui.render.chips import segmented, visible
+from bpe_ui.render.markup import listed, table
+from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.render.prose.labels import SCORES
 from bpe_ui.render.results import comparison
 from bpe_ui.session import params, visits
@@ -24,9 +26,13 @@ from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
 
 NAMES = list(TITLES.values())
+DEMO_SIZE = 300
 
 question = f"Compare {listed(NAMES)}"
-current = toolbar.show(question, "speeches-100k", unused=[params.MERGES.name])
+current = toolbar.show(
+    question, "speeches-100k", unused=[params.MERGES.name], with_caption=False, is_comparing=True
+)
+about = st.container()
 text = components.text_box(current.text, rows=1)
 picture = st.container()
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
@@ -37,6 +43,13 @@ with controls.popover("More options"):
     aside("They are GPT-2's for BPE, BERT's for WordPiece and SentencePiece's for Unigram.")
 train, held = cached.held_out(current.corpus)
 trainings = [current.rival(algorithm, train, usual=usual) for algorithm in ALGORITHMS]
+with about:
+    how = (
+        "each in its usual way"
+        if usual
+        else captions.how(trainings[0], current.named_convention(params.HOME_PAGE))
+    )
+    toolbar.caption(current, how, part="nine tenths of " if held else "")
 
 with picture:
     runs = [cached.run(training) for training in trainings]
@@ -71,48 +84,56 @@ with picture:
     result = cached.compute(
         "Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy
     )
-    measured = dict(zip(NAMES, result.measures, strict=True))
-    packing = {name: each.bytes_per_token for name, each in measured.items() if each.is_fair}
-    lossy = [name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1]
-    finding(
-        "On held-out text (a tenth, kept out of training), "
+    entries = [
+        Entry(name, each.bytes_per_token, each.lost)
+        for name, each in zip(NAMES, result.measures, strict=True)
+    ]
+    where = (
+        "the tenth that was kept out of training"
         if held
-        else "This corpus is too small to hold any out. On the training text, ",
-        leaders(packing, max, "the most bytes per token", "{:.2f}")
-        if len(packing) > 1
-        else "there is no fair winner",
-        (
-            f". {name} is left out: {measured[name].unknown:.0%} of its tokens are unknown"
-            for name in NAMES
-            if name not in packing
-        ),
-        [
-            ". Not every line comes back exactly from ",
-            listed(lossy),
-            ", and losing text makes it shorter.",
-        ]
-        if lossy
-        else ". All three give back every line tested exactly.",
+        else "the training text, since it is too small to keep any out"
     )
+    packing = Contest(entries, more_is_better=True, decimals=2)
+    finding(f"Measured on {where}. ", verdicts.verdict(packing, "the most bytes per token"))
+    for each in alphabet_handicaps(runs, size):
+        note(verdicts.handicap(each))
+    if current.has_ratio_handicap:
+        note(verdicts.RATIO_HANDICAP)
+    if inexact := [
+        name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1
+    ]:
+        aside(
+            "With ",
+            listed(inexact),
+            ", not every line decodes to exactly itself. Spaces and line ends"
+            " that are dropped cost no tokens.",
+        )
 
 
 def scores() -> None:
     measures = result.measures
     columns = {
         "Algorithm": NAMES,
-        "Bytes per token": [f"{each.bytes_per_token:.2f}" for each in measures],
-        "Tokens per word": [f"{each.tokens_per_word:.2f}" for each in measures],
+        "Bytes per token": [verdicts.marked(f"{each.value:.2f}", each) for each in entries],
+        "Tokens per word": [
+            verdicts.marked(f"{each.tokens_per_word:.2f}", entry)
+            for each, entry in zip(measures, entries, strict=True)
+        ],
         "Unknown tokens": [f"{each.unknown:.2%}" for each in measures],
         "Vocabulary used": [f"{each.used:.0%}" for each in measures],
-        "Exact round trips": [f"{share:.0%}" for share in result.round_trips],
+        "Lines that decode exactly": [*map(verdicts.percent, result.round_trips)],
         "Training time": [f"{each:.2f} s" for each in seconds],
     }
     tables.small("comparison", columns)
+    aside(
+        f"Decoding is tried on the first {LINES_TRIED} lines. ",
+        verdicts.LOST_KEY if packing.left_out else "",
+    )
 
 
 def words() -> None:
     if not result.disputed:
-        return finding("They cut every common word of the corpus alike.")
+        return finding(f"They cut the corpus's {COMMON_WORDS:,} commonest words alike.")
     return draw(comparison.disputed_words(dict(zip(NAMES, tokenizers, strict=True)), result))
 
 
@@ -124,30 +145,25 @@ def vocabularies() -> None:
 
 def sentencepiece() -> None:
     finding(
-        "SentencePiece is not a fourth algorithm. It is a way to handle raw text around BPE or "
-        "Unigram: a space is just the symbol ▁, so nothing needs to be split into words first."
+        "SentencePiece is not another algorithm. It is a library that runs BPE or Unigram on raw "
+        "text. It writes each space as the symbol ▁, so decoding can put the spaces back with no "
+        "rules for any language. It still starts a new word at each ▁."
     )
-    sentence = widgets.line(
-        "Japanese has no spaces. Try it:",
-        params.WORD,
-        samples.SAMPLES["japanese"].text,
-        live=True,
-        max_chars=200,
-    )
-    japanese, raw = samples.load("japanese"), CONVENTIONS["sentencepiece"]
-    rows = [
-        [
-            "Split at spaces",
-            h("div.chips", (Chips([]).chip(Token(w.encode())) for w in sentence.split())),
-        ]
-    ]
-    for algorithm in ("bpe", "unigram"):
-        training = Training(algorithm, japanese, raw)
-        run = cached.run(training)
-        tokenizer = cached.sized(training, run.nearest(run.smallest_size + 300))
-        rows.append([f"SentencePiece with {run.algorithm}", segmented(tokenizer, sentence)])
-    draw(table([], rows))
-    aside(f"Both were trained just now on the Japanese sample, to {tokenizer.vocab_size:,} tokens.")
+    story = samples.SAMPLES["story"]
+    sentence = widgets.line("Try it", params.WORD, story.text, live=True, max_chars=200)
+    ways = {
+        "BPE that drops the spaces": ("bpe", "plain"),
+        "SentencePiece with BPE": ("bpe", "sentencepiece"),
+        "SentencePiece with Unigram": ("unigram", "sentencepiece"),
+    }
+    rows = []
+    for title, (algorithm, convention) in ways.items():
+        training = Training(algorithm, samples.load("story"), CONVENTIONS[convention])
+        tokenizer = cached.sized(training, DEMO_SIZE)
+        decoded = tokenizer.decode(tokenizer.encode(sentence))
+        rows.append([title, segmented(tokenizer, sentence), visible(decoded)])
+    draw(table(["", "Tokens", "Decoded again"], rows))
+    aside(f"For this table, each was trained on {story.title}, to {DEMO_SIZE} tokens.")
 
 
 widgets.tabs(

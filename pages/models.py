@@ -5,6 +5,8 @@ from typing import cast
 import streamlit as st
 
 from bpe_core import InputError
+from bpe_core.analysis.findings import Contest, Entry
+from bpe_core.analysis.measures import lost_share
 from bpe_core.analysis.vocabularies import script_shares, search
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.bpe.encoder import BPETokenizer
@@ -20,16 +22,20 @@ from bpe_ui.player.reels.history import HistoryReel
 from bpe_ui.render import charts
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import h, leaders, plural
+from bpe_ui.render.markup import h, plural
+from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.render.results.model_card import model_card
 from bpe_ui.server import hub
 from bpe_ui.session import models, params, visits
 from bpe_ui.session.bound import components, uploads, widgets
+from bpe_ui.session.settings import chosen_algorithm
 from bpe_ui.toolbar import toolbar
 
 MOST = 10
 
-current = toolbar.show("How do real models cut a text?", "speeches-1m")
+current = toolbar.show(
+    "How do real models cut a text?", "speeches-1m", chosen_algorithm(), with_caption=False
+)
 
 
 def chosen_names() -> list[str]:
@@ -41,6 +47,7 @@ def check_upload(data: bytes, name: str) -> None:
     visits.put(params.MODELS, ",".join(dict.fromkeys([*chosen_names(), models.UPLOAD])))
 
 
+about = st.container()
 text = components.text_box(current.text, rows=1)
 picture = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -72,20 +79,42 @@ with picture.container():
             loaded[name] = model
 rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
 with picture.container(), explained():
-    rows.append(("Trained here", cached.sized(*current.own())))
+    training, size = current.own()
+    rows.append(("Trained here", cached.sized(training, size)))
+    how = captions.how(training, current.named_convention(training.algorithm))
+    with about:
+        lead = f"The row “Trained here” is {rows[-1][1].algorithm} with a vocabulary of {size:,}. "
+        toolbar.caption(current, how, lead=lead)
 if not rows:
     raise InputError("There is no tokenizer to show. Choose a model above.")
+lost = [lost_share(tokenizer, text, tokenizer.encode(text)) for _, tokenizer in rows]
+if widgets.toggle("Add the tokens that a model puts round a text, such as [CLS]", params.TEMPLATE):
+    rows = [
+        (title, each.with_template() if isinstance(each, LibraryTokenizer) else each)
+        for title, each in rows
+    ]
+entries = [
+    Entry(title, len(tokenizer.encode(text)), share)
+    for (title, tokenizer), share in zip(rows, lost, strict=True)
+]
 with picture:
-    draw(aligned(rows, text, ids=True))
-lengths = {title: len(tokenizer.encode(text)) for title, tokenizer in rows}
-if len(rows) > 1:
-    with picture:
-        cut_short = f" The rows show its first {ALIGNED} characters." * (len(text) > ALIGNED)
+    titled = [
+        (verdicts.marked(entry.name, entry), each)
+        for entry, (_, each) in zip(entries, rows, strict=True)
+    ]
+    draw(aligned(titled, text, ids=True))
+    aside(
+        "≠ marks a stretch that they cut differently. ",
+        f"{verdicts.LOST_KEY} " if any(entry.lost_text for entry in entries) else "",
+        f"The rows show and count the first {ALIGNED} characters only."
+        if len(text) > ALIGNED
+        else "",
+    )
+    if len(rows) > 1 and text.strip():
         finding(
-            "For this text, ",
-            leaders(lengths, min, "the fewest tokens", "{:,}"),
-            ". ≠ marks where they differ.",
-            cut_short,
+            verdicts.verdict(
+                Contest(entries, more_is_better=False), "the fewest tokens for this text"
+            )
         )
 
 
@@ -160,6 +189,7 @@ def browse() -> None:
     )
     aside(
         f"{plural(len(found), 'token')} found, shortest first."
+        + (" The first 100 are shown, and the download has all." if len(found) > 100 else "")
         if query
         else "The longest tokens, in bytes."
     )

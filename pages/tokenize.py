@@ -16,13 +16,14 @@ from bpe_ui.panels import explain, export
 from bpe_ui.render import inspector
 from bpe_ui.render.chips import Chips, visible_bytes, word_starts
 from bpe_ui.render.markup import h
-from bpe_ui.render.prose import unknown
+from bpe_ui.render.prose import captions, unknown
 from bpe_ui.render.results import merge_history
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import components, uploads, widgets
 from bpe_ui.session.settings import TITLES, chosen_algorithm
 from bpe_ui.toolbar import settings_form, toolbar
 
+DECODED = 4_000  # bytes that are shown
 EXAMPLES = {
     "Unseen word": "The snorkelling wombats were unflabbergastable.",
     "Typo": "The government listens. Teh govrenment lsitens.",
@@ -35,7 +36,10 @@ EXAMPLES = {
 }
 
 algorithm = visits.choice(params.ALGORITHM)
-current = toolbar.show("How is a text cut into tokens?", "speeches-1m", chosen_algorithm())
+current = toolbar.show(
+    "How is a text cut into tokens?", "speeches-1m", chosen_algorithm(), with_caption=False
+)
+about = st.container()
 text = components.text_box(current.text)
 picture = st.container()
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
@@ -51,9 +55,21 @@ if algorithm == "file":
             "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
             " algorithm."
         )
+    with about:
+        draw(
+            h(
+                "p.about",
+                "This is the tokenizer in ",
+                h("b", file.name),
+                ". The corpus and the settings do not change it.",
+            )
+        )
     source: object = file.digest
     tokenizer = cached.opened(file.data, file.name)
 else:
+    with about:
+        asked = current.training(algorithm)
+        toolbar.caption(current, captions.how(asked, current.named_convention(algorithm)))
     with picture:
         training, size = current.own()
     run = cached.run(training)
@@ -103,19 +119,20 @@ with controls, st.container(horizontal=True, width="content"):
 
 
 def decode() -> None:
-    pasted = widgets.line(
-        "Ids, with spaces or commas between", params.IDS, " ".join(map(str, ids[:40])), live=True
-    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label, usual = "Ids, with spaces or commas between", " ".join(map(str, shown))
+        pasted = widgets.line(label, params.IDS, usual, live=True)
+        if pasted != usual:
+            st.button("Use the text's ids again", on_click=visits.put, args=(params.IDS, None))
+    if pasted == usual and pages > 1:
+        aside(f"These are the {len(shown)} ids on this page, of {len(ids):,} in all.")
     wanted = read_ids(pasted, tokenizer)
+    decoded = tokenizer.decode_bytes(wanted)
     draw(chips.text(wanted[: inspector.PAGE]))
-    finding(
-        "They decode to ",
-        (
-            h("span.large", visible_bytes(tokenizer.decode_bytes(wanted)[:4000]))
-            if wanted
-            else "nothing."
-        ),
-    )
+    if len(wanted) > inspector.PAGE or len(decoded) > DECODED:
+        aside(f"Only the first {inspector.PAGE} tokens and {DECODED:,} decoded bytes are shown.")
+    said = h("span.large", visible_bytes(decoded[:DECODED])) if wanted else "nothing."
+    finding("It decodes to " if len(wanted) == 1 else "They decode to ", said)
 
 
 def special_tokens() -> None:

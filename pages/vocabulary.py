@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from bpe_core.analysis.measures import RARE
-from bpe_core.analysis.sweep import Point, best, cost, log_sizes, nearest, sweep
+from bpe_core.analysis.findings import Entry, alphabet_handicaps
+from bpe_core.analysis.sweep import Point, best, cheapest, cost, log_sizes, nearest, sweep
 from bpe_core.analysis.vocabularies import by_frequency
 from bpe_core.base.run import Run
 from bpe_core.training import ALGORITHMS
@@ -12,12 +12,13 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
-from bpe_ui.elements.messages import aside, draw, explained, finding
+from bpe_ui.elements.messages import aside, draw, explained, finding, note
 from bpe_ui.player import mount
 from bpe_ui.player.reel import OWN_TEXT
 from bpe_ui.player.reels.sizes import SizeReel
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import figures, plural, table
+from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.render.prose.labels import SCORES
 from bpe_ui.render.results import size_charts
 from bpe_ui.samples import SAMPLES
@@ -27,10 +28,14 @@ from bpe_ui.session.settings import TITLES
 from bpe_ui.toolbar import toolbar
 
 current = toolbar.show(
-    "What does a larger vocabulary buy?", "speeches-100k", unused=[params.MERGES.name]
+    "What does a larger vocabulary buy?",
+    "speeches-100k",
+    unused=[params.MERGES.name],
+    with_caption=False,
+    is_comparing=True,
 )
 above = st.container(key="above-player")
-stage = st.container()
+stage, handicaps = st.container(), st.container()
 with st.container(horizontal=True):
     texts = {"tenth": "A tenth of this corpus, kept out of training"}
     texts |= {name: SAMPLES[name].label for name in params.HELD.options or () if name in SAMPLES}
@@ -44,6 +49,17 @@ train, held = (
 trainings = {name: current.rival(algorithm, train) for algorithm, name in TITLES.items()}
 first = next(iter(trainings))
 with above:
+    how = captions.how(trainings[first], current.named_convention(params.HOME_PAGE))
+    toolbar.caption(
+        current, how, part="nine tenths of " if train is not current.corpus and held else ""
+    )
+    if (
+        held
+        and current.corpus.text
+        and against != "tenth"
+        and samples.overlap(current.name, against)
+    ):
+        note("These two texts overlap, so the “held-out” figures are not for unseen text.")
     if held is None:
         aside("This corpus is too small to split, so the curves are for its training text alone.")
     sizes = log_sizes(cached.run(trainings[first]).sizes)
@@ -71,6 +87,11 @@ with stage:
     size = sizes[
         mount.play(SizeReel(sizes, results, identity), current.text, start=len(sizes) // 2)
     ]
+with handicaps:
+    for each in alphabet_handicaps([run for run, _ in results.values()], size):
+        aside(verdicts.handicap(each))
+    if current.has_ratio_handicap:
+        aside(verdicts.RATIO_HANDICAP)
 name = TITLES[widgets.switch("Look closer at", params.CLOSER, TITLES)]
 name = name if name in results else first  # until the chosen one is ready
 _, points = results[name]
@@ -84,6 +105,8 @@ def ladder() -> None:
         ids = tokenizer.encode(current.text[:OWN_TEXT])
         rows.append([f"{rung:,}", str(len(ids)), Chips.of(tokenizer).text(ids)])
     draw(table(["Vocabulary size", "Tokens", "How it is cut"], rows))
+    if len(current.text) > OWN_TEXT:
+        aside(f"Only the first {OWN_TEXT} characters of your text are cut here.")
 
 
 def optimum() -> None:
@@ -136,11 +159,27 @@ def costs() -> None:
     }
     draw(figures(totals.items()))
     x = [p.size for p in points]
-    tables.chart(size_charts.costs(x, each, sizes[-1]), "Work per byte of text")
-    st.latex(
-        rf"\text{{parameters}} = {'' if tied else '2'}Vd \qquad \text{{attention}} ="
-        r" \frac{4Lnd}{b} \qquad \text{output} = \frac{2Vd}{b}"
+    found = cheapest(x, each)
+    edge = (
+        " That is the end of the range, so the true minimum may lie beyond it."
+        if found.is_at_edge
+        else ""
     )
+    finding(
+        f"With {name}'s tokens, this model does the least work per byte of text at a vocabulary of"
+        f" {found.size:,}: {found.total / 1e6:,.1f} million operations.{edge}"
+    )
+    if (entry := Entry(name, 0, point.fairest.lost)).lost_text:
+        note(f"{name} loses {verdicts.percent(entry.lost)} of this text, so it only looks cheap.")
+    tables.chart(size_charts.costs(x, each, sizes[-1]), "Work per byte of text")
+    with st.container(horizontal=True, gap="medium"):
+        for formula in (
+            rf"\text{{parameters}} = {'' if tied else '2'}Vd",
+            r"\text{layers} = \frac{24Ld^2}{b}",
+            r"\text{attention} = \frac{4Lnd}{b}",
+            r"\text{output} = \frac{2Vd}{b}",
+        ):
+            st.latex(formula, width="content")
     aside(
         "V is the vocabulary size, and b the measured bytes per token. Attention is counted for a"
         " full context."
@@ -154,9 +193,10 @@ def ranks() -> None:
     chips = Chips.of(cached.sized(trainings[name], point.size))
     ranked = by_frequency(cached.usage(trainings[name], point.size))
     finding(
-        f"At {point.size:,} tokens, the commonest {ranked.top:,} make up {ranked.top_share:.0%} of"
-        f" the training text, while {plural(ranked.rare, 'token')} occur under {RARE} times or"
-        " never."
+        f"At a vocabulary of {point.size:,}, the commonest {plural(ranked.top, 'token')}"
+        f" {'makes' if ranked.top == 1 else 'make'} up {verdicts.percent(ranked.top_share)} of the"
+        " training text's tokens. ",
+        verdicts.rare_tokens(point.train.rare),
     )
     tables.chart(size_charts.ranks(ranked, chips), "Rank against frequency")
     tables.download(
@@ -170,23 +210,31 @@ def ranks() -> None:
 
 
 def numbers() -> None:
+    def rounded(value: float | None) -> float | None:
+        return None if value is None else round(value, 4)
+
     rows = [(name, point) for name, (_, points) in results.items() for point in points]
     columns: dict[str, list[object]] = {
         "Algorithm": [name for name, _ in rows],
         "Size": [p.size for _, p in rows],
     }
     for title, (_, value) in size_charts.CURVES.items():
-        columns[f"{title}, training"] = [round(value(p.train), 4) for _, p in rows]
-        columns[f"{title}, held out"] = [
-            p.held_out and round(value(p.held_out), 4) for _, p in rows
-        ]
-    tables.show("vocabulary-sizes", columns | {"Bits per byte": [p.bits_per_byte for _, p in rows]})
+        columns[f"{title}, training"] = [rounded(value(p.train)) for _, p in rows]
+        columns[f"{title}, held out"] = [p.held_out and rounded(value(p.held_out)) for _, p in rows]
+    tables.show(
+        "vocabulary-sizes",
+        columns
+        | {
+            "Bits per byte": [p.bits_per_byte for _, p in rows],
+            "Share of the text lost": [rounded(p.fairest.lost) for _, p in rows],
+        },
+    )
 
 
 widgets.tabs(
     params.VOCABULARY_TAB,
     {
-        "ladder": ("Your text at six sizes", ladder),
+        "ladder": ("Your text at several sizes", ladder),
         "better": ("Is bigger better?", optimum),
         "cost": ("What it costs a model", costs),
         "ranks": ("How often tokens occur", ranks),

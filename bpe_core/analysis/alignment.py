@@ -64,8 +64,9 @@ def align(rows: Sequence[Sequence[Token]], text: str) -> list[Column]:
     for spans in zip(*spans_by_row, strict=True):
         cuts = [row[span.start : span.stop] for row, span in zip(places, spans, strict=True)]
         agreed = all(set(cut) == set(cuts[0]) for cut in cuts)
+        is_as_many = len(set(map(len, spans))) == 1  # a token that is only a space adds no cut
         if any(spans):
-            columns.append(Column(list(spans), agreed))
+            columns.append(Column(list(spans), agreed and is_as_many))
     return columns
 
 

@@ -14,6 +14,7 @@ from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import one_time_limit
 
+COMMON_WORDS = 2_000  # that are searched for disagreements
 LONG_PIECE = 12  # bytes; longer pieces are counted with these
 
 
@@ -90,5 +91,5 @@ def compare(
         ],
         [[p for p in own if sum(p in other for other in pieces) == 1] for own in pieces],
         [Counter(min(len(piece), LONG_PIECE) for piece in own) for own in pieces],
-        disputed(tokenizers, dict(letter_words(train).most_common(2_000)), 8),
+        disputed(tokenizers, dict(letter_words(train).most_common(COMMON_WORDS)), 8),
     )

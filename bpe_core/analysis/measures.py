@@ -11,13 +11,14 @@ import regex
 from bpe_core.base.cuts import Cuts
 from bpe_core.base.layout import Ints
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.text.alphabet import Alphabet
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
+LINES_TRIED = 300  # for round trips
 RARE = 5  # a token that is used less often than this is rare
-MOST_UNKNOWN = 0.05  # with a larger share of unknown tokens, a text only looks short
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,8 @@ class Measures:
     whole_words: float  # shares, from 0 to 1
     unknown: float
     used: float
-    rare: float
-
-    @property
-    def is_fair(self) -> bool:
-        """Can its length be compared with another's?"""
-        return self.unknown <= MOST_UNKNOWN
+    rare: float | None  # of the learned tokens, if there are any
+    lost: float
 
 
 class Tally:
@@ -46,17 +43,27 @@ class Tally:
         self.is_wordlike = np.array([any(map(str.isalnum, word)) for word in self.words], bool)
         parts = corpus.parts.items()
         self.spaced_words = sum(len(part.split()) * count for part, count in parts)
-        self.specials = sum(
-            n for part, n in parts for _, is_one in pipeline.segments(part) if is_one
+        segments = [(*segment, n) for part, n in parts for segment in pipeline.segments(part)]
+        self.specials = sum(n for _, is_special, n in segments if is_special)
+        self.ink = sum(
+            _ink(text.encode()) * n for text, is_special, n in segments if not is_special
         )
 
     def cut(self, tokenizer: WordTokenizer) -> Cuts:
         return Cuts.of([tokenizer.cut(word) for word in self.words])
 
-    def measure(self, cuts: Cuts, size: int, unknown: int) -> Measures:
+    def lost(self, tokenizer: WordTokenizer, cuts: Cuts) -> float:
+        """`lost_share` of the whole corpus. It is the same at every vocabulary size."""
+        kept = np.array([_kept(token) for token in tokenizer.tokens])
+        in_tokens = int(cuts.usage(self.counts, tokenizer.vocab_size) @ kept)
+        return max(0.0, 1 - in_tokens / self.ink) if self.ink else 0.0
+
+    def measure(self, cuts: Cuts, size: int, alphabet: Alphabet, lost: float) -> Measures:
+        unknown = alphabet.unknown
         usage = cuts.usage(self.counts, size)
         tokens = int(usage.sum()) + self.specials
         whole = (cuts.lengths == 1) & (cuts.ids[np.cumsum(cuts.lengths) - 1] != unknown)
+        learned = usage[alphabet.size : size - len(alphabet.pipeline.specials)]
         return Measures(
             tokens,
             ratio(self.corpus.size, tokens),
@@ -64,7 +71,8 @@ class Tally:
             ratio(self.counts[whole & self.is_wordlike].sum(), self.counts[self.is_wordlike].sum()),
             ratio(usage[unknown] if unknown >= 0 else 0, tokens),
             float(np.mean(usage > 0)),
-            float(np.mean(usage < RARE)),
+            float(np.mean(learned < RARE)) if len(learned) else None,
+            lost,
         )
 
 
@@ -80,7 +88,28 @@ def usage(tokenizer: WordTokenizer, words: Mapping[str, int]) -> Ints:
 
 def measure(tokenizer: WordTokenizer, corpus: Corpus) -> Measures:
     tally = Tally(corpus, tokenizer.pipeline)
-    return tally.measure(tally.cut(tokenizer), tokenizer.vocab_size, tokenizer.alphabet.unknown)
+    cuts = tally.cut(tokenizer)
+    return tally.measure(
+        cuts, tokenizer.vocab_size, tokenizer.alphabet, tally.lost(tokenizer, cuts)
+    )
+
+
+def _ink(content: bytes) -> int:
+    """Bytes, less whitespace, which many tokenizers drop on purpose."""
+    return len(
+        "".join(content.decode(errors="surrogateescape").split()).encode(errors="surrogateescape")
+    )
+
+
+def _kept(token: Token) -> int:
+    return 0 if token.kind == "unknown" else _ink(token.content)
+
+
+def lost_share(tokenizer: Tokenizer, text: str, ids: Iterable[int]) -> float:
+    """The share of the text's bytes that no token holds. One [UNK] can swallow a whole line."""
+    kept = sum(_kept(tokenizer.tokens[id]) * times for id, times in Counter(ids).items())
+    whole = _ink(text.encode())
+    return max(0.0, 1 - kept / whole) if whole else 0.0
 
 
 def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:
@@ -88,7 +117,7 @@ def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:
 
 
 @one_time_limit()
-def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, most: int = 300) -> float:
+def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, most: int = LINES_TRIED) -> float:
     """The share of the first lines (or words of a table) that decode to exactly themselves."""
     lines = [line[:2000] for part in corpus.parts for line in part.split("\n") if line.strip()]
     exact = [tokenizer.decode(tokenizer.encode(line)) == line for line in lines[:most]]
@@ -113,13 +142,21 @@ class TextTotals(NamedTuple):
     tokens: int
     characters: int
     bytes: int
+    words: int  # between spaces
     per_word: float
     unknown: int
 
 
 def text_totals(tokenizer: Tokenizer, text: str, ids: Sequence[int]) -> TextTotals:
-    per_word = ratio(len(ids), len(text.split()))
-    return TextTotals(len(ids), len(text), len(text.encode()), per_word, unknowns(tokenizer, ids))
+    words = len(text.split())
+    return TextTotals(
+        len(ids),
+        len(text),
+        len(text.encode()),
+        words,
+        ratio(len(ids), words),
+        unknowns(tokenizer, ids),
+    )
 
 
 def whole_words(text: str) -> list[str]:

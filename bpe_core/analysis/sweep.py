@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,12 +54,13 @@ def sweep(
     if test and len(tallies) == 2 and train.text and test.text:
         bigrams = [Bigrams(tally, run.pipeline) for tally in tallies]
         repairs = repair_bits(smallest, tallies[1])  # the smallest vocabulary loses the most
+    lost = [t.lost(smallest, each) for t, each in zip(tallies, cut(sizes[0]), strict=True)]
     points = []
     for size in sizes:
         cuts = cut(size)
         measures = [
-            t.measure(c, size, smallest.alphabet.unknown)
-            for t, c in zip(tallies, cuts, strict=True)
+            tally.measure(each, size, smallest.alphabet, share)
+            for tally, each, share in zip(tallies, cuts, lost, strict=True)
         ]
         bits = None
         if test and bigrams:
@@ -74,18 +76,30 @@ class Cost:
     parameters: int
     memory: int  # bytes, at 16 bits a parameter
     context_bytes: float
-    attention: float  # floating-point operations per byte of text
+    layers: float  # floating-point operations per byte of text
+    attention: float
     output: float
+    total: float
 
 
 def cost(
     size: int, bytes_per_token: float, *, width: int, layers: int, context: int, tied: bool
 ) -> Cost:
     parameters = size * width * (1 if tied else 2)
+    per_token = 24 * layers * width**2, 4 * layers * context * width, 2 * size * width
+    dense, attention, output = (operations / bytes_per_token for operations in per_token)
+    total = dense + attention + output
     return Cost(
-        parameters,
-        2 * parameters,
-        context * bytes_per_token,
-        4 * layers * context * width / bytes_per_token,
-        2 * size * width / bytes_per_token,
+        parameters, 2 * parameters, context * bytes_per_token, dense, attention, output, total
     )
+
+
+class Cheapest(NamedTuple):
+    size: int
+    total: float
+    is_at_edge: bool  # of the sizes that were measured
+
+
+def cheapest(sizes: Sequence[int], costs: Sequence[Cost]) -> Cheapest:
+    total, size = min(zip((each.total for each in costs), sizes, strict=True))
+    return Cheapest(size, total, size in (sizes[0], sizes[-1]))

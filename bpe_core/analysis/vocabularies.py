@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from bpe_core.analysis.measures import RARE
 from bpe_core.base.layout import Ints
 from bpe_core.text.token import Token
 
@@ -35,10 +34,31 @@ def script_shares(tokens: Sequence[Token]) -> dict[str, float]:
     return {name: n / len(tokens) for name, n in Counter(map(script, tokens)).most_common()}
 
 
+def _unspelled(query: str) -> Token:
+    """A query may copy what a chip or a file shows: `##ing`, `Ġthe`, `␣the`, `est</w>`."""
+    bare = (
+        query.removeprefix("##")
+        .removesuffix("</w>")
+        .translate(str.maketrans("␣▁Ġ↵Ċ⇥", "   \n\n\t"))
+    )
+    return Token(bare.encode().lower(), query.startswith("##"), query.endswith("</w>"))
+
+
 def search(tokens: Sequence[Token], query: str) -> list[int]:
     """The token with this id, if it is a number, then those that hold this text, shortest first."""
-    wanted = query.encode().lower()
-    found = [id for id, token in enumerate(tokens) if wanted in token.content.lower()]
+    typed, meant = query.encode().lower(), _unspelled(query)
+
+    def matches(token: Token) -> bool:
+        content = token.content.lower()
+        if typed in content:
+            return True
+        has_start = (
+            token.continues and content.startswith(meant.content) if meant.continues else True
+        )
+        has_end = token.ends and content.endswith(meant.content) if meant.ends else True
+        return has_start and has_end and meant.content in content
+
+    found = [id for id, token in enumerate(tokens) if matches(token)]
     if query:
         found.sort(key=lambda id: len(tokens[id].content))
     is_id = regex.fullmatch("[0-9]{1,9}", query) and int(query) < len(tokens)
@@ -50,11 +70,10 @@ class Ranked(NamedTuple):
     counts: list[int]
     top: int  # a hundredth of the vocabulary
     top_share: float  # of the text
-    rare: int
 
 
 def by_frequency(usage: Ints) -> Ranked:
     ids = np.argsort(-usage, kind="stable")[: np.count_nonzero(usage)]
     top = max(len(usage) // 100, 1)
     top_share = float(usage[ids[:top]].sum() / usage.sum())
-    return Ranked(ids.tolist(), usage[ids].tolist(), top, top_share, int((usage < RARE).sum()))
+    return Ranked(ids.tolist(), usage[ids].tolist(), top, top_share)

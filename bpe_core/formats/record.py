@@ -14,6 +14,7 @@ from bpe_core.text.token import BYTE_OF, Token, printable
 
 VERSION = 1
 KEY = "bpe_lab"
+LAB_FORMAT = "BPE Lab tokenizer"
 _FLAGS = {
     "t": Token(b""),
     "c": Token(b"", continues=True),
@@ -29,7 +30,7 @@ def tokenizer_json(tokenizer: Saved) -> str:
 
 def lab_json(tokenizer: Saved) -> str:
     # Libraries refuse an unknown key at the top, so none can misread this file.
-    return _sealed({"format": "BPE Lab tokenizer", "model": {}}, tokenizer)
+    return _sealed({"format": LAB_FORMAT, "model": {}}, tokenizer)
 
 
 def _sealed(file: Json, tokenizer: Saved) -> str:

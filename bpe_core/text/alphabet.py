@@ -74,6 +74,12 @@ class Alphabet:
             else:
                 self.plain[units[0]] = id
 
+    @property
+    def size(self) -> int:
+        """In a vocabulary that was trained here, the alphabet has the first ids."""
+        tables = self.fallback, self.plain, self.continuing, self.ending
+        return 1 + max(self.unknown, self.end, *(id for table in tables for id in table.values()))
+
     def symbols(self, word: str) -> list[int]:
         """`low` is l, o, w, </w> under one pipeline, and l, ##o, ##w under another."""
         units = word.encode() if self.pipeline.alphabet == "bytes" else word

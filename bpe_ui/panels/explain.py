@@ -13,6 +13,8 @@ from bpe_ui.render.chips import Chips
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
 
+OFFERED = 200  # words in the menu
+
 # An algorithm that is missing here still shows its cut, with no working.
 Working = Callable[[Any, str], None]
 WHY: dict[str, Working] = {"BPE": bpe.why, "WordPiece": wordpiece.why, "Unigram": unigram.why}
@@ -23,10 +25,19 @@ VARY: dict[str, Working] = {"BPE": bpe.vary, "Unigram": unigram.vary}
 def choose_word(tokenizer: WordTokenizer, text: str) -> str:
     """One of the text's words, as the pipeline splits them; at first, the one cut the most."""
     pipeline, chips = tokenizer.pipeline, Chips.of(tokenizer)
-    parts = (part for part, is_special in pipeline.segments(text[:2000]) if not is_special)
-    words = list(dict.fromkeys(word for part in parts for word in pipeline.words(part)))[:200]
+    parts = (part for part, is_special in pipeline.segments(text) if not is_special)
+    words = list(dict.fromkeys(word for part in parts for word in pipeline.words(part)))
     if not words:
         raise InputError("There is no word to explain. Type some text above.")
+    if len(words) > OFFERED:
+        label = (
+            f"Your text has {len(words):,} different words, and the menu holds {OFFERED}. Find one"
+        )
+        query = widgets.line(label, params.FIND, live=True, icon=":material/search:")
+        words = [word for word in words if query.strip().lower() in word.lower()]
+        words = sorted(words, key=len)[:OFFERED] if query else words[:OFFERED]
+        if not words:
+            raise InputError("No word of your text holds that. Try a shorter part of it.")
     hardest = max(
         words,
         key=lambda word: (

@@ -111,7 +111,7 @@ def stage_table(chips: Chips, text: str, stages: Stages) -> Markup:
         ["2. Normalised", as_text(stages.normalised)],
         ["3. Split", h("div.chips", words.row(range(len(words.tokens))), _more(stages.words))],
         ["4. Symbols", as_chips(stages.symbols)],
-        ["5. Merged", as_chips(stages.ids)],
+        ["5. Tokens", as_chips(stages.ids)],
         ["6. Ids", h("span.raw", " ".join(map(str, stages.ids[:GLIMPSE])), _more(stages.ids))],
         ["7. Decoded", as_text(stages.decoded)],
     ]
@@ -123,7 +123,8 @@ def totals(counted: TextTotals) -> Markup:
         "Tokens": f"{counted.tokens:,}",
         "Characters": f"{counted.characters:,}",
         "Bytes": f"{counted.bytes:,}",
-        "Per word": f"{counted.per_word:.2f}",
+        "Words": f"{counted.words:,}",
+        "Tokens per word": f"{counted.per_word:.2f}" if counted.words else "–",
         "Unknown": f"{counted.unknown:,}",
     }
     return figures(shown.items())
@@ -148,7 +149,7 @@ def extremes(text: str, known: Collection[str] | None, tokens: int) -> Markup:
         )
     )
     return joined(
-        h("p.aside", h("b", f"As whole words: {len(words):,}"), unknown),
+        h("p.aside", h("b", f"As whole words and punctuation marks: {len(words):,}"), unknown),
         h("div.chips", word_chips.row(range(len(drawn)), drawn), _more(words, 60)),
         h(
             "p.aside.spaced",

@@ -70,7 +70,7 @@ SCORE = Choice("score", SHARED, "WordPiece's score", SCORES)
 
 ALGORITHM = Choice("algorithm", SHARED, "The current tokenizer", [*ALGORITHMS, "file"], HOME_PAGE)
 VOCAB = Number("vocab", SHARED, "Its vocabulary size", high=MAX_VOCAB_SIZE)
-TEXT = Text("text", SHARED, "The visitor's text", None, is_typed=True)
+TEXT = Text("text", SHARED, "The visitor's text", None, is_typed=True, resets=("ids",))
 
 # Parts that several pages have.
 
@@ -78,6 +78,7 @@ STEP = Number("step", PLAYER_PAGES, "The player's step; on `/vocabulary`, which 
 GUESS = Switch("guess", PLAYER_PAGES, "Hide the answer until a pair is picked")
 PRESENT = Switch("present", PLAYER_PAGES, "Fill the screen with the player")
 WORD = Text("word", (*WORD_PAGES, "compare"), "The word that is explained", None, is_typed=True)
+FIND = Text("find", WORD_PAGES, "A search among the words of a long text", is_typed=True)
 POSITION = Number("position", WORD_PAGES, "The position in Unigram's lattice")
 BEST = Number("best", WORD_PAGES, "How many of the best segmentations are listed", 5, 1, 30)
 DROPOUT = Number("dropout", WORD_PAGES, "BPE-dropout's probability, in per cent", 10, 0, 100)
@@ -153,6 +154,7 @@ _ON = ("models",)
 _FIRST_MODELS = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
 MODELS_TAB = _tabs(*_ON, "history cards why tree browse")
 MODELS = Text("model", _ON, "Hub names, with commas between", _FIRST_MODELS)
+TEMPLATE = Switch("template", _ON, "Add the tokens that each model puts round a text")
 INSPECT = Choice("inspect", _ON, "Which of them the tabs show")
 
 _ON = ("learn",)

@@ -26,6 +26,7 @@ class Settings:
     name: str
     sample: Sample
     corpus: Corpus
+    is_comparing: bool = False  # several algorithms, so the defaults must be fair to all
 
     @property
     def text(self) -> str:
@@ -58,7 +59,10 @@ class Settings:
         base = self.named_convention(algorithm)
         boundary = self.preset.get("boundary", base.pipeline.boundary)
         marker = self.preset.get("marker", base.pipeline.end_marker)
-        return replace(base, pipeline=replace(base.pipeline, boundary=boundary, end_marker=marker))
+        pipeline = replace(base.pipeline, boundary=boundary, end_marker=marker)
+        if self.is_comparing and not self.preset and visits.raw(params.CONVENTION) is None:
+            pipeline = replace(pipeline, alphabet="characters")  # WordPiece needs every byte twice
+        return replace(base, pipeline=pipeline)
 
     def convention(self, algorithm: str = params.HOME_PAGE) -> Convention:
         base = self.defaults(algorithm)
@@ -87,8 +91,13 @@ class Settings:
     @property
     def score(self) -> str:
         """On real text the teaching ratio learns junk, and would rig comparisons."""
+        usual = "frequency" if self.is_comparing else "likelihood"
         is_lesson = visits.visit().page in params.STEP_PAGES or self.corpus.stored < SMALL
-        return visits.choice(params.SCORE, "ratio" if is_lesson else "likelihood")
+        return visits.choice(params.SCORE, "ratio" if is_lesson else usual)
+
+    @property
+    def has_ratio_handicap(self) -> bool:
+        return self.score == "ratio" and self.corpus.stored >= SMALL
 
     @property
     def picks(self) -> Mapping[int, Pair] | None:

@@ -1,6 +1,7 @@
 """The row at the top of a page: its question, the corpus, the settings and sharing."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import streamlit as st
 
@@ -47,12 +48,13 @@ def show(
     *,
     unused: Collection[str] = (),
     with_caption: bool = True,
+    is_comparing: bool = False,
 ) -> Settings:
     """`corpus` is the sample to open on, and `algorithm` is the one whose settings are shown.
 
     A page that draws some other training leaves the caption out, and calls `caption` itself.
     """
-    current = current_settings(corpus)
+    current = replace(current_settings(corpus), is_comparing=is_comparing)
     groups: dict[str, dict[str, str]] = {}
     for name, sample in SAMPLES.items():
         groups.setdefault(sample.group, {})[name] = sample.label
@@ -70,10 +72,10 @@ def show(
     return current
 
 
-def caption(current: Settings, how: str, *, part: str = "") -> None:
+def caption(current: Settings, how: str, *, part: str = "", lead: str = "") -> None:
     """What was trained on. A sample's note holds only for its own settings, on BPE's page."""
     sample, is_own = current.sample, current.name == "custom"
-    trained = f"Trained on {part}{'it' if is_own else sample.title}, {how}."
+    trained = f"{lead}Trained on {part}{'it' if is_own else sample.title}, {how}."
     if is_own:
         said = [captions.reading(current.corpus), *current.corpus.notes[:6], trained]
         return draw(h("p.about", " ".join(said)))

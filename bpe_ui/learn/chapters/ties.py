@@ -63,7 +63,8 @@ def _rules() -> Explanation:
             "BPE does not say which pair wins, so each program has its own **tie rule**.",
             "The paper's code takes the pair that is seen first, reading from the top. **CS336**, a"
             " Stanford University course on language models, takes the “greatest” pair. That is"
-            " not about counts: it is the last in A to Z order. Compare the left tokens, and if they are"
+            " not about counts: it is the last in A to Z order. Compare the left tokens, and if"
+            " they are"
             " equal, the right ones. Of"
             " `e`, `s` and `t`, the last is `t`. Both rules are correct BPE.",
         ),

@@ -36,6 +36,8 @@ def frequencies(tokenizer: WordTokenizer, drawn: Sequence[tuple[Iterable[int], i
         for ids, n in cuts[:12]
     )
     draw(table(["Times", "Share", "Segmentation"], rows))
+    if len(cuts) > 12:
+        aside("The 12 commonest are shown, and the download has all.")
     labels = [" ".join(map(chips.label, ids)) for ids, _ in cuts]
     tables.download("segmentations", {"Segmentation": labels, "Times": [n for _, n in cuts]})
 

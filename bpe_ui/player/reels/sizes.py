@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from bpe_core.analysis.measures import MOST_UNKNOWN, RARE
+from bpe_core.analysis.findings import Entry
+from bpe_core.analysis.measures import lost_share
 from bpe_core.analysis.sweep import Point, nearest
 from bpe_core.base.run import Run
 from bpe_ui.player.reel import Frame, Reel
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, joined, plural
+from bpe_ui.render.prose import verdicts
 from bpe_ui.render.prose.labels import TEXT_TITLE
 from bpe_ui.render.results import size_charts
 
@@ -32,35 +34,39 @@ class SizeReel(Reel):
         for step in steps:
             point = nearest(points, self.sizes[step])
             said = (
-                f"With {point.size:,} tokens, {name} packs {point.train.bytes_per_token:.2f} bytes"
+                f"With a vocabulary of {point.size:,}, {name} packs"
+                f" {point.train.bytes_per_token:.2f} bytes"
                 " of its training text into a token"
             )
             if held := point.held_out:
                 said += (
                     f", and {held.bytes_per_token:.2f} of held-out text, which it has never seen"
                 )
-            said += f". {point.train.rare:.0%} of its tokens occur under {RARE} times in training."
+            said += f". {verdicts.rare_tokens(point.train.rare)}"
             for other, (_, theirs) in self.results.items():
-                near = nearest(theirs, self.sizes[step])
-                if (lost := near.fairest.unknown) > MOST_UNKNOWN:
-                    said += f" {lost:.0%} of {other}'s tokens are unknown, which only looks short."
+                if (entry := Entry(other, 0, theirs[0].fairest.lost)).lost_text:
+                    said += f" {other}{verdicts.LOST_MARK} loses {verdicts.percent(entry.lost)}"
+                    said += " of the measured text."
             yield Frame(joined(said), cursor=self.sizes[step])
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         for step in steps:
-            rows = []
+            rows, has_loss = [], False
             for name, (run, _) in self.results.items():
                 tokenizer = run.sized(size := run.nearest(self.sizes[step]))
                 ids = tokenizer.encode(text)
                 at = "" if size == self.sizes[step] else f" at {size:,}"
+                entry = Entry(name, len(ids), lost_share(tokenizer, text, ids))
+                length = verdicts.marked(plural(len(ids), "token"), entry)
+                has_loss |= entry.lost_text
                 rows.append(
                     h(
                         "div.line",
-                        h("span.total", h("b", name), at, " ", plural(len(ids), "token")),
+                        h("span.total", h("b", name), at, " ", length),
                         Chips.of(tokenizer).text(ids),
                     )
                 )
-            yield joined(rows)
+            yield joined(rows, h("p.key", verdicts.LOST_KEY) if has_loss else None)
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
         series = {name: points for name, (_, points) in self.results.items()}

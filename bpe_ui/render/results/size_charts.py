@@ -5,20 +5,22 @@ from collections.abc import Callable, Mapping, Sequence
 
 import plotly.graph_objects as go
 
+from bpe_core.analysis.findings import Entry
 from bpe_core.analysis.measures import Measures
-from bpe_core.analysis.sweep import Cost, Point, best
+from bpe_core.analysis.sweep import Cost, Point, best, cheapest
 from bpe_core.analysis.vocabularies import Ranked
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
+from bpe_ui.render.prose import verdicts
 
 Sweeps = Mapping[str, Sequence[Point]]  # by algorithm
 
 REAL_SIZES = {"Llama 2": 32_000, "GPT-2": 50_257, "Llama 3": 128_000}
-CURVES: dict[str, tuple[str, Callable[[Measures], float]]] = {
+CURVES: dict[str, tuple[str, Callable[[Measures], float | None]]] = {
     "Bytes per token": ("", lambda measures: measures.bytes_per_token),
     "Tokens per word": ("", lambda measures: measures.tokens_per_word),
     "Words kept whole": (".0%", lambda measures: measures.whole_words),
-    "Rare or unused tokens": (".0%", lambda measures: measures.rare),
+    "Learned tokens that are rare": (".0%", lambda measures: measures.rare),
 }
 
 
@@ -56,7 +58,8 @@ def _measure(title: str, sweeps: Sweeps, largest: int) -> tuple[str, go.Figure]:
     chart = size_chart(title, largest, yaxis_tickformat=form, showlegend=True)
     for series, (name, points) in enumerate(sweeps.items()):
         x = [point.size for point in points]
-        charts.line(chart, x, [value(point.fairest) for point in points], name, series)
+        label = verdicts.marked(name, Entry(name, 0, points[0].fairest.lost))
+        charts.line(chart, x, [value(point.fairest) for point in points], label, series)
         if has_held_out:
             y = [value(point.train) for point in points]
             charts.line(chart, x, y, f"{name}, training", series, dash="dot", showlegend=False)
@@ -75,8 +78,12 @@ def _bits(sweeps: Sweeps, largest: int) -> go.Figure:
 
 def costs(sizes: Sequence[int], each: Sequence[Cost], largest: int) -> go.Figure:
     chart = size_chart("Operations per byte of text", largest, height=320)
-    charts.line(chart, sizes, [cost.attention for cost in each], "Attention")
-    charts.line(chart, sizes, [cost.output for cost in each], "Output layer", 1)
+    charts.line(chart, sizes, [cost.total for cost in each], "Total")
+    charts.line(chart, sizes, [cost.layers for cost in each], "Layers", 1)
+    charts.line(chart, sizes, [cost.attention for cost in each], "Attention", 2)
+    charts.line(chart, sizes, [cost.output for cost in each], "Output layer", 3)
+    lowest = cheapest(sizes, each)
+    charts.mark(chart, lowest.size, lowest.total, "cheapest")
     return chart
 
 

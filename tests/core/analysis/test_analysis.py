@@ -14,7 +14,7 @@ from bpe_core.analysis.comparison import compare
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.analysis.measures import Tally, measure
 from bpe_core.analysis.round_trip import changes, read_ids, stages
-from bpe_core.analysis.sweep import cost, log_sizes, sweep
+from bpe_core.analysis.sweep import cheapest, cost, log_sizes, sweep
 from bpe_core.analysis.vocabularies import script_shares, search
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.token import UNKNOWN, Token
@@ -31,7 +31,7 @@ def test_measures():
     tokenizer = train_bpe("ab ab c", 1).tokenizer()  # [UNK] a b c ab
     # ab ×5 | ab c | [UNK]: 8 tokens, 20 bytes, 7 words, of which 5 are whole
     got = measure(tokenizer, Corpus("ab ab ab ab ab abc x"))
-    assert astuple(got) == pytest.approx((8, 20 / 8, 8 / 7, 5 / 7, 1 / 8, 3 / 5, 4 / 5))
+    assert astuple(got) == pytest.approx((8, 20 / 8, 8 / 7, 5 / 7, 1 / 8, 3 / 5, 0, 1 / 14))
 
 
 def test_held_out_is_a_fixed_tenth(prose):
@@ -115,8 +115,10 @@ def test_cost():
         20_000,
         40_000,
         400,
+        1200,
         2000,
         5000,
+        8200,
     )
     assert cost(50_257, 4, width=768, layers=12, context=1024, tied=True).parameters == 38_597_376
 
@@ -205,3 +207,31 @@ def test_the_parallel_text_and_morphemes_are_large_enough():
     scripts = {next(iter(script_shares(tokens(*"".join(column))))) for column in table.values()}
     assert len(table) >= 12 and len(scripts) >= 7 and len(table["English"]) >= 40
     assert len(set(samples.morphemes())) >= 150
+
+
+def test_a_space_that_is_a_token_of_its_own_is_a_difference():
+    [column] = align([tokens(" g"), tokens(" ", "g")], " g")
+    assert not column.agreed
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("##ing", [0]), ("Ġthe", [2]), ("␣the", [2]), ("▁THE", [2]), ("g</w>", [4]), ("␣", [2, 5])],
+)
+def test_a_search_may_copy_what_a_chip_shows(query, found):
+    vocabulary = [
+        Token(b"ing", continues=True),
+        *tokens("ing", " the", "the"),
+        Token(b"ing", ends=True),
+        *tokens("a␣b"),
+    ]
+    assert search(vocabulary, query) == found
+
+
+def test_the_cheapest_size():
+    sizes, packing = [100, 1_000, 100_000], [1, 3, 4]
+    costs = [
+        cost(v, b, width=10, layers=2, context=100, tied=True)
+        for v, b in zip(sizes, packing, strict=True)
+    ]
+    assert cheapest(sizes, costs) == (1_000, pytest.approx((4_800 + 8_000 + 20_000) / 3), False)
