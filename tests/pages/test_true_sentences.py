@@ -89,6 +89,12 @@ MANY_WORDS = " ".join(f"w{n}x" for n in range(300))
             "Words2Tokens per word1.50",
             "As whole words:",
         ),
+        (
+            "unigram",
+            {"corpus": "story", "boundary": "end", "marker": "_"},
+            "in SentencePiece.",
+            "marker",
+        ),
         ("wordpiece", {"corpus": "sennrich-figure-1"}, "Figure 1", "What if"),
     ],
 )

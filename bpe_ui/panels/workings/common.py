@@ -7,7 +7,7 @@ import streamlit as st
 from bpe_core import InputError
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_ui.elements import tables
-from bpe_ui.elements.messages import draw, finding
+from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural, table
 from bpe_ui.session import params

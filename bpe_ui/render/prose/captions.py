@@ -3,9 +3,11 @@
 from dataclasses import fields, replace
 
 from bpe_core import Pipeline
+from bpe_core.base.algorithm import Algorithm
 from bpe_core.base.run import Training
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.pipeline import END_MARKED
 from bpe_core.training import ALGORITHMS
 from bpe_ui.render.markup import listed, plural
 from bpe_ui.render.prose.labels import LABELS
@@ -19,9 +21,17 @@ _CHANGES = {
 }
 
 
-def _values(convention: Convention) -> dict[str, object]:
-    values = {each.name: getattr(convention.pipeline, each.name) for each in fields(Pipeline)}
-    return values | {"ties": convention.ties, "min": convention.min_count}
+def _values(convention: Convention, row: Algorithm) -> dict[str, object]:
+    """The settings as this algorithm really uses them."""
+    pipeline = convention.pipeline
+    if row.for_end_marker and pipeline.boundary in END_MARKED:
+        pipeline = replace(pipeline, boundary=row.for_end_marker)
+    values = {each.name: getattr(pipeline, each.name) for each in fields(Pipeline)}
+    values |= {"ties": convention.ties, "min": convention.min_count}
+    values["fallback"] = values.pop("byte_fallback")
+    if pipeline.boundary not in END_MARKED:
+        del values["end_marker"]
+    return {name: value for name, value in values.items() if name not in row.ignores}
 
 
 def _change(name: str, value: object) -> str:
@@ -29,7 +39,7 @@ def _change(name: str, value: object) -> str:
         return f"the {_CHANGES[name]} “{LABELS[name][str(value)]}”"
     return {
         "digits": "each digit apart",
-        "byte_fallback": "byte fallback",
+        "fallback": "byte fallback",
         "end_marker": f"the end marker {value}",
         "specials": "special tokens",
         "min": f"a minimum count of {value}",
@@ -38,11 +48,12 @@ def _change(name: str, value: object) -> str:
 
 def how(training: Training, named: Convention | None = None) -> str:
     """`following GPT-2, but with each digit apart`. It starts from the nearest convention."""
-    row, used = ALGORITHMS[training.algorithm], _values(training.convention)
+    row = ALGORITHMS[training.algorithm]
+    used = _values(training.convention, row)
 
     def changes(base: Convention) -> list[str]:
-        usual = _values(base)
-        said = (_change(n, v) for n, v in used.items() if v != usual[n] and n not in row.ignores)
+        usual = _values(base, row)
+        said = (_change(n, v) for n, v in used.items() if v != usual.get(n, v))
         return [*filter(None, said)]
 
     own = [replace(row.usual, equals=row.about.usual_split)] if row.about.usual_split else []
