@@ -6,7 +6,7 @@ import streamlit as st
 
 from bpe_core.analysis.comparison import COMMON_WORDS, common_sizes, compare
 from bpe_core.analysis.findings import Contest, Entry, alphabet_handicaps
-from bpe_core.analysis.measures import LINES_TRIED
+from bpe_core.analysis.measures import LONGEST_LINE, lines_tried
 from bpe_core.base.run import Training
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.training import ALGORITHMS
@@ -16,7 +16,7 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.chips import segmented, visible
-from bpe_ui.render.markup import listed, table
+from bpe_ui.render.markup import listed, plural, table
 from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.render.prose.labels import SCORES
 from bpe_ui.render.results import comparison
@@ -60,7 +60,7 @@ with picture:
         if (asked := visits.number(params.COMMON_SIZE, size)) != size:
             aside(
                 f"A size of {asked:,} is out of reach: all three can do {sizes[0]:,} to "
-                f"{sizes[-1]:,} on this corpus."
+                f"{sizes[-1]:,} on this corpus. So {size:,} is used."
             )
     else:
         size = sizes.stop - 1
@@ -94,19 +94,19 @@ with picture:
         else "the training text, since it is too small to keep any out"
     )
     packing = Contest(entries, more_is_better=True, decimals=2)
-    finding(f"Measured on {where}. ", verdicts.verdict(packing, "the most bytes per token"))
+    verdict = verdicts.verdict(packing, "the most bytes per token")
+    finding(
+        f"Measured on {where}. ",
+        verdict if sizes else "Their sizes differ, so there is no fair winner.",
+    )
+    aside(verdicts.which_wordpiece(current.score))
     for each in alphabet_handicaps(runs, size):
         note(verdicts.handicap(each))
-    if current.has_ratio_handicap:
+    if current.has_ratio_handicap and size > sizes.start:  # at that size it has made no merges
         note(verdicts.RATIO_HANDICAP)
-    if inexact := [
-        name for name, share in zip(NAMES, result.round_trips, strict=True) if share < 1
-    ]:
+    if dropping := [each.algorithm for each in tokenizers if each.pipeline.drops_whitespace]:
         aside(
-            "With ",
-            listed(inexact),
-            ", not every line decodes to exactly itself. Spaces and line ends"
-            " that are dropped cost no tokens.",
+            "With ", listed(dropping), ", the split drops whitespace, which then costs no tokens."
         )
 
 
@@ -125,15 +125,18 @@ def scores() -> None:
         "Training time": [f"{each:.2f} s" for each in seconds],
     }
     tables.small("comparison", columns)
+    tried = plural(len(lines_tried(held or train)), "line")
     aside(
-        f"Decoding is tried on the first {LINES_TRIED} lines. ",
-        verdicts.LOST_KEY if packing.left_out else "",
+        f"Decoding is tried on {tried} from the start, of up to {LONGEST_LINE:,} characters each.",
+        f" {verdicts.LOST_KEY}" if packing.left_out else "",
     )
 
 
 def words() -> None:
+    searched = f"the commonest words of the training text (up to {COMMON_WORDS:,})"
     if not result.disputed:
-        return finding(f"They cut the corpus's {COMMON_WORDS:,} commonest words alike.")
+        return finding(f"They cut {searched} alike.")
+    aside(f"Of {searched}, they disagree most on these.")
     return draw(comparison.disputed_words(dict(zip(NAMES, tokenizers, strict=True)), result))
 
 
@@ -147,7 +150,8 @@ def sentencepiece() -> None:
     finding(
         "SentencePiece is not another algorithm. It is a library that runs BPE or Unigram on raw "
         "text. It writes each space as the symbol ▁, so decoding can put the spaces back with no "
-        "rules for any language. It still starts a new word at each ▁."
+        "rules for any language. It still starts a new word at each ▁, and it usually turns"
+        " repeated spaces and line ends into one space."
     )
     story = samples.SAMPLES["story"]
     sentence = widgets.line("Try it", params.WORD, story.text, live=True, max_chars=200)

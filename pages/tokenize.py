@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.analysis.measures import text_totals
+from bpe_core.analysis.measures import text_totals, words_under
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
 from bpe_core.merging.run import MergeRun
 from bpe_ui.compute import cached
@@ -77,7 +77,7 @@ else:
         size = widgets.size(params.VOCAB, size, run.sizes)
     source, tokenizer = (training, size), cached.sized(training, size)
     counts, words = cached.usage(training, size), len(run.words)
-    known = cached.known_words(current.corpus)
+    known = cached.known_under(run.pipeline, current.corpus)
     if isinstance(run, MergeRun):
         history = partial(merge_history.columns, run, size - run.smallest_size)
 
@@ -103,7 +103,8 @@ with left:
         widgets.number(f"Page, of {pages:,}", params.PART, within=range(1, pages + 1), width=160)
 with right:
     draw(inspector.totals(text_totals(tokenizer, text, ids)))
-    draw(inspector.extremes(text, known, len(ids)))
+    whole = words_under(tokenizer.pipeline, text, specials=specials)
+    draw(inspector.extremes(text, whole, known, len(ids)))
 
 
 def use_example() -> None:

@@ -17,7 +17,7 @@ from bpe_ui.player import mount
 from bpe_ui.player.reel import OWN_TEXT
 from bpe_ui.player.reels.sizes import SizeReel
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import figures, plural, table
+from bpe_ui.render.markup import figures, table
 from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.render.prose.labels import SCORES
 from bpe_ui.render.results import size_charts
@@ -88,6 +88,7 @@ with stage:
         mount.play(SizeReel(sizes, results, identity), current.text, start=len(sizes) // 2)
     ]
 with handicaps:
+    aside(verdicts.which_wordpiece(current.score))
     for each in alphabet_handicaps([run for run, _ in results.values()], size):
         aside(verdicts.handicap(each))
     if current.has_ratio_handicap:
@@ -115,11 +116,7 @@ def optimum() -> None:
         return finding(
             "This needs running text with a part held out. Choose a text corpus of 2 kB or more."
         )
-    edge = (
-        ""
-        if points[0] != lowest != points[-1]
-        else " That is the end of the range, so the true minimum may lie beyond it."
-    )
+    edge = verdicts.at_the_edge(lowest.size, [each.size for each in points])
     finding(
         f"A bigram model over {name}'s tokens predicts the held-out text best at {lowest.size:,}"
         f" tokens: {lowest.bits_per_byte:.3f} bits per byte, against {points[0].bits_per_byte:.3f}"
@@ -152,25 +149,25 @@ def costs() -> None:
         for p in points
     ]
     now = each[points.index(point)]
+    entry = Entry(name, 0, point.fairest.lost)
     totals = {
         f"Embedding parameters at V = {point.size:,}": f"{now.parameters:,}",
-        "Their memory, at 16 bits": f"{now.memory / 1e6:,.1f} MB",
-        "Text that fits the context": f"{now.context_bytes:,.0f} bytes",
+        "Their memory, at 16 bits": verdicts.amount(now.memory, "bytes"),
+        "Text that fits the context": verdicts.marked(f"{now.context_bytes:,.0f} bytes", entry),
     }
     draw(figures(totals.items()))
     x = [p.size for p in points]
     found = cheapest(x, each)
-    edge = (
-        " That is the end of the range, so the true minimum may lie beyond it."
-        if found.is_at_edge
-        else ""
-    )
+    edge = verdicts.at_the_edge(found.size, x)
     finding(
         f"With {name}'s tokens, this model does the least work per byte of text at a vocabulary of"
-        f" {found.size:,}: {found.total / 1e6:,.1f} million operations.{edge}"
+        f" {found.size:,}: {verdicts.amount(found.total, 'operations')}.{edge}"
     )
-    if (entry := Entry(name, 0, point.fairest.lost)).lost_text:
-        note(f"{name} loses {verdicts.percent(entry.lost)} of this text, so it only looks cheap.")
+    if entry.lost_text:
+        note(
+            f"† {name} loses {verdicts.percent(entry.lost)} of this text, so these costs are too"
+            f" low."
+        )
     tables.chart(size_charts.costs(x, each, sizes[-1]), "Work per byte of text")
     with st.container(horizontal=True, gap="medium"):
         for formula in (
@@ -192,10 +189,12 @@ def costs() -> None:
 def ranks() -> None:
     chips = Chips.of(cached.sized(trainings[name], point.size))
     ranked = by_frequency(cached.usage(trainings[name], point.size))
+    commonest = (
+        "commonest token makes" if ranked.top == 1 else f"{ranked.top:,} commonest tokens make"
+    )
     finding(
-        f"At a vocabulary of {point.size:,}, the commonest {plural(ranked.top, 'token')}"
-        f" {'makes' if ranked.top == 1 else 'make'} up {verdicts.percent(ranked.top_share)} of the"
-        " training text's tokens. ",
+        f"At a vocabulary of {point.size:,}, {name}'s {commonest} up"
+        f" {verdicts.percent(ranked.top_share)} of the training text's tokens. ",
         verdicts.rare_tokens(point.train.rare),
     )
     tables.chart(size_charts.ranks(ranked, chips), "Rank against frequency")

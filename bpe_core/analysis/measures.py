@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
 LINES_TRIED = 300  # for round trips
+LONGEST_LINE = 2_000  # characters
 RARE = 5  # a token that is used less often than this is rare
 
 
@@ -116,11 +118,16 @@ def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:
     return sum(tokenizer.tokens[id].kind == "unknown" for id in ids)
 
 
+def lines_tried(corpus: Corpus, most: int = LINES_TRIED) -> list[str]:
+    """The first lines, or words of a table, each cut to a length that is quick to encode."""
+    lines = (line for part in corpus.parts for line in part.split("\n") if line.strip())
+    return [line[:LONGEST_LINE] for line in islice(lines, most)]
+
+
 @one_time_limit()
 def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, most: int = LINES_TRIED) -> float:
-    """The share of the first lines (or words of a table) that decode to exactly themselves."""
-    lines = [line[:2000] for part in corpus.parts for line in part.split("\n") if line.strip()]
-    exact = [tokenizer.decode(tokenizer.encode(line)) == line for line in lines[:most]]
+    """The share of the lines tried that decode to exactly themselves."""
+    exact = [tokenizer.decode(tokenizer.encode(line)) == line for line in lines_tried(corpus, most)]
     return ratio(sum(exact), len(exact))
 
 
@@ -161,6 +168,14 @@ def text_totals(tokenizer: Tokenizer, text: str, ids: Sequence[int]) -> TextTota
 
 def whole_words(text: str) -> list[str]:
     return regex.findall(r"[\w\pM]+|\S", text)
+
+
+def words_under(pipeline: Pipeline, text: str, *, specials: bool = True) -> list[str]:
+    """Whole words, with the help that a tokenizer has: its normaliser and its special tokens."""
+    words = []
+    for part, is_special in pipeline.segments(text, specials=specials):
+        words += [part] if is_special else whole_words(pipeline.normalised(part))
+    return words
 
 
 def known_words(corpus: Corpus) -> set[str]:

@@ -97,9 +97,8 @@ def cost(
 class Cheapest(NamedTuple):
     size: int
     total: float
-    is_at_edge: bool  # of the sizes that were measured
 
 
 def cheapest(sizes: Sequence[int], costs: Sequence[Cost]) -> Cheapest:
     total, size = min(zip((each.total for each in costs), sizes, strict=True))
-    return Cheapest(size, total, size in (sizes[0], sizes[-1]))
+    return Cheapest(size, total)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from bpe_core import load_tokenizer
+from bpe_core import Pipeline, load_tokenizer
 from bpe_core.analysis import measures
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.base.layout import Ints
@@ -84,6 +84,13 @@ def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:
 
 def known_words(corpus: Corpus) -> set[str]:
     return RESULTS.remember(("known", corpus), lambda: measures.known_words(corpus))
+
+
+def known_under(pipeline: Pipeline, corpus: Corpus) -> set[str]:
+    def make() -> set[str]:
+        return {*map(pipeline.normalised, known_words(corpus)), *pipeline.specials}
+
+    return RESULTS.remember(("known", corpus, pipeline.normalise, pipeline.specials), make)
 
 
 def usage(training: Training, size: int) -> Ints:

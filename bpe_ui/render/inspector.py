@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from markupsafe import Markup
 
-from bpe_core.analysis.measures import TextTotals, whole_words
+from bpe_core.analysis.measures import TextTotals
 from bpe_core.analysis.round_trip import Changes, Stages
 from bpe_core.base.layout import Ints
 from bpe_core.base.tokenizer import WordTokenizer
@@ -54,7 +54,10 @@ def linked(
     ]
     return h(
         "div.card",
-        h("div.chips.large", chips.row(ids, drawn) or "No tokens: the text is empty."),
+        h(
+            "div.chips.large",
+            chips.row(ids, drawn) or "No tokens: the text is empty, or the split drops all of it.",
+        ),
         h(
             "div.ids",
             (joined(h("span", str(id), data_link=i), " ") for i, id in enumerate(ids)),
@@ -123,16 +126,15 @@ def totals(counted: TextTotals) -> Markup:
         "Tokens": f"{counted.tokens:,}",
         "Characters": f"{counted.characters:,}",
         "Bytes": f"{counted.bytes:,}",
-        "Words": f"{counted.words:,}",
+        "Words between spaces": f"{counted.words:,}",
         "Tokens per word": f"{counted.per_word:.2f}" if counted.words else "–",
         "Unknown": f"{counted.unknown:,}",
     }
     return figures(shown.items())
 
 
-def extremes(text: str, known: Collection[str] | None, tokens: int) -> Markup:
+def extremes(text: str, words: Sequence[str], known: Collection[str] | None, tokens: int) -> Markup:
     """Subwords sit between one token a word and one token a character."""
-    words = whole_words(text)
     missing = [word for word in words if known is not None and word not in known]
     word_chips = Chips([Token(word.encode()) for word in words[:60]])
     drawn = [

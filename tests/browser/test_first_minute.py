@@ -40,7 +40,7 @@ def test_the_other_way_on_is_the_tour_and_a_link_skips_the_first_screen(visit):
 def test_unknown_characters_get_a_reason_and_one_click_out(visit, path):
     page, text = visit(path), "My cat likes pizza and Fridays."
     page.get_by_role("textbox", name="Text to cut").fill(text)
-    reason = "These 5 words use only 7 letters" if path else "These 4 words use only 10 letters"
+    reason = "5 words use only 7 letters" if path else "4 words use only 10 letters"
     expect(page.locator(".unknown-note")).to_contain_text(f"{reason}. Missing: M, y, c, a")
     page.get_by_role("button", name="Use a corpus that knows").click()
     expect(page).to_have_url(re.compile("corpus=speeches-100k"))

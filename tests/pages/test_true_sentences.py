@@ -86,7 +86,7 @@ MANY_WORDS = " ".join(f"w{n}x" for n in range(300))
         (
             "tokenize",
             {"corpus": "hug", "text": "hug, pug"},
-            "Words2Tokens per word1.50",
+            "between spaces2Tokens per word1.50",
             "As whole words:",
         ),
         (
@@ -94,6 +94,15 @@ MANY_WORDS = " ".join(f"w{n}x" for n in range(300))
             {"corpus": "story", "boundary": "end", "marker": "_"},
             "in SentencePiece.",
             "marker",
+        ),
+        ("compare", {"corpus": "cs336"}, "so there is no fair winner", "tie for"),
+        ("compare", {"corpus": "hug"}, "as courses teach", "Hugging Face's trainer"),
+        ("vocabulary", {"corpus": "story", "tab": "cost", "width": 1}, " operations.", "0.0 "),
+        (
+            "tokenize",
+            {"corpus": "story", "normalise": "lowercase", "specials": "<s>", "text": "THE<s>"},
+            "marks: 2the",
+            "out of vocabulary",
         ),
         ("wordpiece", {"corpus": "sennrich-figure-1"}, "Figure 1", "What if"),
     ],

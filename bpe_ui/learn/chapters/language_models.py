@@ -130,8 +130,8 @@ def lesson() -> Lesson:
         "See what the model sees",
         paragraphs(
             "Type a question in English, and then in another language that you know. Which is"
-            " longer for the model? Real tokenizers learn from many languages, so their gaps are"
-            " usually smaller than ours."
+            " longer for the model? A tokenizer that learns from many languages has smaller gaps"
+            " than ours. GPT-2's learned mostly from English, like ours."
         ),
         "Did the government spend 48291 dollars?",
         _both_views,

@@ -152,7 +152,9 @@ def lesson() -> Lesson:
         ),
         "We must protect the freedom of every citizen",
         partial(_at_each_size, tokenizers),
-        lambda text: examples.link("vocabulary", corpus=examples.SPEECHES, text=text),
+        lambda text: examples.link(
+            "vocabulary", corpus=examples.SPEECHES, convention="gpt2", text=text
+        ),
     )
     return Lesson(
         [_shorter(tokenizers), _cost(), _question(lengths), own],

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from bpe_core.base.run import Training
@@ -158,7 +159,8 @@ def _sentencepiece(tokenizer: WordTokenizer) -> Explanation:
         paragraphs(
             "**SentencePiece** is not another method. It is a program that can run Unigram or BPE."
             " It writes each space as the character **`▁`**, and adds one at the start. So the"
-            " first word looks like any other, and decoding can put the spaces back."
+            " first word looks like any other, and decoding can put the spaces back. Usually,"
+            " repeated spaces become one."
         ),
         slides(
             [
@@ -179,13 +181,18 @@ def lesson() -> Lesson:
     own = OwnText(
         "Compare Unigram with BPE",
         paragraphs(
-            "Both learned from the speeches. Type some long words, and see where they disagree."
+            "Both learned from the speeches, with SentencePiece's ▁. Type some long words, and see"
+            " where they disagree."
         ),
         "Unhelpful astronauts rebuilt the nation",
         lambda text: [
             cut(f"Unigram, vocabulary of {SIZE:,}", tokenizer, text),
             why_unknown(tokenizer, text),
-            cut(f"BPE, vocabulary of {SIZE:,}", cached.sized(examples.speeches(), SIZE), text),
+            cut(
+                f"BPE, vocabulary of {SIZE:,}",
+                cached.sized(replace(training, algorithm="bpe"), SIZE),
+                text,
+            ),
         ],
         lambda text: examples.link(
             "tokenize",

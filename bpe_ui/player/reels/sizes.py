@@ -39,9 +39,8 @@ class SizeReel(Reel):
                 " of its training text into a token"
             )
             if held := point.held_out:
-                said += (
-                    f", and {held.bytes_per_token:.2f} of held-out text, which it has never seen"
-                )
+                packing = verdicts.marked(f"{held.bytes_per_token:.2f}", Entry(name, 0, held.lost))
+                said += f", and {packing} of the held-out text"
             said += f". {verdicts.rare_tokens(point.train.rare)}"
             for other, (_, theirs) in self.results.items():
                 if (entry := Entry(other, 0, theirs[0].fairest.lost)).lost_text:

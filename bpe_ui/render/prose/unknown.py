@@ -21,7 +21,7 @@ def note(tokenizer: WordTokenizer, text: str, words: int | None) -> Markup:
         kind = "letter" if all(map(str.isalpha, unknown.known)) else "character"
         user = "This tokenizer knows" if words is None else "This corpus uses"
         if words and 1 < words <= FEW_WORDS:
-            user = f"These {words} words use"
+            user = f"The corpus's {words} words use"
         names = [h("b", visible(character)) for character in unknown.missing[:NAMED]]
         lacking = listed(names, max(len(unknown.missing) - NAMED, 0))
         reason = f"{user} only {plural(len(unknown.known), kind)}. Missing: ", lacking, "."

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from bpe_core.analysis.findings import AlphabetHandicap, Contest, Entry
 from bpe_core.analysis.measures import RARE
 from bpe_ui.render.markup import listed
+from bpe_ui.render.prose.labels import SCORES
 
 LOST_MARK = "†"
-LOST_KEY = f"{LOST_MARK} It lost part of the text, so its figure only looks good."
+LOST_KEY = f"{LOST_MARK} It lost part of the text, so its figure cannot be compared."
 
 
 def _and(parts: Sequence[str]) -> str:
@@ -35,6 +36,8 @@ def verdict(contest: Contest, what: str, unit: str = "") -> str:
     names = _and([entry.name for entry in leaders]) if leaders else ""
     if len(contest.ranked) < 2:
         said = "There is no fair winner"
+        if leaders and contest.left_out:
+            said += f": only {names} keeps the text ({shown(leaders[0])})"
     elif len(leaders) == 1:
         said = f"{names} has {what} ({shown(leaders[0])})"
     elif len({shown(entry) for entry in leaders}) == 1:
@@ -58,6 +61,29 @@ def handicap(found: AlphabetHandicap) -> str:
     )
 
 
+def which_wordpiece(score: str) -> str:
+    """Three trainers go by that name."""
+    whose = {"frequency": ", as in Hugging Face's trainer", "ratio": ", as courses teach"}
+    return f"WordPiece here scores by “{SCORES[score].lower()}”{whose.get(score, '')}."
+
+
+def amount(value: float, unit: str) -> str:
+    """`1.5 million operations`, and never `0.0 million`."""
+    for size, word in (1e9, "billion"), (1e6, "million"):
+        if value >= size:
+            return f"{value / size:,.1f} {word} {unit}"
+    return f"{value:,.0f} {unit}"
+
+
+def at_the_edge(size: int, sizes: Sequence[int]) -> str:
+    """What to say of a best size that is the first or last to be measured."""
+    if size == sizes[0]:
+        return " That is the smallest size measured."
+    if size == sizes[-1]:
+        return " That is the largest size that this corpus supplies."
+    return ""
+
+
 RATIO_HANDICAP = (
     "WordPiece has a handicap here: on real text, the score “pair count ÷ counts of its parts”"
     " spends its merges on rare strings."
@@ -67,4 +93,6 @@ RATIO_HANDICAP = (
 def rare_tokens(share: float | None) -> str:
     if share is None:
         return "It has no learned tokens yet."
-    return f"Of its learned tokens, {percent(share)} occur under {RARE} times in the training text."
+    return (
+        f"Cutting the training text uses {percent(share)} of its learned tokens under {RARE} times."
+    )

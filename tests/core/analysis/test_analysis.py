@@ -234,4 +234,4 @@ def test_the_cheapest_size():
         cost(v, b, width=10, layers=2, context=100, tied=True)
         for v, b in zip(sizes, packing, strict=True)
     ]
-    assert cheapest(sizes, costs) == (1_000, pytest.approx((4_800 + 8_000 + 20_000) / 3), False)
+    assert cheapest(sizes, costs) == (1_000, pytest.approx((4_800 + 8_000 + 20_000) / 3))

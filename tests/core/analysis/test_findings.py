@@ -23,7 +23,7 @@ from bpe_ui.render.prose.verdicts import percent, verdict
             0,
             "B has most (2.0), against 1.0 for C. A is left out: 50% of",
         ),
-        ([("A", 9, 1), ("B", 2)], 0, "There is no fair winner. A is left out: 100% of"),
+        ([("A", 9, 1), ("B", 2)], 0, "There is no fair winner: only B keeps the text (2.0). A is"),
         ([("A", 9, 1)], 0, "There is no fair winner. A is left out"),
     ],
 )

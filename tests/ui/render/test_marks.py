@@ -32,5 +32,5 @@ def test_the_reason_for_an_unknown_token():
         return plain(unknown.note(run.tokenizer(), text, len(run.words)))
 
     assert reason(train_bpe("ab ba"), "ab") == ""
-    assert "These 2 words use only 2 letters. Missing: <." in reason(train_bpe("ab ba"), "a<")
+    assert "corpus's 2 words use only 2 letters. Missing: <." in reason(train_bpe("ab ba"), "a<")
     assert "in a place (first, or later)" in reason(train_wordpiece("ab", 3), "ba")
