@@ -103,20 +103,28 @@ class WordTokenizer(Tokenizer):
         return tokens
 
     def rejoin(self, tokens: Iterable[Token]) -> bytes:
+        """Where spaces are put back between words, a special token is a word like any other."""
+        pipeline, restores = self.pipeline, self.restores_spaces
         parts: list[bytes] = []
-        before = None  # the previous token, unless it is special
+        before = None
         for token in tokens:
+            content = token.content
+            starts_a_stretch = before is None or (before.kind == "special" and not restores)
             if token.kind == "special":
-                parts.append(token.content)
-                before = None
-                continue
-            if before is None and self.pipeline.boundary == "metaspace":
-                parts.append(token.content.removeprefix(b" "))  # the pipeline put it there
+                spaced = restores and before is not None
+                token = token._replace(ends=not pipeline.leads_with_space)
+            elif starts_a_stretch and pipeline.boundary == "metaspace":
+                content, spaced = content.removeprefix(b" "), False  # the pipeline put it there
             else:
-                spaced = before and self.pipeline.drops_whitespace and self.apart(before, token)
-                parts.append(b" " + token.content if spaced else token.content)
+                spaced = restores and before is not None and self.apart(before, token)
+            parts.append(b" " + content if spaced else content)
             before = token
         return b"".join(parts)
+
+    @property
+    def restores_spaces(self) -> bool:
+        """Does the split throw away the gaps between words, and decoding put a space in each?"""
+        return self.pipeline.drops_whitespace and self.pipeline.boundary != "none"
 
     def apart(self, left: Token, right: Token) -> bool:
         """Do the flags of two neighbours show that a word ended between them?"""

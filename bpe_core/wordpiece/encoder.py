@@ -78,5 +78,9 @@ class WordPieceTokenizer(WordTokenizer):
                 yield Attempt(rejected, None)
                 return
 
+    @property
+    def restores_spaces(self) -> bool:
+        return self.pipeline.drops_whitespace  # with no other marker, ## shows where words begin
+
     def apart(self, left: Token, right: Token) -> bool:
         return not right.continues and not self.pipeline.leads_with_space
