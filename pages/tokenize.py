@@ -156,6 +156,6 @@ widgets.tabs(
         "decode": ("Decode ids", decode),
         "vary": ("Random cuts", explain.panel(explain.vary, tokenizer, text)),
         "specials": ("Special tokens", special_tokens),
-        "export": ("Export", lambda: export.panel(tokenizer, ids, history)),
+        "export": ("Export", lambda: export.panel(tokenizer, ids, history, specials=specials)),
     },
 )

@@ -16,25 +16,49 @@ class Export(NamedTuple):
     files: dict[str, str]
     code: str  # three lines that leave the tokens of `text` in `result`
     note: str = ""
+    plain_code: str = ""  # the same, but reading special tokens as plain text
+
+    def lines(self, *, specials: bool = True) -> str:
+        return self.code if specials else self.plain_code or self.code
+
+
+# tokenizers 1.0 encodes only once it has compiled, and 0.23 has no such method.
+_ENCODE = (
+    'result = (tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer)'
+    ".encode(text).ids"
+)
+_BOTH_VERSIONS = "These lines work with tokenizers 0.23 and 1.0."
+
+
+def _from_document(document: str) -> str:
+    """The two versions have different classes and options, but they read the same JSON."""
+    return (
+        "import json, tokenizers\n"
+        f"tokenizer = tokenizers.Tokenizer.from_str(json.dumps({document}))\n{_ENCODE}"
+    )
 
 
 def tokenizer_json(tokenizer: Saved) -> Export:
+    plain = 'json.load(open("tokenizer.json", encoding="utf-8")) | {"added_tokens": []}'
     return Export(
         {"tokenizer.json": record.tokenizer_json(tokenizer)},
         "from tokenizers import Tokenizer\n"
-        'tokenizer = Tokenizer.from_file("tokenizer.json").compile()\n'
-        "result = tokenizer.encode(text).ids",
-        "BPE Lab opens this file too. With tokenizers before 1.0, leave out .compile().",
+        f'tokenizer = Tokenizer.from_file("tokenizer.json")\n{_ENCODE}',
+        f"{_BOTH_VERSIONS} BPE Lab opens this file too.",
+        _from_document(plain) if tokenizer.pipeline.specials else "",
     )
 
 
 def lab_file(tokenizer: Saved) -> Export:
-    return Export(
-        {"bpe-lab.json": record.lab_json(tokenizer)},
+    start = (
         "import bpe_core\n"
         'tokenizer = bpe_core.load_tokenizer(open("bpe-lab.json", "rb").read(), "bpe-lab.json")\n'
-        "result = tokenizer.encode(text)",
+    )
+    return Export(
+        {"bpe-lab.json": record.lab_json(tokenizer)},
+        f"{start}result = tokenizer.encode(text)",
         "This file holds any pipeline, and only BPE Lab opens it.",
+        f"{start}result = tokenizer.encode(text, specials=False)",
     )
 
 
@@ -76,10 +100,13 @@ def vocab_and_merges(tokenizer: Saved) -> Export:
     )
     return Export(
         {"vocab.json": vocab, "merges.txt": _merge_lines(pairs, "0.2", tokenizer.spell)},
-        "from tokenizers import Regex, Tokenizer, models, pre_tokenizers\ntokenizer ="
-        ' Tokenizer(models.BPE("vocab.json", "merges.txt", byte_level=True));'
-        f" tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex({pipeline.word_pattern!r}),"
-        " 'isolated')\nresult = tokenizer.compile().encode(text).ids",
+        _from_document(
+            '{"version": "1.0", "pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": False,'
+            ' "trim_offsets": False, "use_regex": True}, "model": {"type": "BPE", "vocab":'
+            ' json.load(open("vocab.json", encoding="utf-8")), "merges":'
+            ' open("merges.txt", encoding="utf-8").read().splitlines()[1:]}}'
+        ),
+        _BOTH_VERSIONS,
     )
 
 
@@ -129,13 +156,17 @@ def tiktoken_ranks(tokenizer: Saved) -> Export:
     tokens = tokenizer.tokens
     ranks = [(t.content, id) for id, t in enumerate(tokens) if t.kind == "text"]
     specials = {t.content.decode(): id for id, t in enumerate(tokens) if t.kind == "special"}
-    return Export(
-        {"ranks.tiktoken": "".join(f"{base64.b64encode(t).decode()} {id}\n" for t, id in ranks)},
+    start = (
         "import base64, tiktoken\n"
         "ranks = {base64.b64decode(token): int(id) for token, id in "
         'map(str.split, open("ranks.tiktoken"))}\n'
         f'result = tiktoken.Encoding("lab", pat_str={pipeline.word_pattern!r}, '
-        f'mergeable_ranks=ranks, special_tokens={specials!r}).encode(text, allowed_special="all")',
+        f"mergeable_ranks=ranks, special_tokens={specials!r})"
+    )
+    return Export(
+        {"ranks.tiktoken": "".join(f"{base64.b64encode(t).decode()} {id}\n" for t, id in ranks)},
+        f'{start}.encode(text, allowed_special="all")',
+        plain_code=f"{start}.encode_ordinary(text)",
     )
 
 

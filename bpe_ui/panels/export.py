@@ -27,14 +27,23 @@ def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> Columns:
     }
 
 
-def panel(tokenizer: WordTokenizer, ids: list[int], history: Callable[[], Columns] | None) -> None:
+def panel(
+    tokenizer: WordTokenizer,
+    ids: list[int],
+    history: Callable[[], Columns] | None,
+    *,
+    specials: bool = True,
+) -> None:
+    """With `specials=False`, the lines read special tokens as plain text, as `ids` did."""
     chosen = widgets.switch("Format", params.FORMAT, FORMATS)
     with explained():
         export = EXPORTS[chosen].export(tokenizer.saved())
         with st.container(horizontal=True):
             for name, content in export.files.items():
                 downloads.button(f"Download {name}", name, content.encode, type="primary")
-        st.code(export.code, wrap_lines=True)
+        st.code(export.lines(specials=specials), wrap_lines=True)
+        if not specials and tokenizer.pipeline.specials:
+            aside("These lines read special tokens as plain text, as this page does now.")
         if export.note:
             aside(export.note)
     with st.container(horizontal=True, gap="medium"):
