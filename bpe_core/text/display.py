@@ -1,14 +1,17 @@
 """The one place where a token becomes something that a person can read."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from bpe_core.text.token import Token
+import regex
+
+from bpe_core.text.token import UNKNOWN, Token
 
 LONGEST = 40  # characters; a longer token is shown by its two ends
+HEAD, TAIL = 20, 12
 _STAND_INS = {
     " ": "␣",
     "\n": "↵",
@@ -21,6 +24,7 @@ _STAND_INS = {
     "\ufe0f": "‹VS16›",
 }
 _INVISIBLE = ("Cc", "Cf", "Co", "Zs", "Zl", "Zp")  # control, format, private use and separators
+_LIKE_A_STAND_IN = r"[␣▁↵⇥]+|‹(?:[0-9A-F]{2}|U\+[0-9A-F]+|ZWN?J|NBSP|CR|NUL|VS16)›|◌\p{M}"
 
 
 class Part(NamedTuple):
@@ -71,8 +75,8 @@ def readable(token: Token, *, space: str = "␣", end: str = "</w>") -> list[Par
         return [Part(token.content.decode(), False)]
     text = token.content.decode(errors="surrogateescape")
     if len(text) > LONGEST:
-        head = text[:20].encode(errors="surrogateescape")
-        tail = text[-12:].encode(errors="surrogateescape")
+        head = text[:HEAD].encode(errors="surrogateescape")
+        tail = text[-TAIL:].encode(errors="surrogateescape")
         parts = [*_parts(head, space), Part("…", False), *_parts(tail, space)]
     else:
         parts = list(_parts(token.content, space))
@@ -81,6 +85,111 @@ def readable(token: Token, *, space: str = "␣", end: str = "</w>") -> list[Par
     if token.ends:
         parts.append(Part(end, False))
     return parts
+
+
+class Labels:
+    """Plain text for each token of a vocabulary, and never the same for two different tokens.
+
+    Plain text has no italics to set a mark apart, so text that looks like one says so.
+
+    >>> labels = Labels([])
+    >>> labels.of(Token(b" a")), labels.of(Token("␣a".encode()))
+    ('␣a', '‹typed ␣›a')
+
+    A token's own space is never shown as a space, so no token can pass for what is added.
+    """
+
+    def __init__(
+        self,
+        tokens: Sequence[Token],
+        *,
+        space: str = "␣",
+        end: str = "</w>",
+        specials: Collection[str] = (),
+    ) -> None:
+        self.tokens, self.space, self.end, self.specials = tokens, space, end, specials
+
+    @cached_property
+    def _named(self) -> set[bytes]:
+        """What the unknown and special tokens are called."""
+        names = {token.content for token in self.tokens if token.kind in ("unknown", "special")}
+        return names | {UNKNOWN.content} | {name.encode() for name in self.specials}
+
+    @cached_property
+    def _mimic(self) -> regex.Pattern[str]:
+        """Finds text that looks like a mark. In a vocabulary with no ## pieces, ## is just text."""
+        marks = [_LIKE_A_STAND_IN]
+        if not self.tokens or any(token.continues for token in self.tokens):
+            marks.append(r"\A##")
+        if not self.tokens or any(token.ends for token in self.tokens):
+            marks.append(rf"{regex.escape(self.end)}\Z")
+        return regex.compile(f"({'|'.join(marks)})")
+
+    @cached_property
+    def _lone_bytes(self) -> set[Token]:
+        return {t for t in self.tokens if len(t.content) == 1 and not t.content.isascii()}
+
+    @cached_property
+    def _by_ends(self) -> dict[tuple[bytes, bytes], list[Token]]:
+        groups: dict[tuple[bytes, bytes], list[Token]] = {}
+        for token in self.tokens:
+            if len(token.content) > HEAD + TAIL:
+                groups.setdefault((token.content[:HEAD], token.content[-TAIL:]), []).append(token)
+        return groups
+
+    def _shown(self, token: Token) -> str:
+        return "".join([part.text for part in readable(token, space=self.space, end=self.end)])
+
+    def of(self, token: Token) -> str:
+        shown = self._shown(token)
+        if token.kind == "fallback":
+            return f"{shown} (fallback)" if Token(token.content) in self._lone_bytes else shown
+        if token.kind == "special":
+            is_unknown = token.content == UNKNOWN.content and UNKNOWN in self.tokens
+            return f"{shown} (special)" if is_unknown or self._mimic.search(shown) else shown
+        if token.kind == "unknown":
+            return shown
+        if token == Token(token.content) and token.content in self._named:
+            return f"‹typed {shown}›"
+        return self._with_typed_marks(token, shown) + self.told_apart(token)
+
+    def _with_typed_marks(self, token: Token, shown: str) -> str:
+        text = token.content.decode(errors="surrogateescape")
+        if len(text) > LONGEST:
+            text = f"{text[:HEAD]}…{text[-TAIL:]}"
+        stretches = self._mimic.split(text)  # ordinary text and typed marks take turns
+        if len(stretches) == 1:
+            return shown
+        body = "".join(
+            f"‹typed {stretch}›"
+            if place % 2
+            else self._shown(Token(stretch.encode(errors="surrogateescape")))
+            for place, stretch in enumerate(stretches)
+        )
+        return ("##" if token.continues else "") + body + (self.end if token.ends else "")
+
+    def told_apart(self, token: Token) -> str:
+        """What to add to a long token whose two ends are another's too: ` (64 characters)`."""
+        if len(token.content) <= HEAD + TAIL or token.kind != "text":
+            return ""
+        group = self._by_ends.setdefault((token.content[:HEAD], token.content[-TAIL:]), [])
+        if token not in group:
+            group.append(token)  # a word from outside the vocabulary
+        outline, length = _outline(token)
+        alike = [other for other in dict.fromkeys(group) if _outline(other)[0] == outline]
+        if len(alike) == 1:
+            return ""
+        as_long = [other for other in alike if _outline(other)[1] == length]
+        number = f", no. {as_long.index(token) + 1}" if len(as_long) > 1 else ""
+        return f" ({length:,} characters{number})"
+
+
+@lru_cache(maxsize=256)
+def _outline(token: Token) -> tuple[tuple[str, bool, bool], int]:
+    """All that is shown of a token, and its length in characters."""
+    text = token.content.decode(errors="surrogateescape")
+    shown = f"{text[:HEAD]}…{text[-TAIL:]}" if len(text) > LONGEST else text
+    return (shown, token.continues, token.ends), len(text)
 
 
 def is_inside_character(byte: int) -> bool:

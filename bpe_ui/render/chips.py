@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from markupsafe import Markup, escape
 
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.text.display import Part, glyph_groups, readable
+from bpe_core.text.display import LONGEST, Labels, Part, glyph_groups, readable
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair, Token
 from bpe_ui.render.markup import h, joined
@@ -48,6 +48,8 @@ class Chips:
         self.tokens = tokens
         self.space = "▁" if pipeline and pipeline.boundary == "metaspace" else "␣"
         self.end = pipeline.end_marker if pipeline else "</w>"
+        specials = pipeline.specials if pipeline else ()
+        self.distinct = Labels(tokens, space=self.space, end=self.end, specials=specials)
         self.labels: dict[int | Token, str] = {}
         self.spell: Callable[[int], str] | None = None  # set to show the spelling used in files
 
@@ -65,9 +67,23 @@ class Chips:
         return readable(token, space=self.space, end=self.end)
 
     def label(self, token: int | Token) -> str:
+        """Plain text for a table, a chart or a download. Different tokens never share one."""
         if token not in self.labels:
-            self.labels[token] = "".join([part.text for part in self.parts(token)])
+            self.labels[token] = self._label(token)
         return self.labels[token]
+
+    def _label(self, token: int | Token) -> str:
+        if not isinstance(token, int):
+            return self.distinct.of(token)
+        label = self.distinct.of(self.tokens[token])
+        if not self.spell:
+            return label
+        # A file's spelling is shown as it is, so only an id can tell two such tokens apart.
+        spelling, unspelled = (
+            "".join(part.text for part in self.parts(each)) for each in (token, self.tokens[token])
+        )
+        is_clear = label == unspelled and len(self.spell(token)) <= LONGEST
+        return spelling if is_clear else f"{spelling} (id {token})"
 
     def pair_label(self, pair: Pair) -> str:
         """Right-to-left tokens are isolated, or `a + b` would be drawn as `b + a`."""
@@ -91,15 +107,18 @@ class Chips:
         direction = (
             "rtl" if not token.content.isascii() and direction_of(token.content) == "rtl" else None
         )
+        inside = _parts(parts)
+        if len(token.content) > LONGEST and (difference := self.distinct.told_apart(token)):
+            inside += str(h("small", difference))
         if attributes or direction:
             selector = f"span.chip.{kind}{f'.{state}' * bool(state)}"
-            return h(selector, Markup(_parts(parts)), dir=direction, **attributes)
-        return Markup(f'<span class="chip {kind} {state}">{_parts(parts)}</span>')  # the hot path
+            return h(selector, Markup(inside), dir=direction, **attributes)
+        return Markup(f'<span class="chip {kind} {state}">{inside}</span>')  # the hot path
 
     def with_id(self, id: int) -> Markup:
         return h("span.with-id", self.chip(id), h("small", str(id)))
 
-    def pair(self, pair: Pair) -> Markup:
+    def pair(self, pair: Pair | tuple[Token, Token]) -> Markup:
         return h("span.sum", self.chip(pair[0]), " + ", self.chip(pair[1]), dir="ltr")
 
     def row(self, ids: Sequence[int], drawn: Sequence[Markup] | None = None) -> Markup:
