@@ -28,14 +28,15 @@ def step_through() -> None:
         run = cached.run_as(BPERun, training)
         merge_tabs.shortfall(run, current.merges)
 
-    reel = MergeReel(run, training)
+    reel = MergeReel(run, training, has_settings=True)
     with stage:
         step = mount.play(reel, current.text, on_pick=tie_choices.pick)
     with below:
         st.link_button(
             "New to BPE? Take the tour", "learn", type="tertiary", icon=":material/school:"
         )
-        mount.offer_walkthrough(reel, f"BPE on {current.sample.title}", step, current.text)
+        title = f"BPE on {current.sample.title}"
+        mount.offer_walkthrough(MergeReel(run, training), title, step, current.text)
 
     code = textbook.panel(
         bpe,

@@ -7,6 +7,7 @@ import streamlit as st
 
 from bpe_core.analysis import course
 from bpe_core.analysis.comparison import common_step
+from bpe_core.analysis.findings import Contest, Entry
 from bpe_core.analysis.measures import measure
 from bpe_core.textbook import wordpiece
 from bpe_core.wordpiece.trainer import WordPieceRun
@@ -17,7 +18,8 @@ from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.panels import explain, merge_tabs, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.reels.merges import MergeReel
-from bpe_ui.render.markup import leaders, plural
+from bpe_ui.render.markup import plural
+from bpe_ui.render.prose import verdicts
 from bpe_ui.render.prose.labels import SCORES
 from bpe_ui.render.results import comparison
 from bpe_ui.session import params, visits
@@ -43,7 +45,7 @@ with st.container(key="above-player"):
     run = cached.run_as(WordPieceRun, training)
     merge_tabs.shortfall(run, current.merges)
 
-reel = MergeReel(run, training)
+reel = MergeReel(run, training, has_settings=True)
 step = mount.play(reel, current.text)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     score = widgets.switch(
@@ -55,7 +57,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         wrap=True,
     )
     aside(MEANINGS[score])
-mount.offer_walkthrough(reel, f"WordPiece on {current.sample.title}", step, current.text)
+if run.score != "frequency":
+    aside(
+        "“BPE's choice” is the most frequent pair in the corpus as it is cut at this step. BPE has"
+        " no ##, so it counts t + ##h and ##t + ##h together, as t + h."
+    )
+title = f"WordPiece on {current.sample.title}"
+mount.offer_walkthrough(MergeReel(run, training), title, step, current.text)
 
 if current.name == "hug" and (slip := course.third_merge(run)):
     printed, winner = (reel.narrator.note(slip.step, pair) for pair in (slip.printed, slip.winner))
@@ -84,9 +92,11 @@ def three_scores() -> None:
         )
         for name, each in runs.items()
     }
-    tokens = {title: measures.tokens for title, measures in measured.items()}
-    verdict = leaders(tokens, min, "the shortest corpus", "{:,} tokens")
-    finding(f"After {plural(made, 'merge')}, {verdict}.")
+    entries = [Entry(f"“{name}”", each.tokens, each.lost) for name, each in measured.items()]
+    verdict = verdicts.verdict(
+        Contest(entries, more_is_better=False), "the shortest corpus", " tokens"
+    )
+    finding(f"After {plural(made, 'merge')}: {verdict}")
     titled = {SCORES[name]: each for name, each in runs.items()}
     draw(comparison.first_merges(titled, measured, made))
     tables.chart(comparison.corpus_lengths(titled), "Corpus length under each score")

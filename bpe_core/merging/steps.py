@@ -9,6 +9,7 @@ import numpy as np
 from bpe_core.base.layout import GAP, Ints, totals
 from bpe_core.merging.chain import Chain
 from bpe_core.merging.run import MergeRun
+from bpe_core.merging.unmarked import Choice, Unmarked
 from bpe_core.text.ties import TIE_RULES
 from bpe_core.text.token import Pair
 
@@ -57,14 +58,13 @@ class Step:
         return sorted(self.ranking.tied(), key=self.order)
 
     @cached_property
-    def most_frequent(self) -> Pair | None:
-        """The pair that BPE would take here."""
-        counts = self.chain.counts
-        most = max(counts.values(), default=0)
-        if not most:
-            return None
-        tied = [pair for pair, count in counts.items() if count == most]
-        return min(tied, key=self.order)
+    def unmarked(self) -> Unmarked:
+        return Unmarked(self.chain, self.run.alphabet_size)
+
+    @cached_property
+    def most_frequent(self) -> Choice | None:
+        """The pair that BPE would take, from the corpus as it is cut here."""
+        return self.unmarked.most_frequent(self.run.convention.ties)
 
     def order(self, pair: Pair) -> tuple[object, Pair]:
         """Of tied pairs, the one with the smallest order wins."""
@@ -126,3 +126,10 @@ def token_counts(run: MergeRun, step: int) -> Ints:
     is_token = ids != GAP
     weights = run.layout.weight_at(places[is_token])
     return totals(ids[is_token], weights, size).astype(np.int64)
+
+
+def used_up(run: MergeRun, step: int) -> list[int]:
+    """The tokens that stood in the corpus once, and that the merges so far have all taken."""
+    stood = np.ones(run.alphabet_size + step, bool)
+    stood[: run.alphabet_size] = token_counts(run, 0) > 0
+    return [int(id) for id in np.flatnonzero(stood & (token_counts(run, step) == 0))]

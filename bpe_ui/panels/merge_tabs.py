@@ -7,15 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from bpe_core.analysis.vocabularies import search
+from bpe_core.base.makeup import makeup
 from bpe_core.merging.run import MergeRun
-from bpe_core.merging.steps import token_counts
+from bpe_core.merging.steps import token_counts, used_up
 from bpe_core.text.token import Pair
 from bpe_ui.compute.shared import FRAMES, RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.player.reels.narration import ending
+from bpe_ui.player.reels.narration import ending, unlearned
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import h, plural
+from bpe_ui.render.markup import h, listed, plural
 from bpe_ui.render.results import merge_history
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
@@ -27,7 +28,7 @@ LONG_HISTORY = 8_000  # merges; labelling more of them here would hold up other 
 
 def shortfall(run: MergeRun, asked: int) -> None:
     if visits.raw(params.MERGES) and run.last_step < asked:
-        note(f"You asked for {plural(asked, 'merge')}. {ending(run)}")
+        note(f"You asked for {plural(asked, 'merge')}. {ending(run, has_settings=True)}")
 
 
 def history_table(run: MergeRun, key: object) -> pd.DataFrame:
@@ -69,29 +70,40 @@ def history(run: MergeRun, key: object) -> None:
         tables.download("merge-history", lambda: merge_history.columns(run, run.last_step))
 
 
+def vocabulary_sentences(run: MergeRun, step: int, gone: int) -> str:
+    parts = makeup(run, step)
+    learned = [f"{parts.learned:,} made by merging"] if step else []
+    held = listed([plural(parts.symbols, "symbol"), *learned, *unlearned(parts)]).unescape()
+    size = plural(run.size_at(step), "token")
+    said = f"After {plural(step, 'merge')} the vocabulary has {size}: {held}."
+    if not gone:
+        return said
+    they, them = ("it no longer stands", "it") if gone == 1 else ("they no longer stand", "them")
+    return (
+        f"{said} The merging so far has used up {gone:,} of them (struck through): {they}"
+        f" anywhere in the corpus, but new words may still need {them}."
+    )
+
+
 def vocabulary(run: MergeRun, step: int) -> None:
-    chips, counts, start = (
-        Chips(run.tokens, run.pipeline),
-        token_counts(run, step),
-        token_counts(run, 0),
-    )
-    used_up = [
-        id for id in range(len(counts)) if not counts[id] and (id >= run.alphabet_size or start[id])
-    ]
-    finding(
-        f"After {plural(step, 'merge')} the vocabulary has {plural(run.size_at(step), 'token')}. ",
-        f"Later merges have used up {len(used_up):,} of them (struck through): they no longer "
-        "stand anywhere in the corpus, but new words may still need them.",
-    )
-    gone = set(used_up)
-    newest = range(len(counts) - 1, run.alphabet_size - 1, -1)
-    for title, ids in (
-        ("Made by merges, newest first", newest),
-        ("The alphabet", range(run.alphabet_size)),
-    ):
+    chips, gone = Chips.of(run.tokenizer(step)), set(used_up(run, step))
+    finding(vocabulary_sentences(run, step, len(gone)))
+    first_special, size = run.alphabet_size + step, run.size_at(step)
+    counts = token_counts(run, step).tolist()
+    groups = {
+        "Made by merges, newest first": range(first_special - 1, run.alphabet_size - 1, -1),
+        "The alphabet" + ", with [UNK]" * makeup(run, step).unknown: range(run.alphabet_size),
+        "Special tokens": range(first_special, size),
+    }
+
+    def facts(id: int) -> str:
+        return f"id {id}, count {counts[id]:,}" if id < first_special else f"id {id}"
+
+    for title, ids in groups.items():
+        if not ids:
+            continue
         shown = [
-            chips.chip(id, "gone" if id in gone else "", title=f"id {id}, count {counts[id]:,}")
-            for id in ids[:SHOWN]
+            chips.chip(id, "gone" if id in gone else "", title=facts(id)) for id in ids[:SHOWN]
         ]
         draw(
             h("p.aside", title),
@@ -100,10 +112,10 @@ def vocabulary(run: MergeRun, step: int) -> None:
     tables.download(
         "vocabulary",
         lambda: {
-            "Id": range(len(counts)),
-            "Token": [chips.label(id) for id in range(len(counts))],
-            "Count": counts.tolist(),
-            "Used up": [id in gone for id in range(len(counts))],
+            "Id": range(size),
+            "Token": [chips.label(id) for id in range(size)],
+            "Count": counts + [""] * (size - first_special),  # training counts no special token
+            "Used up": [id in gone for id in range(size)],
         },
     )
 

@@ -7,18 +7,18 @@ from itertools import pairwise
 import plotly.graph_objects as go
 from markupsafe import Markup
 
+from bpe_core.base.makeup import makeup
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import Source, Sources, Step, segmented, walk
 from bpe_core.text.token import Pair
 from bpe_ui.player.reel import Frame
-from bpe_ui.player.reels.narration import narrator
+from bpe_ui.player.reels.narration import BARS, narrator
 from bpe_ui.player.reels.own_text import growing_text
 from bpe_ui.player.reels.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, joined, plural
 
-BARS = 8
 ROWS = 6  # words in a column
 CHOICES = 24  # tied pairs offered under "What if"
 
@@ -28,12 +28,18 @@ class MergeReel(RunReel):
     unit = "Merges made:"
     can_guess = True
 
-    def __init__(self, run: MergeRun, key: object, *, with_curves: bool = True) -> None:
-        self.run, self.key, self.last = run, ("merges", key, with_curves), run.last_step
-        self.with_curves = with_curves
+    def __init__(
+        self, run: MergeRun, key: object, *, with_curves: bool = True, has_settings: bool = False
+    ) -> None:
+        """The tour and a downloaded walkthrough have no Settings to send the reader to."""
+        self.run, self.last = run, run.last_step
+        self.key = "merges", key, with_curves, has_settings
+        self.with_curves, self.has_settings = with_curves, has_settings
         self.chips = Chips(run.tokens, run.pipeline)
-        self.narrator = narrator(run, self.chips)
+        self.narrator = narrator(run, self.chips, has_settings=has_settings)
         self.is_small = len(run.words) <= 2 * ROWS and len(run.layout.symbols) <= 160
+        # A reader can count the symbols of a small corpus, and would come one short.
+        self.unseen = ", counting [UNK]" if self.is_small and makeup(run, 0).unknown else ""
         self.is_heavy = len(run.layout.symbols) > 250_000
         self.main_title = (
             "The corpus, cut into tokens"
@@ -44,7 +50,7 @@ class MergeReel(RunReel):
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker gets the run alone, and makes the rest again."""
-        make = partial(MergeReel, with_curves=self.with_curves)
+        make = partial(MergeReel, with_curves=self.with_curves, has_settings=self.has_settings)
         return make, (self.run, None), {"key": self.key}
 
     def frames(self, steps: range) -> Iterator[Frame]:
@@ -63,7 +69,7 @@ class MergeReel(RunReel):
         return Frame(
             say=self.narrator.sentence(step, sources, rivals, len(tied)),
             status=(
-                f"vocabulary {run.size_at(step.number):,} · corpus"
+                f"vocabulary {run.size_at(step.number):,}{self.unseen} · corpus"
                 f" {plural(run.lengths[step.number], 'token')}"
             ),
             main=self.words(step, sources.first, before),
@@ -113,7 +119,8 @@ class MergeReel(RunReel):
     def fresh(self, id: int, side: str) -> Markup:
         """The token just made, with a seam that closes where its halves met."""
         left, _ = self.run.pairs[id - self.run.alphabet_size]
-        seam = min(len(self.chips.label(left)) / len(self.chips.label(id)), 0.9)
+        half, whole = (sum(len(part.text) for part in self.chips.parts(t)) for t in (left, id))
+        seam = min(half / whole, 0.9)
         return self.chips.chip(id, f"new {side}", style=f"--seam:{seam:.0%}")
 
     def what_if(self, step: Step, rivals: list[Pair]) -> str:

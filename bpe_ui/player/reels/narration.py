@@ -6,7 +6,8 @@ from typing import cast
 
 from markupsafe import Markup
 
-from bpe_core.limits import MAX_VOCAB_BYTES
+from bpe_core.base.makeup import Makeup
+from bpe_core.limits import MAX_VOCAB_BYTES, MAX_VOCAB_SIZE
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import Source, Sources, Step
 from bpe_core.text.ties import TIE_RULES
@@ -17,31 +18,48 @@ from bpe_ui.render.charts import literal
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import Child, h, joined, listed, plural
 
+BARS = 8
 
-def ending(run: MergeRun) -> str:
-    made = plural(run.last_step, "merge")
-    if run.ending == "no pairs":
-        if not run.last_step:
-            return "There is nothing to merge: every word is a single symbol. Try a longer text."
-        return f"No pair is left after {made}: every word is now one token."
-    if run.ending == "too rare":
-        return (
+
+def unlearned(parts: Makeup) -> list[str]:
+    """What a vocabulary's size counts, though a reader does not see it in the corpus."""
+    named = [
+        (parts.fallback, plural(parts.fallback, "fallback byte")),
+        (parts.specials, plural(parts.specials, "special token")),
+        (parts.unknown, "[UNK]"),
+    ]
+    return [name for count, name in named if count]
+
+
+def ending(run: MergeRun, *, has_settings: bool) -> str:
+    """Why training stopped, with advice only for a reader who can change the run."""
+    made, advice = plural(run.last_step, "merge"), ""
+    if run.ending == "no pairs" and not run.last_step:
+        said = "There is nothing to merge: every word is a single symbol."
+        advice = " Try a longer text."
+    elif run.ending == "no pairs":
+        said = f"No pair is left after {made}: every word is now one token."
+    elif run.ending == "too rare":
+        said = (
             f"Training stops after {made}: no pair reaches the minimum count of"
             f" {run.convention.min_count:,}."
         )
-    if run.ending == "too long":
-        return (
-            f"Training stops after {made}: the tokens hold {MAX_VOCAB_BYTES / 1e6:g} MB of text."
-            " Split the text into words, or raise the minimum count."
-        )
-    return f"Training stops here, after {made}. Pairs are left: ask for more merges in Settings."
+    elif run.ending == "too long":
+        said = f"Training stops after {made}: the tokens hold {MAX_VOCAB_BYTES / 1e6:g} MB of text."
+        advice = " Split the text into words, or raise the minimum count."
+    elif run.sizes[-1] == MAX_VOCAB_SIZE:
+        said = f"Training stops after {made}: {MAX_VOCAB_SIZE:,} tokens is the limit in BPE Lab."
+    else:
+        rest = ": ask for more merges in Settings" if has_settings else ", so it could go on"
+        said = f"Training stops here, after {made}. Pairs are left{rest}."
+    return said + advice if has_settings else said
 
 
 class Narrator:
     chart_title = "Pair frequencies"
 
-    def __init__(self, run: MergeRun, chips: Chips) -> None:
-        self.run, self.chips = run, chips
+    def __init__(self, run: MergeRun, chips: Chips, *, has_settings: bool) -> None:
+        self.run, self.chips, self.has_settings = run, chips, has_settings
 
     @cached_property
     def words(self) -> list[str]:
@@ -50,7 +68,7 @@ class Narrator:
     def sentence(self, step: Step, sources: Sources, rivals: list[Pair], tied: int) -> Markup:
         pair = step.pair
         if pair is None:
-            return joined(ending(self.run))
+            return joined(ending(self.run, has_settings=self.has_settings))
         parts = [h("b", "Next: "), self.chips.pair(pair), self.merit(step, pair, sources)]
         if rivals:
             others = listed([self.chips.pair(rival) for rival in rivals[:2]], max(tied - 3, 0))
@@ -98,20 +116,26 @@ class ScoreNarrator(Narrator):
         said, choice = super().sentence(step, sources, rivals, tied), step.most_frequent
         if not (step.pair and choice):
             return said
-        if choice == step.pair:
+        if step.pair in choice.forms:
             return joined(said, " BPE would take it too.")
-        count = plural(step.chain.counts[choice], "time")
-        return joined(said, " BPE would take ", self.chips.pair(choice), f", seen {count}.")
+        pair = self.chips.pair((choice.left, choice.right))
+        return joined(said, " BPE would take ", pair, f", seen {plural(choice.times, 'time')}.")
 
     def bars(self, step: Step, top: list[Pair], tied: set[Pair]) -> list[Bar]:
+        """Each form of BPE's choice has a bar, in place of the lowest of the others if need be."""
         choice = step.most_frequent
         if not (top and choice):
             return []
-        pairs = top if choice in top else [*top[:-1], choice]
+        missing = [form for form in choice.forms if form not in top]
+        missing.sort(key=step.ranking.score, reverse=True)
+        others = [pair for pair in top if pair not in choice.forms]
+        dropped = others[BARS - len(choice.forms) :]
+        pairs = [pair for pair in top if pair not in dropped] + missing
         bars = super().bars(step, pairs, tied)
-        marked = bars[pairs.index(choice)]
-        marked.note += "  ◆ BPE's choice"
-        marked.kind = "winner" if marked.kind == "winner" else "rival"
+        for form in choice.forms:
+            marked = bars[pairs.index(form)]
+            marked.note += "  ◆ BPE's choice"
+            marked.kind = "winner" if marked.kind == "winner" else "rival"
         return bars
 
 
@@ -136,5 +160,5 @@ class LikelihoodNarrator(ScoreNarrator):
 NARRATORS = {"ratio": RatioNarrator, "likelihood": LikelihoodNarrator}
 
 
-def narrator(run: MergeRun, chips: Chips) -> Narrator:
-    return NARRATORS.get(run.score, Narrator)(run, chips)
+def narrator(run: MergeRun, chips: Chips, *, has_settings: bool) -> Narrator:
+    return NARRATORS.get(run.score, Narrator)(run, chips, has_settings=has_settings)
