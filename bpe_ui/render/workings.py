@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from bpe_core.bpe.encoder import BPETokenizer, Move
 from bpe_core.text.decimals import plain_decimal
-from bpe_core.unigram.encoder import UnigramTokenizer
+from bpe_core.unigram.encoder import Path, UnigramTokenizer
 from bpe_core.wordpiece.encoder import Attempt, WordPieceTokenizer
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import Child, h, joined, table
@@ -52,6 +52,10 @@ def trace_table(tokenizer: WordPieceTokenizer, word: str) -> Child:
     return table(["Piece", "Tried and not in the vocabulary, longest first", "Taken"], rows)
 
 
+def _rounded(value: Decimal) -> Decimal:
+    return Decimal(f"{value:.2e}")
+
+
 def chance(score: float) -> str:
     """The probability with this logarithm: 0.000036, or 3.6 × 10⁻¹⁵ if it is far smaller."""
     value = Decimal(score).exp()  # a float would reach 0 on a long word
@@ -61,16 +65,34 @@ def chance(score: float) -> str:
     return f"{float(digits):g}\xa0×\xa010{power.translate(_RAISED)}"
 
 
+def multiplies_out(score: float, path: Path) -> bool:
+    """Would a reader who multiplies the probabilities as they are shown get the product shown?"""
+    factors = (_rounded(Decimal(edge.score).exp()) for edge in path)
+    return _rounded(math.prod(factors, start=Decimal(1))) == _rounded(Decimal(score).exp())
+
+
 def n_best_table(tokenizer: UnigramTokenizer, word: str, n: int) -> Child:
-    chips, ways = Chips.of(tokenizer), tokenizer.n_best(word, n)
-    best = sum(math.isclose(score, ways[0][0]) for score, _ in ways)
-    rows = (
-        [
-            f"{place}. (tied)" if best > 1 and place <= best else f"{place}.",
+    chips, ways = Chips.of(tokenizer), tokenizer.n_best(word, n + 1)  # the last may tie, unseen
+    is_exact = [multiplies_out(*way) for way in ways[:n]]
+
+    def row(place: int) -> list[Child]:
+        score, path = ways[place]
+        is_tied = sum(math.isclose(score, other) for other, _ in ways) > 1
+        return [
+            f"{place + 1}. (tied)" if is_tied else f"{place + 1}.",
             chips.text([edge.id for edge in path]),
             " × ".join(chance(edge.score) for edge in path),
-            chance(score),
+            chance(score) if is_exact[place] else f"≈\xa0{chance(score)}",
         ]
-        for place, (score, path) in enumerate(ways, 1)
+
+    head = ["Place", "Way to cut it", "Its pieces' probabilities", "Product"]
+    rounding = " A product with ≈ was worked out before the probabilities were rounded."
+    return joined(
+        table(head, map(row, range(len(is_exact)))),
+        h(
+            "p.aside",
+            "This table multiplies the probabilities, as the tour does. The lattice adds their"
+            " natural logarithms, which puts the cuts in the same order.",
+            None if all(is_exact) else rounding,
+        ),
     )
-    return table(["Place", "Way to cut it", "Its pieces' probabilities", "Product"], rows)

@@ -14,6 +14,18 @@ MAX_WORD = 30  # symbols that fit in one picture
 STRIDE, MARGIN, RISE = 76, 44, 30
 
 
+def signed(score: float) -> str:
+    return f"{score:z.2f}".replace("-", "−")
+
+
+def addition(before: float, score: float) -> str:
+    """With an equals sign only if the figures add up as they are shown."""
+    terms, total = f"{signed(before)} − {abs(score):.2f}", signed(before + score)
+    if signed(round(before, 2) + round(score, 2)) == total:
+        return f"{terms} = {total}"
+    return f"{terms} ≈ {total} (each figure is rounded)"
+
+
 class LatticeReel(Reel):
     unit = "Position"
     main_title = "The lattice: each arc is a piece, and each path is a way to cut the word"
@@ -39,15 +51,12 @@ class LatticeReel(Reel):
     def sentence(self, position: int) -> Markup:
         if position == 0:
             return joined(
-                "Viterbi starts with a score of 0. Each piece adds its log-probability, and each"
-                " position keeps only the best total that reaches it."
+                "Viterbi starts with a score of 0. Each piece adds its log-probability, which is"
+                " the same as multiplying the probabilities. Each position keeps only the best"
+                " total that reaches it."
             )
         edge, ways = self.into[position], sum(edge.end == position for edge in self.edges)
-        total = (
-            f"{self.best[edge.start]:.2f} − {-edge.score:.2f} = {self.best[position]:.2f}".replace(
-                "-", "−"
-            )
-        )
+        total = addition(self.best[edge.start], edge.score)
         lead = (
             "One piece ends here: "
             if ways == 1
@@ -80,12 +89,12 @@ class LatticeReel(Reel):
                 f"g.{kind}",
                 h("path", d=curve),
                 label,
-                h("title", f"log-probability {edge.score:.2f}"),
+                h("title", f"log-probability {signed(edge.score)}"),
             )
 
         def node(at: int) -> Markup:
             x = MARGIN + STRIDE * at
-            score = f"{self.best[at]:.2f}".replace("-", "−") if at <= position else "?"
+            score = signed(self.best[at]) if at <= position else "?"
             return h(
                 "g.node.here" if at == position else "g.node",
                 h("circle", cx=x, cy=base, r=7, data_in_view="" if at == position else None),
