@@ -13,6 +13,7 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, note
 from bpe_ui.panels import explain, textbook
 from bpe_ui.player import mount
+from bpe_ui.player.reels import round_words
 from bpe_ui.player.reels.rounds import RoundReel
 from bpe_ui.render.results import piece_table
 from bpe_ui.session import params, visits
@@ -44,13 +45,18 @@ start = (
     if seeds
     else "This run starts from the alphabet and the substrings that repeat."
 )
-aside("To refit is to set each piece's probability by how often it is expected to be used. ", start)
+aside(
+    "The loss is minus the corpus's log-probability, so lower is better. To refit is to set each"
+    " piece's probability by how often it is expected to be used. ",
+    start,
+)
 with above:
     run = cached.run_as(UnigramRun, training)
 
 reel = RoundReel(run, training)
 with stage:
     step = mount.play(reel, current.text)
+aside(round_words.total(run, step), " ", round_words.unknown(run, step))
 mount.offer_walkthrough(reel, f"Unigram on {current.sample.title}", step, current.text)
 tokenizer = RESULTS.remember(
     ("exact", training, step),
@@ -58,13 +64,8 @@ tokenizer = RESULTS.remember(
     lambda t: 700 * t.vocab_size,
 )
 
-if seeds:
-    p, ug, total = slip = course.pug(run)
-    note(
-        "Following the Hugging Face course? Its first figures for “pug” take 5/210 for p, a small "
-        f"slip: its own table has {p}/{total}. So P(p, ug) = {p}/{total} × {ug}/{total} = "
-        f"{slip.probability:.5f}, which ties with P(pu, g)."
-    )
+if seeds and (slip := course.pug(run, step)):
+    note(round_words.pug(slip, step))
 
 
 def lattice() -> None:

@@ -1,11 +1,14 @@
 """Two slips in the Hugging Face course, which a student who follows it would meet here."""
 
+import math
 from typing import NamedTuple
 
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import Step
 from bpe_core.text.token import Pair
 from bpe_core.unigram.trainer import UnigramRun
+
+COURSE_TOTAL = 210  # of the counts of its Unigram pieces
 
 
 class ThirdMerge(NamedTuple):
@@ -25,17 +28,30 @@ def third_merge(run: MergeRun) -> ThirdMerge | None:
 
 
 class Pug(NamedTuple):
-    """The counts behind Unigram's P(p, ug)."""
+    """The counts behind Unigram's P(p, ug), and what has become of its tie with P(pu, g)."""
 
     p: int
     ug: int
     total: int
+    pruned: list[str]  # of pu and ug
+    winner: tuple[str, str] | None  # if both cuts are left, and no longer tie
 
     @property
     def probability(self) -> float:
         return self.p * self.ug / self.total**2
 
 
-def pug(run: UnigramRun) -> Pug:
+def pug(run: UnigramRun, step: int) -> Pug | None:
+    """None unless the run starts from the course's own table."""
     counts = {t.content: int(n) for t, n in zip(run.tokens, run.seed_counts, strict=True)}
-    return Pug(counts[b"p"], counts[b"ug"], sum(counts.values()))
+    if sum(counts.values()) != COURSE_TOTAL or not {b"p", b"ug", b"pu", b"g"} <= set(counts):
+        return None
+    now = run.rounds[step]
+    scores = {run.tokens[id].content: s for id, s in zip(now.ids.tolist(), now.after, strict=True)}
+    pruned = [piece.decode() for piece in (b"pu", b"ug") if piece not in scores]
+    winner = None
+    if not pruned:
+        first, second = scores[b"p"] + scores[b"ug"], scores[b"pu"] + scores[b"g"]
+        if not math.isclose(first, second):
+            winner = ("p", "ug") if first > second else ("pu", "g")
+    return Pug(counts[b"p"], counts[b"ug"], COURSE_TOTAL, pruned, winner)

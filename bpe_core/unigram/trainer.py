@@ -20,6 +20,7 @@ from bpe_core.unigram.seeds import find_seeds
 MAX_WORD = 128  # longer words are trained on in parts, which keeps the sweeps short
 KEEP = 0.75  # of the pieces, at each round
 RARE = 0.5  # a piece that is expected less often than this goes first
+COST_DECIMALS = 9  # costs that agree so far are tied: the rest is rounding error
 SMALL = 150  # up to this many seeds, of a few short words, go one at a time with exact losses
 
 
@@ -32,6 +33,7 @@ class Round:
     after: Floats
     cost: Floats  # nats that losing each piece would add to the loss; infinite for the alphabet
     loss: float  # minus the log-probability of the corpus, cut by Viterbi
+    used: Floats  # how often each piece is expected to be used; with no EM, how often it occurs
 
 
 def digamma(x: Floats) -> Floats:
@@ -45,6 +47,7 @@ def digamma(x: Floats) -> Floats:
 
 class UnigramRun(Run):
     algorithm = "Unigram"
+    em = "bayes"  # how the probabilities are refitted
 
     @classmethod
     def trained(cls, training: Training, progress: Progress) -> Self:
@@ -85,6 +88,7 @@ class UnigramRun(Run):
 
     def train(self, vocab_size: int, em: str = "bayes", progress: Progress = silent) -> None:
         """`em` is "bayes" (SentencePiece's), "plain" (maximum likelihood) or "none"."""
+        self.em = em
         target = vocab_size - len(self.pipeline.specials)
         starts, lengths, counts = self.stretches()
 
@@ -112,7 +116,9 @@ class UnigramRun(Run):
             cost[: self.alphabet_size] = np.inf  # the alphabet is never pruned
 
             order = _highest_cost_first(cost, used)
-            self.rounds.append(Round(ids[order], before[order], scores[order], cost[order], loss))
+            self.rounds.append(
+                Round(ids[order], before[order], scores[order], cost[order], loss, used[order])
+            )
             if len(ids) <= target:
                 break
 
@@ -211,6 +217,6 @@ class UnigramRun(Run):
 
 def _highest_cost_first(cost: Floats, used: Floats) -> Ints:
     """The order of the pieces by cost, and by use where costs tie."""
-    rounded = np.round(cost, 9)  # so that a rounding error does not break a tie
+    rounded = np.round(cost, COST_DECIMALS)
     tie_break = np.where(cost < np.inf, used, 0)  # the alphabet stays in its own order
     return np.lexsort((-tie_break, -rounded))  # lexsort sorts by its last key first

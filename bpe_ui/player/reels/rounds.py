@@ -1,29 +1,21 @@
 """The reel of a Unigram run: each step is a round of fitting and pruning."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from bpe_core.text.decimals import plain_decimal
 from bpe_core.unigram.trainer import Round, UnigramRun
 from bpe_ui.player.reel import Bar, Frame
 from bpe_ui.player.reels.own_text import own_text
+from bpe_ui.player.reels.round_words import cost, probability, sentence
 from bpe_ui.player.reels.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import joined, listed, plural, table
+from bpe_ui.render.markup import table
 
 ROWS = 8
-
-
-def probability(score: float) -> str:
-    value = math.exp(score)
-    if value >= 0.001:
-        return f"{value:.4f}"
-    return plain_decimal(value, 2) if value >= 1e-8 else "almost 0"
 
 
 class RoundReel(RunReel):
@@ -34,19 +26,20 @@ class RoundReel(RunReel):
     def __init__(self, run: UnigramRun, key: object) -> None:
         self.run, self.key, self.last = run, ("rounds", key), run.last_step
         self.chips = Chips(run.tokens, run.pipeline)
-        self.unlearned = sum(token.kind != "text" for token in run.tokens)
-        self.chart_title = (
-            f"Loss that removing it would add ({'exact' if run.exact else 'estimated'})"
-        )
+        when = "" if run.em == "none" else " before the refit"
+        how = "exact" if run.exact else "estimated"
+        self.chart_title = f"Loss that removing it would add{when} ({how})"
 
     def frames(self, steps: range) -> Iterator[Frame]:
         for step in steps:
             now = self.run.rounds[step]
             kept = len(self.run.rounds[min(step + 1, self.last)].ids)
             shown = self.shown(len(now.ids), kept)
+            size = self.run.size_at(step)
+            part = f" ({len(shown)} shown)" if len(shown) < size else ""
             yield Frame(
-                say=self.sentence(now, kept),
-                status=f"loss {now.loss:,.2f}",
+                say=sentence(self.run, step, self.chips),
+                status=f"vocabulary {size:,}{part} · loss {now.loss:,.2f}",
                 main=self.pieces(now, shown, kept),
                 bars=[
                     self.bar(now, place, kept) for place in shown if np.isfinite(now.cost[place])
@@ -79,29 +72,10 @@ class RoundReel(RunReel):
         return table(["Piece", "Before EM", "After EM", "Fate"], rows, "tight")
 
     def bar(self, now: Round, place: int, kept: int) -> Bar:
-        cost = max(float(now.cost[place]), 0.0)
-        note = f"{cost:,.2f}" + "  ✕ pruned" * (place >= kept)
+        nats = max(float(now.cost[place]), 0.0)
+        note = cost(nats) + "  ✕ pruned" * (place >= kept)
         label = charts.literal(self.chips.label(int(now.ids[place])))
-        return Bar(label, cost, note, "rival" if place >= kept else "other")
-
-    def sentence(self, now: Round, kept: int) -> Markup:
-        size, pruned = len(now.ids), now.ids[kept:].tolist()
-        lead = (
-            f"With {plural(size - self.unlearned, 'piece')}, the loss (minus the corpus's"
-            f" log-probability) is {now.loss:,.2f}. "
-        )
-        if not pruned:
-            only = " Only the alphabet is left, and it is never pruned." * (
-                size == self.run.alphabet_size
-            )
-            return joined(lead, "Training ends here.", only)
-        cost = max(float(now.cost[kept]), 0.0)
-        names = listed([self.chips.chip(id) for id in pruned[:3]], max(len(pruned) - 3, 0))
-        if len(pruned) == 1:
-            equal = int(np.isclose(now.cost[:kept], cost, rtol=0, atol=1e-9).sum())
-            tie = f" It ties with {plural(equal, 'other')}, and is used the least." * bool(equal)
-            return joined(lead, names, f" is pruned: losing it adds the least, {cost:,.2f}.", tie)
-        return joined(lead, names, f" are pruned: losing any one adds at most {cost:,.2f}.")
+        return Bar(label, nats, note, "rival" if place >= kept else "other")
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         for step in steps:

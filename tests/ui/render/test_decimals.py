@@ -3,7 +3,7 @@ import math
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 from bpe_core.unigram.encoder import UnigramTokenizer
-from bpe_ui.player.reels.rounds import probability
+from bpe_ui.player.reels.round_words import probability
 from bpe_ui.render.workings import n_best_table
 
 
