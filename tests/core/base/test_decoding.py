@@ -14,8 +14,8 @@ def trained(algorithm, **choices):
     if algorithm == "bpe":
         return train_bpe(CORPUS, 3, pipeline=pipeline).tokenizer()
     train = train_wordpiece if algorithm == "wordpiece" else train_unigram
-    smallest = train_bpe(CORPUS, 0, pipeline=pipeline).sizes[0]
-    size = smallest + 3 if algorithm == "wordpiece" else smallest + 1
+
+    size = 12 if algorithm == "wordpiece" else 10
     return train(CORPUS, size, pipeline=pipeline).tokenizer()
 
 
