@@ -26,6 +26,8 @@ _STAND_INS = {
 _INVISIBLE = ("Cc", "Cf", "Co", "Zs", "Zl", "Zp")  # control, format, private use and separators
 _LIKE_A_STAND_IN = r"[␣▁↵⇥]+|‹(?:[0-9A-F]{2}|U\+[0-9A-F]+|ZWN?J|NBSP|CR|NUL|VS16)›|◌\p{M}"
 
+Outline = tuple[str, bool, bool]  # what is shown of a token: its text, ## and end marker
+
 
 class Part(NamedTuple):
     text: str
@@ -108,6 +110,7 @@ class Labels:
         specials: Collection[str] = (),
     ) -> None:
         self.tokens, self.space, self.end, self.specials = tokens, space, end, specials
+        self._alike: dict[Outline, dict[int, dict[Token, int]]] = {}  # by length, and numbered
 
     @cached_property
     def _named(self) -> set[bytes]:
@@ -154,9 +157,7 @@ class Labels:
         return self._with_typed_marks(token, shown) + self.told_apart(token)
 
     def _with_typed_marks(self, token: Token, shown: str) -> str:
-        text = token.content.decode(errors="surrogateescape")
-        if len(text) > LONGEST:
-            text = f"{text[:HEAD]}…{text[-TAIL:]}"
+        text = _shortened(token.content.decode(errors="surrogateescape"))
         stretches = self._mimic.split(text)  # ordinary text and typed marks take turns
         if len(stretches) == 1:
             return shown
@@ -172,24 +173,24 @@ class Labels:
         """What to add to a long token whose two ends are another's too: ` (64 characters)`."""
         if len(token.content) <= HEAD + TAIL or token.kind != "text":
             return ""
-        group = self._by_ends.setdefault((token.content[:HEAD], token.content[-TAIL:]), [])
-        if token not in group:
-            group.append(token)  # a word from outside the vocabulary
-        outline, length = _outline(token)
-        alike = [other for other in dict.fromkeys(group) if _outline(other)[0] == outline]
-        if len(alike) == 1:
-            return ""
-        as_long = [other for other in alike if _outline(other)[1] == length]
-        number = f", no. {as_long.index(token) + 1}" if len(as_long) > 1 else ""
-        return f" ({length:,} characters{number})"
+        # Tokens that share their outer bytes are sorted once, when the first is asked about.
+        for each in *self._by_ends.pop((token.content[:HEAD], token.content[-TAIL:]), ()), token:
+            outline, length = _outline(each)
+            as_long = self._alike.setdefault(outline, {}).setdefault(length, {})
+            as_long.setdefault(each, len(as_long) + 1)
+        if len(as_long) > 1:
+            return f" ({length:,} characters, no. {as_long[token]})"
+        return f" ({length:,} characters)" if len(self._alike[outline]) > 1 else ""
 
 
-@lru_cache(maxsize=256)
-def _outline(token: Token) -> tuple[tuple[str, bool, bool], int]:
+def _outline(token: Token) -> tuple[Outline, int]:
     """All that is shown of a token, and its length in characters."""
     text = token.content.decode(errors="surrogateescape")
-    shown = f"{text[:HEAD]}…{text[-TAIL:]}" if len(text) > LONGEST else text
-    return (shown, token.continues, token.ends), len(text)
+    return (_shortened(text), token.continues, token.ends), len(text)
+
+
+def _shortened(text: str) -> str:
+    return f"{text[:HEAD]}…{text[-TAIL:]}" if len(text) > LONGEST else text
 
 
 def is_inside_character(byte: int) -> bool:
