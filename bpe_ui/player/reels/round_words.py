@@ -115,7 +115,7 @@ def pug(found: Pug, step: int) -> str:
     said = (
         "Following the Hugging Face course? Its first figures for “pug” take 5/210 for p, a small"
         f" slip: its own table has {p}/{total}. So in the course, P(p, ug) = {p}/{total} ×"
-        f" {ug}/{total} ≈ {found.probability:.5f}, which ties with P(pu, g)."
+        f" {ug}/{total} = {found.probability:.5f}, which ties with P(pu, g)."
     )
     if found.pruned:
         gone = f"{' and '.join(found.pruned)} {'have' if found.pruned[1:] else 'has'} been pruned"
