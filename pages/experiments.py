@@ -3,11 +3,20 @@
 from functools import partial
 
 from bpe_ui.experiments import audit, corpora, languages, pipelines, words
-from bpe_ui.session import params
+from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
+from bpe_ui.session.settings import chosen_algorithm
 from bpe_ui.toolbar import toolbar
 
-current = toolbar.show("Where does tokenization go wrong?", "speeches-1m")
+# Settings shows what the open experiment uses, and each experiment writes its own caption.
+tab = visits.choice(params.EXPERIMENT)
+current = toolbar.show(
+    "Where does tokenization go wrong?",
+    "speeches-1m",
+    chosen_algorithm() if tab in ("numbers", "tail", "audit") else params.HOME_PAGE,
+    with_caption=False,
+    is_comparing=tab == "morphemes",
+)
 
 EXPERIMENTS = {
     "languages": ("Languages", languages.show),

@@ -1,20 +1,32 @@
 """One sheet on the current tokenizer."""
 
+from dataclasses import replace
+
 import regex
 import streamlit as st
 
-from bpe_core.analysis.audit import Audit, audit
+from bpe_core.base.run import Training
 from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.experiments.audit import Fit, audit, fit
 from bpe_core.library import LibraryTokenizer
 from bpe_core.merging.run import MergeRun
-from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import draw
-from bpe_ui.experiments.subjects import ask, opened, own, real_model
+from bpe_ui.experiments import sentences
+from bpe_ui.experiments.subjects import (
+    Subject,
+    ask,
+    corpus_title,
+    introduce,
+    own,
+    real_model,
+    start_of,
+    trained,
+)
 from bpe_ui.render.markup import plural, table
 from bpe_ui.render.prose.labels import LABELS, SCORES
 from bpe_ui.render.results.model_card import describe
@@ -24,7 +36,9 @@ UNRECORDED = "Not recorded in its file"
 SAMPLE = 1_000_000  # characters of the corpus that are measured
 
 
-def _own_facts(settings: Settings, tokenizer: WordTokenizer) -> dict[str, str]:
+def _own_facts(
+    settings: Settings, tokenizer: WordTokenizer, training: Training | None
+) -> dict[str, str]:
     pipeline = tokenizer.pipeline
     choices = [
         f"{n}: {LABELS[n][getattr(pipeline, n)]}" for n in ("normalise", "split", "boundary")
@@ -36,9 +50,8 @@ def _own_facts(settings: Settings, tokenizer: WordTokenizer) -> dict[str, str]:
         "Pipeline": "; ".join(choices + ["each digit apart"] * pipeline.digits),
         "Scoring and ties": UNRECORDED,
     }
-    if opened():
+    if not training:
         return facts
-    training, _ = settings.own()
     rule, least = LABELS["ties"][training.convention.ties], training.convention.min_count
     ties = f"A tie goes to {rule.lower()}. Minimum count: {least}."
     run = cached.run(training)
@@ -47,7 +60,7 @@ def _own_facts(settings: Settings, tokenizer: WordTokenizer) -> dict[str, str]:
         scoring = f"{SCORES.get(run.score, run.score)}. {ties}"
     return facts | {
         "Alphabet": f"{run.alphabet_size:,} tokens: {facts['Alphabet']}",
-        "Corpus": f"{settings.corpus.name}, {plural(settings.corpus.size, 'byte')}",
+        "Corpus": f"Trained on {corpus_title(settings)} ({plural(settings.corpus.size, 'byte')})",
         "Scoring and ties": scoring,
     }
 
@@ -67,27 +80,26 @@ def _model_facts(model: LibraryTokenizer) -> dict[str, str]:
     }
 
 
-def _measured(result: Audit, where: str) -> dict[str, str]:
-    gaps = [f"{name} {share:.0%}" for name, share in result.language_unknown.items() if share]
-    return {
-        "Compression": f"{result.bytes_per_token:.2f} bytes per token on {where}",
-        "Coverage": (
-            f"{result.unknown:.2%} unknown tokens on {where}; in the parallel text:"
-            f" {', '.join(gaps) or 'none'}"
-        ),
-        "Vocabulary in use": f"{result.used:.1%} on {where}",
-        "Fragmentation": (
-            "Tokens per item: "
-            + ", ".join(f"{kind} {n:.1f}" for kind, n in result.fragmentation.items())
-        ),
-        "Parity across languages": ", ".join(
-            f"{name} {n:.1f}×" for name, n in result.parity.items()
-        ),
-        "Round trips": (
-            f"{result.round_trips:.0%} of lines of {where}, and {result.language_round_trips:.0%}"
-            " of the parallel text"
-        ),
-    }
+def _held_out(subject: Subject, settings: Settings) -> tuple[Fit | None, str]:
+    """Its fit to text that it has not seen, if there is any, and how that was measured."""
+    if not subject.training:
+        return None, (
+            f"The test text is {corpus_title(settings)}. The tokenizer's file does not say whether"
+            " it was trained on that text."
+        )
+    train, test = cached.held_out(settings.corpus)
+    if not test:
+        return None, (
+            "This corpus is too small to hold out a part, so it is measured on its training text."
+            " On new text it will usually do worse."
+        )
+    training = replace(subject.training, corpus=train).with_options(picks=None)
+    twin = trained(subject.title, training, subject.tokenizer.vocab_size)
+    return RESULTS.remember(("fit", twin.key, test), lambda: fit(twin.tokenizer, test)), (
+        "A tokenizer usually does best on its own training text. So the held-out figures come from"
+        f" a second one ({plural(twin.tokenizer.vocab_size, 'token')}), trained in the same way on"
+        " nine tenths of the corpus and measured on the other tenth."
+    )
 
 
 def markdown(title: str, sheet: dict[str, str]) -> str:
@@ -99,26 +111,27 @@ def markdown(title: str, sheet: dict[str, str]) -> str:
 
 
 def show(settings: Settings) -> None:
-    ask("What should anyone who uses this tokenizer know?")
-    title, tokenizer, key = real_model() or own(settings)
-    corpus = (
-        Corpus(settings.corpus.text[:SAMPLE])
-        if len(settings.corpus.text) > SAMPLE
-        else settings.corpus
-    )
+    heading = ask("What should anyone who uses this tokenizer know?")
+    subject = real_model() or own(settings)
+    with heading:
+        introduce(subject, settings)
+    title, tokenizer, key, training = subject
+    corpus, part = start_of(settings.corpus, SAMPLE)
     result = RESULTS.remember(
         ("audit", key, corpus), lambda: audit(tokenizer, corpus, samples.parallel())
     )
     if isinstance(tokenizer, WordTokenizer):
-        facts = _own_facts(settings, tokenizer)
+        facts = _own_facts(settings, tokenizer, training)
     else:
         assert isinstance(tokenizer, LibraryTokenizer)
         facts = _model_facts(tokenizer)
-    where = settings.corpus.name + " (its start)" * (corpus is not settings.corpus)
+    held_out, method = _held_out(subject, settings)
+    where = part + ("its training text" if training else "the test text")
     sheet = (
         {"Algorithm": tokenizer.algorithm, "Size": plural(tokenizer.vocab_size, "token")}
         | facts
-        | _measured(result, where)
+        | {"How it was measured": method}
+        | sentences.report_card(result, where, held_out)
     )
     draw(table([], sheet.items()))
     with st.container(horizontal=True, vertical_alignment="center"):

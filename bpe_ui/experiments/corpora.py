@@ -1,12 +1,9 @@
 """Experiments on what a tokenizer is trained on."""
 
-from functools import partial
-
-from bpe_core.analysis.experiments import newcomers
-from bpe_core.analysis.held_out import hold_out
-from bpe_core.analysis.measures import measure
+from bpe_core.analysis.held_out import MIN_TEXT, hold_out
 from bpe_core.base.run import Training
 from bpe_core.bpe.trainer import BPERun
+from bpe_core.experiments.corpora import domains, junk_effect
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
@@ -14,16 +11,19 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
-from bpe_ui.experiments.subjects import ask, prose
+from bpe_ui.experiments import sentences
+from bpe_ui.experiments.subjects import NO_SETTINGS, about, ask, caption, prose, start_of
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
+from bpe_ui.render.prose import captions
 from bpe_ui.session import params
 from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import Settings
 
 DOMAINS = {"Prose": "story", "Law": "legal", "Code": "code", "Chat": "chat"}
 SHARE = 8_000  # characters of each domain, so that none wins by being longer
+CLEAN = 100_000  # characters that the junk is added to
 BUDGET = 500  # merges
 JUNK = (
     "\nPosted by xXMoonGoblinXx | Unsubscribe | Cookie preferences | zqxv_trackingPixel "
@@ -31,41 +31,43 @@ JUNK = (
 )
 
 
-def domain(settings: Settings) -> None:
-    ask("Does a tokenizer trained on one kind of text suit another?")
-    merges = widgets.slider("Merges", params.BUDGET, step=50)
+def _domain_texts(settings: Settings) -> dict[str, str]:
     texts = {name: samples.load(sample).text for name, sample in DOMAINS.items()}
     texts["Code"] = texts["Code"][texts["Code"].find("\nclass ") :]  # past the opening prose
-    if settings.name == "custom" and len(settings.corpus.text) >= 2_000:
+    if settings.name == "custom" and len(settings.corpus.text) >= MIN_TEXT:
         texts["Yours"] = settings.corpus.text
-    splits = {name: hold_out(Corpus(text[:SHARE])) for name, text in texts.items()}
-    matrix = []
-    for train, _ in splits.values():
-        run = cached.run(Training("bpe", train, CONVENTIONS["gpt2"], 1_000))
-        tokenizer = run.tokenizer(min(merges, run.last_step))
-        matrix.append(
-            [measure(tokenizer, test or own).bytes_per_token for own, test in splits.values()]
+    return {name: text[:SHARE] for name, text in texts.items()}
+
+
+def domain(settings: Settings) -> None:
+    heading = ask("Does a tokenizer trained on one kind of text suit another?")
+    merges = widgets.slider("Merges", params.BUDGET, step=50)
+    texts = _domain_texts(settings)
+    splits = {name: hold_out(Corpus(text)) for name, text in texts.items()}
+    trainings = {
+        name: Training("bpe", train, CONVENTIONS["gpt2"], 1_000)
+        for name, (train, _) in splits.items()
+    }
+    runs = {name: cached.run(training) for name, training in trainings.items()}
+    found = domains(
+        {name: run.tokenizer(min(merges, run.last_step)) for name, run in runs.items()},
+        {name: test or train for name, (train, test) in splits.items()},
+    )
+    with heading:
+        about(
+            f"{NO_SETTINGS}Each row is BPE, trained on nine tenths of the first {SHARE:,}"
+            f" characters of one text, {captions.how(trainings['Prose'])}."
         )
+    finding(sentences.domains(found, merges))
     names = list(texts)
-    extra, row, column = max(
-        (matrix[c][c] / matrix[r][c], r, c)
-        for r in range(len(names))
-        for c in range(len(names))
-        if r != c
-    )
-    finding(
-        f"The worst mismatch: {names[column].lower()} takes {extra - 1:.0%} more tokens under the"
-        f" tokenizer trained on {names[row].lower()} than under its own."
-    )
     chart = charts.figure("Tested on", "Trained on", yaxis_autorange="reversed", height=340)
-    scale = [[0, "#eef1fe"], [1, "#7f98f5"]]
     chart.add_heatmap(
-        z=matrix,
+        z=[list(row.values()) for row in found.packing.values()],
         x=names,
         y=names,
         texttemplate="%{z:.2f}",
         textfont={"size": 18, "color": "#12151f"},
-        colorscale=scale,
+        colorscale=[[0, "#eef1fe"], [1, "#7f98f5"]],
         showscale=False,
         xgap=3,
         ygap=3,
@@ -73,42 +75,52 @@ def domain(settings: Settings) -> None:
     )
     tables.chart(chart, "Bytes per token by domain")
     aside(
-        "Bytes per token on held-out text; more is better. Each tokenizer is byte-level BPE,"
-        " trained on about the same amount of text."
+        "Each figure is bytes per token on the held-out tenth; more is better. Prose, Law and Chat"
+        " are model-written, and Code is from Python's standard library. ",
+        (
+            f"“{name}” has only {len(text):,} characters. "
+            for name, text in texts.items()
+            if len(text) < SHARE
+        ),
+        (
+            f"“{name}” runs out of pairs after {plural(run.last_step, 'merge')}. "
+            for name, run in runs.items()
+            if run.last_step < merges
+        ),
+        f"“Yours” is “{settings.corpus.name}”."
+        if "Yours" in texts
+        else f"To add a row, give “Own corpus” {MIN_TEXT:,} characters or more of running text.",
     )
-    tables.download(
-        "domains",
-        {"Trained on": names} | {name: [row[i] for row in matrix] for i, name in enumerate(names)},
-    )
+    columns = {name: [row[name] for row in found.packing.values()] for name in names}
+    tables.download("domains", {"Trained on": names} | columns)
 
 
 def duplicates(settings: Settings) -> None:
-    ask("What if one page is in the corpus many times?")
+    heading = ask("What if one page is in the corpus many times?")
     copies = widgets.slider("Copies of the junk", params.COPIES, step=10)
-    settings = prose(settings)
-    train, test = cached.held_out(Corpus(settings.corpus.text[:100_000]))
-    clean, dirty = (
-        Training("bpe", Corpus(train.text + JUNK * n), CONVENTIONS["gpt2"], BUDGET)
-        for n in (0, copies)
+    with heading:
+        settings = prose(settings)
+        corpus, part = start_of(settings.corpus, CLEAN)
+        train, test = cached.held_out(corpus)
+        trainings = [
+            Training("bpe", Corpus(train.text + JUNK * n), CONVENTIONS["gpt2"], BUDGET)
+            for n in (0, copies)
+        ]
+        added = "the junk and " if copies else ""
+        caption(settings, trainings[1], NO_SETTINGS, f"{added}nine tenths of {part}")
+    clean, dirty = (cached.run_as(BPERun, training) for training in trainings)
+    found = RESULTS.remember(
+        ("junk", trainings, test), lambda: junk_effect(clean, dirty, JUNK, test or train)
     )
-    runs = [cached.run_as(BPERun, training) for training in (clean, dirty)]
-    before, after = (
-        RESULTS.remember(
-            ("held", training, test), partial(measure, run.tokenizer(), test or train)
-        ).tokens
-        for training, run in zip((clean, dirty), runs, strict=True)
-    )
-    junk = [id for id in newcomers(runs[1], runs[0]) if runs[1].tokens[id].content in JUNK.encode()]
-    finding(
-        f"With {copies} copies, the junk wins {plural(len(junk), 'merge')} of {runs[1].last_step}"
-        " that the clean text would not have made. The length of clean held-out text changes by"
-        f" {after / before - 1:+.1%}."
-    )
-    chips, won = Chips(runs[1].tokens), set(junk)
-    ids = range(runs[1].alphabet_size, len(runs[1].tokens))
+    finding(sentences.junk(found, copies))
+    chips, won = Chips(dirty.tokens), set(found.won)
+    ids = range(dirty.alphabet_size, len(dirty.tokens))
     draw(h("div.chips.small", (chips.chip(id, "marked" if id in won else "plain") for id in ids)))
     aside(
-        "Every merge in order, with the junk's in bold. The corpus is the first 100 kB of yours,"
-        " plus copies of this line:",
+        "These are all the merges, in order. ",
+        "Those in bold are parts of the junk that the clean text alone does not make. "
+        if won
+        else "",
+        "The junk is this line:",
         JUNK,
     )

@@ -5,26 +5,27 @@ from typing import Any
 
 import streamlit as st
 
-from bpe_core.analysis.experiments import packed_sizes
-from bpe_core.analysis.measures import ratio
 from bpe_core.base.run import Training
 from bpe_core.bpe.trainer import BPERun
+from bpe_core.experiments.pipelines import misreading, packed_sizes, smallest_step, two_lists
 from bpe_core.text.conventions import CONVENTIONS
-from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
-from bpe_ui.experiments.subjects import ask, prose
+from bpe_ui.experiments import sentences
+from bpe_ui.experiments.subjects import NO_SETTINGS, ask, caption, prose, start_of
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, visible_bytes
-from bpe_ui.render.markup import h, plural, table
+from bpe_ui.render.markup import h, table
 from bpe_ui.render.prose.labels import LABELS
 from bpe_ui.session import params
 from bpe_ui.session.bound import components, widgets
 from bpe_ui.session.settings import Settings
 
 MERGES = 150
+COMPARED = 100_000  # characters of the corpus
+ENCODED = 300  # characters of the text
 CHANGES = [
     ("split", "none"),
     ("split", "whitespace"),
@@ -40,9 +41,11 @@ CHANGES = [
 
 
 def side_by_side(settings: Settings) -> None:
-    ask("How much does the pipeline decide what is learned?")
-    settings = prose(settings)
-    first = Training("bpe", Corpus(settings.corpus.text[:100_000]), settings.convention(), MERGES)
+    with ask("How much does the pipeline decide what is learned?"):
+        settings = prose(settings)
+        corpus, part = start_of(settings.corpus, COMPARED)
+        first = Training("bpe", corpus, settings.convention(), MERGES)
+        caption(settings, first, f"Your pipeline, with up to {MERGES} merges of BPE. ", part)
     pipeline = first.convention.pipeline
     options = {
         f"{f}:{v}": f"{f.capitalize()}: {LABELS[f][v]}"
@@ -56,15 +59,9 @@ def side_by_side(settings: Settings) -> None:
         first, convention=replace(first.convention, pipeline=replace(pipeline, **change))
     )
     runs = [cached.run_as(BPERun, training) for training in (first, second)]
-    made = [run.tokens[run.alphabet_size :] for run in runs]
-    shared = set(made[0]) & set(made[1])
-    parting = next(
-        (rank for rank, (a, b) in enumerate(zip(*made, strict=False), 1) if a != b), None
-    )
-    finding(
-        f"The lists part at merge {parting}. " if parting else "The lists are the same. ",
-        f"Of {plural(len(made[0]), 'token')}, {len(shared)} are in both; the others are in bold.",
-    )
+    found = two_lists(*runs)
+    made, shared = (found.first, found.second), found.shared
+    finding(sentences.two_lists(found))
     for column, title, run, tokens in zip(
         st.columns(2, gap="medium"), ("Your pipeline", options[choice]), runs, made, strict=True
     ):
@@ -74,27 +71,29 @@ def side_by_side(settings: Settings) -> None:
                 chips.chip(token, "plain" if token in shared else "marked") for token in tokens
             )
             draw(h("div.card", h("b", title), h("div.chips.small", drawn, tabindex=0)))
-    aside("Both are trained on the first 100 kB of the corpus.")
+    aside("Both lists are learned from the same text. Only the one setting differs.")
 
 
 def wrong_tokenizer(settings: Settings) -> None:
-    ask("What if the ids are decoded with another tokenizer?")
+    heading = ask("What if the ids are decoded with another tokenizer?")
     others = {name: samples.SAMPLES[name].label for name in params.OTHER.options or ()}
     other = widgets.select("Decode with one trained on", params.OTHER, others, width=340)
-    settings = prose(settings)
-    text = components.text_box(settings.text, rows=1)[:300]
-    runs = [
-        cached.run(Training("bpe", corpus, CONVENTIONS["gpt2"], 800))
-        for corpus in (settings.corpus, samples.load(other))
-    ]
+    with heading:
+        settings = prose(settings)
+        trainings = [
+            Training("bpe", corpus, CONVENTIONS["gpt2"], 800)
+            for corpus in (settings.corpus, samples.load(other))
+        ]
+        caption(settings, trainings[0], f"{NO_SETTINGS}BPE encodes the text. ")
+    text = components.text_box(settings.text, rows=1)
+    runs = [cached.run(training) for training in trainings]
     right, wrong = (run.tokenizer(min(each.last_step for each in runs)) for run in runs)
-    ids = right.encode(text)
-    same = sum(right.tokens[id] == wrong.tokens[id] for id in ids)
-    finding(
-        f"Both have {right.vocab_size:,} tokens, so every id is valid and nothing fails. But only"
-        f" {same} of these {plural(len(ids), 'id')} mean the same to both: an id is just a place in"
-        " one list."
-    )
+    found = misreading(right, wrong, text[:ENCODED])
+    finding(sentences.misreading(found))
+    if not (ids := found.ids):
+        return
+    if len(text) > ENCODED:
+        aside(f"Only the first {ENCODED} characters of your text are used here.")
     rows = [
         ["Encoded", Chips.of(right).text(ids)],
         ["Ids", h("span.raw", " ".join(map(str, ids)))],
@@ -102,21 +101,20 @@ def wrong_tokenizer(settings: Settings) -> None:
         ["Decoded", visible_bytes(wrong.decode_bytes(ids))],
     ]
     draw(table([], rows))
+    aside(f"The other tokenizer is trained in the same way, on {samples.SAMPLES[other].title}.")
 
 
 def compression(settings: Settings) -> None:
-    ask("BPE began as a compressor. When does one more merge stop paying?")
+    heading = ask("BPE began as a compressor. When does one more merge stop paying?")
     amount = widgets.slider("Text to compress, in thousands of characters", params.AMOUNT)
-    data = Corpus(prose(settings).corpus.text[: amount * 1_000])
-    run = cached.run_as(BPERun, Training("bpe", data, CONVENTIONS["gage"], 5_000))
-    packed = packed_sizes(run)
-    totals = [each.data + each.table for each in packed]
-    best = totals.index(min(totals))
-    finding(
-        f"{data.size:,} bytes shrink to {totals[best]:,.0f} ({ratio(totals[best], data.size):.0%})"
-        f" at {plural(best, 'merge')}, including {packed[best].table:,.0f} bytes of the merge table"
-        " that must travel with them."
-    )
+    with heading:
+        settings = prose(settings)
+        data, part = start_of(settings.corpus, amount * 1_000)
+        training = Training("bpe", data, CONVENTIONS["gage"], 5_000)
+        caption(settings, training, NO_SETTINGS, part or f"all {len(data.text):,} characters of ")
+    packed = packed_sizes(cached.run_as(BPERun, training))
+    totals, best = [each.total for each in packed], smallest_step(packed)
+    finding(sentences.compression(packed))
     chart, steps = (
         charts.figure("Merges", "Bytes", height=340),
         sorted({*charts.thinned(len(totals)), best}),

@@ -1,46 +1,90 @@
-"""What an experiment is run on: the visitor's corpus and tokenizer, or a real model's."""
+"""What an experiment is run on, and the caption that says so."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from bpe_core.analysis.held_out import MIN_TEXT
+from bpe_core.base.run import Training
 from bpe_core.base.tokenizer import Tokenizer
+from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.compute import cached
-from bpe_ui.elements.messages import aside
+from bpe_ui.elements.messages import aside, draw
+from bpe_ui.render.markup import h, plural
+from bpe_ui.render.prose import captions
 from bpe_ui.server import hub
 from bpe_ui.session import models, params, visits
 from bpe_ui.session.bound import uploads, widgets
 from bpe_ui.session.settings import Settings
+from bpe_ui.toolbar import toolbar
 
 STAND_IN = "speeches-1m"
+NO_SETTINGS = "This experiment does not use Settings. "
+NO_TOOLBAR = "This experiment does not use the Corpus menu or Settings. "
 
 
 class Subject(NamedTuple):
     title: str
     tokenizer: Tokenizer
     key: object
+    training: Training | None = None  # if it was trained here
 
 
-def ask(question: str) -> None:
+def ask(question: str) -> DeltaGenerator:
+    """Returns the place for the caption, which is written once the run is known."""
     st.header(question, anchor=False)
+    return st.container()
+
+
+def about(text: str) -> None:
+    draw(h("p.about", text))
+
+
+def caption(settings: Settings, training: Training, lead: str, part: str = "") -> None:
+    toolbar.caption(settings, captions.how(training), lead=lead, part=part)
+
+
+def introduce(subject: Subject, settings: Settings) -> None:
+    tokenizer = subject.tokenizer
+    kind = f"{tokenizer.algorithm} with {plural(tokenizer.vocab_size, 'token')}"
+    if subject.training:
+        caption(settings, subject.training, f"{kind}. ")
+    else:
+        about(f"{subject.title}: {kind}. It was read from a file, so Settings do not change it.")
+
+
+def corpus_title(settings: Settings) -> str:
+    return f"“{settings.corpus.name}”" if settings.name == "custom" else settings.sample.title
+
+
+def start_of(corpus: Corpus, most: int) -> tuple[Corpus, str]:
+    """At most that many characters, and the words that say so if any were left out."""
+    if len(corpus.text) <= most:
+        return corpus, ""
+    return Corpus(corpus.text[:most]), f"the first {most:,} characters of "
 
 
 def prose(settings: Settings) -> Settings:
     """The visitor's corpus, unless it is too small to show an effect."""
-    if len(settings.corpus.text) >= 2_000:
+    if len(settings.corpus.text) >= MIN_TEXT:
         return settings
+    sample = samples.SAMPLES[STAND_IN]
     aside(
-        f"This needs 2 kB or more of running text, so it uses {STAND_IN} in place of your corpus."
+        f"This experiment needs {MIN_TEXT:,} characters or more of running text, so it uses"
+        f" {sample.title} in place of your corpus."
     )
-    return Settings(STAND_IN, samples.SAMPLES[STAND_IN], samples.load(STAND_IN))
+    return replace(settings, name=STAND_IN, sample=sample, corpus=samples.load(STAND_IN))
 
 
-def real_model(own: str = "Trained here") -> Subject | None:
+def real_model(own: str = "") -> Subject | None:
     """A menu of real models. Nothing is downloaded until one is chosen."""
     names = [*hub.OFFERED, *[models.UPLOAD] * ("model" in visits.visit().files)]
     names += filter(None, visits.visit().pages.get("models", {}).get("model", "").split(","))
     names += filter(None, [(visits.raw(params.SUBJECT) or "").removeprefix("own")])
+    own = own or ("Your saved file" if opened() else "Trained here")
     options = {"own": own} | {name: models.title(name) for name in names}
     name = widgets.select("Tokenizer", params.SUBJECT, options, width=240)
     return (
@@ -56,9 +100,11 @@ def opened() -> Subject | None:
     return Subject(file.name, cached.opened(file.data, file.name), file.digest)
 
 
+def trained(title: str, training: Training, size: int) -> Subject:
+    """At the nearest size that the run holds."""
+    size = cached.run(training).nearest(size)
+    return Subject(title, cached.sized(training, size), (training, size), training)
+
+
 def own(settings: Settings) -> Subject:
-    if subject := opened():
-        return subject
-    training, size = settings.own()
-    tokenizer = cached.sized(training, size)
-    return Subject(f"Your {tokenizer.algorithm} tokenizer", tokenizer, (training, size))
+    return opened() or trained("Your tokenizer", *settings.own())

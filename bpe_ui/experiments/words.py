@@ -1,141 +1,152 @@
 """Experiments on single words: numbers, rare words and morphemes."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
+import plotly.graph_objects as go
 import streamlit as st
 
-from bpe_core.analysis import experiments
 from bpe_core.analysis.comparison import in_context, letter_words
+from bpe_core.analysis.findings import alphabet_handicaps
 from bpe_core.base.tokenizer import Tokenizer
+from bpe_core.experiments import words
+from bpe_core.experiments.numbers import ADDITION, FOUR_DIGITS, LOST, NumberCuts, Shape, number_cuts
 from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding
-from bpe_ui.experiments.subjects import Subject, ask, own, prose, real_model
+from bpe_ui.experiments import sentences
+from bpe_ui.experiments.subjects import (
+    Subject,
+    ask,
+    caption,
+    corpus_title,
+    introduce,
+    opened,
+    own,
+    prose,
+    real_model,
+    trained,
+)
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips, segmented
-from bpe_ui.render.markup import Child, h, leaders, plural, table
-from bpe_ui.session import params
+from bpe_ui.render.markup import Child, h, table
+from bpe_ui.render.prose import verdicts
+from bpe_ui.render.prose.labels import SCORES
+from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import TITLES, Settings
 
-ADDITION = 1976, 4829
+MORPHEME_SIZE = 2_000
+SHAPE_COLOURS: dict[Shape, str] = {
+    (4,): "#f2c14e",
+    (1, 3): "#e07b26",
+    (2, 2): "#d6527a",
+    (3, 1): "#b05cd6",
+    (1, 1, 2): "#4a6cf0",
+    (1, 2, 1): "#17a085",
+    (2, 1, 1): "#8fd0e8",
+    (1, 1, 1, 1): "#8a8fa3",
+    LOST: "#5b3a29",
+}
+PROBES = {
+    "After a space": " tomorrow",
+    "With no space": "tomorrow",
+    "Capital": " Tomorrow",
+    "All capitals": " TOMORROW",
+    "A typo": " tomorow",
+    "A name": " Oluwaseun",
+    "A URL": " example.com/tax?id=7",
+}
 
 
 def _word(tokenizer: Tokenizer, word: str) -> Child:
     return Chips.of(tokenizer).text(in_context(tokenizer, word))
 
 
-def _shape(sizes: tuple[int, ...]) -> str:
-    """(2, 2) is `ab·cd`."""
-    digits = iter("abcd")
-    return "·".join("".join(islice(digits, size)) for size in sizes) or "unknown"
-
-
-def _own_numbers(settings: Settings, apart: bool) -> Subject:
+def _digits_apart(settings: Settings) -> Subject:
     training, size = settings.own()
-    pipeline = replace(training.convention.pipeline, digits=apart)
+    pipeline = replace(training.convention.pipeline, digits=True)
     training = replace(training, convention=replace(training.convention, pipeline=pipeline))
-    training = training.with_options(picks=None)
-    size = cached.run(training).nearest(size)
-    return Subject("Your tokenizer", cached.sized(training, size), (training, size))
+    return trained("With each digit apart, your tokenizer", training.with_options(picks=None), size)
+
+
+def number_map(found: NumberCuts) -> go.Figure:
+    """Only four-digit numbers, so that each colour stands for one shape."""
+    drawn = {found.shapes[n] for n in FOUR_DIGITS}
+    kinds = [shape for shape in SHAPE_COLOURS if shape in drawn]
+    rows = [range(start, start + 100) for start in FOUR_DIGITS[::100]]
+    chart = charts.figure("Last two digits", "First two digits", height=330)
+    return chart.add_heatmap(
+        z=[[kinds.index(found.shapes[n]) for n in row] for row in rows],
+        text=[[f"{n}: {sentences.shape(found.shapes[n])}" for n in row] for row in rows],
+        y=[row.start // 100 for row in rows],
+        hoverinfo="text",
+        zmin=-0.5,
+        zmax=len(kinds) - 0.5,
+        colorscale=[
+            [(place + edge) / len(kinds), SHAPE_COLOURS[shape]]
+            for place, shape in enumerate(kinds)
+            for edge in (0, 1)
+        ],
+        colorbar={"tickvals": list(range(len(kinds))), "ticktext": [*map(sentences.shape, kinds)]},
+    )
 
 
 def numbers(settings: Settings) -> None:
-    ask("Are numbers cut in any regular way?")
+    heading = ask("Are numbers cut in any regular way?")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = real_model()
-        apart = widgets.toggle("Each digit apart", params.APART, disabled=bool(model))
-    title, tokenizer, key = model or _own_numbers(prose(settings), apart)
-    groups = RESULTS.remember(
-        ("numbers", key), lambda: [experiments.digit_groups(tokenizer, n) for n in range(10_000)]
-    )
-    shapes = [_shape(group) for group in groups]
-    ways = Counter(shapes[1000:])
-    commonest, times = ways.most_common(1)[0]
-    finding(
-        f"{title} cuts the four-digit numbers in {plural(len(ways), 'way')}. The commonest is"
-        f" {commonest}, for {times / 9000:.0%} of them."
-    )
-    kinds = sorted(set(shapes), key=lambda shape: (shape.count("·"), shape))
-    chart = charts.figure("Last two digits", "Number", height=330)
-    colours = [
-        "#f2c14e",
-        "#e07b26",
-        "#d6527a",
-        "#b05cd6",
-        "#4a6cf0",
-        "#17a085",
-        "#8fd0e8",
-        "#8a8fa3",
-        "#5b3a29",
-    ]
-    bands = [kind for kind in kinds if kind in ways]
-    # A shorter number takes the colour of the four-digit shape with as many tokens.
-    band = {
-        k: (
-            bands.index(k)
-            if k in bands
-            else next((i for i, b in enumerate(bands) if b.count("·") >= k.count("·")), 0)
-        )
-        for k in kinds
-    }
-    chart.add_heatmap(
-        z=[[band[shape] for shape in shapes[row : row + 100]] for row in range(0, 10_000, 100)],
-        text=[
-            [f"{n}: {shapes[n]}" for n in range(row, row + 100)] for row in range(0, 10_000, 100)
-        ],
-        y=list(range(0, 10_000, 100)),
-        hoverinfo="text",
-        zmin=-0.5,
-        zmax=len(bands) - 0.5,
-        colorscale=[
-            [(i + edge) / len(bands), colours[i]] for i in range(len(bands)) for edge in (0, 1)
-        ],
-        colorbar={"tickvals": list(range(len(bands))), "ticktext": bands},
-    )
+        subject = real_model() or opened()
+        apart = False
+        if not subject and visits.flag(params.DIGITS):
+            st.toggle("Each digit apart (it is on in Settings)", value=True, disabled=True)
+        elif not subject:
+            apart = widgets.toggle("Each digit apart", params.APART)
+    with heading:
+        if not subject:
+            settings = prose(settings)
+            subject = _digits_apart(settings) if apart else own(settings)
+        introduce(subject, settings)
+    tokenizer = subject.tokenizer
+    found = RESULTS.remember(("numbers", subject.key), lambda: number_cuts(tokenizer))
+    finding(sentences.numbers(subject.title, found))
     left, right = st.columns([3, 1])
     with left:
-        tables.chart(chart, "How 0 to 9,999 are cut")
+        tables.chart(number_map(found), "How 1,000 to 9,999 are cut")
     with right:
-        terms = [*ADDITION, sum(ADDITION)]
-        draw(
-            h(
-                "div.sum-lines",
-                (
-                    h("div.term", h("span", sign), _word(tokenizer, str(n)))
-                    for sign, n in zip(" +=", terms, strict=True)
-                ),
-            )
+        terms = (
+            h("div.term", h("span", sign), _word(tokenizer, str(n)))
+            for sign, n in zip(" +=", ADDITION, strict=True)
         )
-        is_lined_up = len({groups[n] for n in terms}) == 1 and groups[terms[0]]
-        aside(
-            "Here the tokens line up, column under column."
-            if is_lined_up
-            else "The tokens do not line up, so a model cannot simply add column by column."
-        )
-    tables.download("numbers", {"Number": range(10_000), "Cut": shapes})
+        draw(h("div.sum-lines", terms))
+        aside(sentences.addition(found.addition))
+    aside(
+        "Each cell is one number from 1,000 to 9,999, cut as it is after a space. A letter stands"
+        " for a digit and a dot for a cut, so ab·cd cuts 1984 into 19 and 84. The CSV file has 0"
+        " to 999 too."
+    )
+    shapes = [*map(sentences.shape, found.shapes)]
+    tables.download("numbers", {"Number": range(len(shapes)), "Cut": shapes})
 
 
 def long_tail(settings: Settings) -> None:
-    ask("What happens to rare words, names and typos?")
-    model, settings = real_model(), prose(settings)
-    title, tokenizer, key = model or own(settings)
+    heading = ask("What happens to rare words, names and typos?")
+    model = real_model()
+    with heading:
+        settings = prose(settings)
+        subject = model or own(settings)
+        introduce(subject, settings)
+    tokenizer = subject.tokenizer
     bands = RESULTS.remember(
-        ("tail", key, settings.corpus),
-        lambda: experiments.long_tail(tokenizer, letter_words(settings.corpus)),
+        ("tail", subject.key, settings.corpus),
+        lambda: words.long_tail(tokenizer, letter_words(settings.corpus)),
     )
+    finding(sentences.long_tail(subject.title, bands))
     if not bands:
-        return finding("This corpus has no words made of letters. Choose another.")
-    rarest, commonest = min(bands), max(bands)
-    finding(
-        f"{title} spends {bands[rarest]:.1f} tokens on the corpus's rarest words, and"
-        f" {bands[commonest]:.1f} on those seen {commonest:,} times or more."
-    )
+        return
+    values = [entry.value for entry in bands.values()]
     left, right = st.columns(2, gap="medium")
     with left:
         chart = charts.figure(
@@ -144,73 +155,92 @@ def long_tail(settings: Settings) -> None:
             log_x=True,
             yaxis_rangemode="tozero",
         )
-        charts.line(chart, list(bands), list(bands.values()), "Tokens per word")
+        charts.line(chart, list(bands), values, "Tokens per word")
+        for low, entry in bands.items():
+            if entry.lost_text:
+                charts.mark(chart, low, entry.value, verdicts.LOST_MARK)
         tables.chart(chart, "Fragmentation against word frequency")
-        tables.download(
-            "long-tail", {"Occurs at least": list(bands), "Tokens per word": list(bands.values())}
-        )
-    probes = {
-        "After a space": " tomorrow",
-        "With no space": "tomorrow",
-        "Capital": " Tomorrow",
-        "All capitals": " TOMORROW",
-        "A typo": " tomorow",
-        "A name": " Oluwaseun",
-        "A URL": " example.com/tax?id=7",
-    }
     with right:
-        return draw(
-            table([], ([kind, segmented(tokenizer, probe)] for kind, probe in probes.items()))
-        )
+        draw(table([], ([kind, segmented(tokenizer, probe)] for kind, probe in PROBES.items())))
+    aside(
+        f"The words come from {corpus_title(settings)}",
+        ", which the tokenizer was trained on. " if subject.training else ". ",
+        "A word here is a run of up to 40 letters. Each point is the mean for up to"
+        f" {words.BAND_WORDS} words that occur once, 2 to 3 times, 4 to 7 times, and so on.",
+    )
+    tables.download(
+        "long-tail",
+        {
+            "Occurs at least": list(bands),
+            "Tokens per word": values,
+            "Share of the text lost": [entry.lost for entry in bands.values()],
+        },
+    )
+
+
+def _rivals(settings: Settings) -> tuple[list[Subject], list[str]]:
+    """Every algorithm at one size, under its caption, and whatever is unfair to any of them."""
+    trainings = [settings.rival(algorithm, settings.corpus) for algorithm in TITLES]
+    runs = [cached.run(training) for training in trainings]
+    sizes = words.fair_sizes(runs, MORPHEME_SIZE)
+    subjects = [*map(trained, TITLES.values(), trainings, sizes)]
+    score = f"WordPiece's score is “{SCORES[settings.score]}”. "
+    caption(settings, trainings[0], f"The algorithms share one corpus and one pipeline. {score}")
+    handicaps = [*map(verdicts.handicap, alphabet_handicaps(runs, min(sizes)))]
+    if settings.has_ratio_handicap:
+        handicaps.append(verdicts.RATIO_HANDICAP)
+    return subjects, handicaps
+
+
+def _cut_words(subjects: Sequence[Subject], labelled: Sequence[str]) -> Child:
+    rows = (
+        [entry, *(_word(subject.tokenizer, entry.replace("-", "")) for subject in subjects)]
+        for entry in labelled
+    )
+    return h("div.small", table(["Morphemes", *(subject.title for subject in subjects)], rows))
 
 
 def morphemes(settings: Settings) -> None:
-    ask("Do the cuts fall between morphemes, the parts that carry meaning?")
-    model, settings = real_model("The three trained here"), prose(settings)
-    subjects = []
-    for algorithm, name in TITLES.items():
-        training = settings.rival(algorithm, settings.corpus)
-        size = cached.run(training).nearest(2_000)
-        subjects.append(Subject(name, cached.sized(training, size), (training, size)))
-    subjects += [model] if model else []
+    heading = ask("Do the cuts fall between morphemes, the parts that carry meaning?")
+    model = real_model("The three trained here")
+    with heading:
+        subjects, unfair = _rivals(prose(replace(settings, is_comparing=True)))
+    if model:
+        is_taken = model.title in TITLES.values()
+        subjects.append(model._replace(title=f"{model.title} (file)") if is_taken else model)
+        unfair.append(f"{model.title} was trained elsewhere, with its own text and size.")
     labelled = samples.morphemes()
     scores = {
         s.title: RESULTS.remember(
-            ("morphemes", s.key), partial(experiments.morpheme_score, s.tokenizer, labelled)
+            ("morphemes", s.key), partial(words.morpheme_score, s.tokenizer, labelled)
         )
         for s in subjects
     }
-    lead = {name: 100 * (score.precision - score.chance) for name, score in scores.items()}
-    finding(
-        "On cuts that fall between morphemes, ",
-        leaders(lead, max, "the largest lead over chance", "{:+.0f} points"),
-        ".",
-    )
-    columns = {
-        "Its cuts": [s.precision for s in scores.values()],
-        "As many cuts at random": [s.chance for s in scores.values()],
-    }
+    contest = words.morpheme_contest(scores)
+    finding(" ".join([sentences.morphemes(contest, scores), *unfair]))
+    names = [verdicts.marked(entry.name, entry) for entry in contest.entries]
+    precision, chance = [s.precision for s in scores.values()], [s.chance for s in scores.values()]
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        tables.chart(
-            charts.bars(list(scores), columns, "Cuts on a morpheme boundary", ".0%").update_yaxes(
-                tickformat=".0%"
-            ),
-            "Cuts on morpheme boundaries",
-        )
+        series = {"Its cuts": precision, "Chance": chance}
+        chart = charts.bars(names, series, "Cuts on a morpheme boundary", ".0%")
+        tables.chart(chart.update_yaxes(tickformat=".0%"), "Cuts on morpheme boundaries")
     with right:
-        rows = (
-            [entry, *(_word(s.tokenizer, entry.replace("-", "")) for s in subjects)]
-            for entry in labelled[5::30]
-        )
-        draw(h("div.small", table(["Morphemes", *scores], rows)))
-    sizes = ", ".join(f"{s.title} {s.tokenizer.vocab_size:,}" for s in subjects)
-    aside(f"On {len(labelled)} model-labelled English words. Vocabulary sizes: {sizes}.")
-    tables.download(
+        draw(_cut_words(subjects, labelled[5::30]))
+    tables.small(
         "morphemes",
         {
-            "Tokenizer": list(scores),
-            **columns,
-            "Boundaries found": [s.recall for s in scores.values()],
+            "Tokenizer": names,
+            "Vocabulary size": [f"{subject.tokenizer.vocab_size:,}" for subject in subjects],
+            "Cuts on a boundary (precision)": [f"{share:.0%}" for share in precision],
+            "Chance": [f"{share:.0%}" for share in chance],
+            "Lead, in points": [str(score.lead) for score in scores.values()],
+            "Boundaries found (recall)": [verdicts.percent(s.recall) for s in scores.values()],
         },
+    )
+    aside(
+        f"Measured on {len(labelled)} model-labelled English words. Chance is the score for as many"
+        " cuts, made at random places. ",
+        sentences.morpheme_noise(contest, len(labelled)),
+        f" {verdicts.LOST_KEY}" if contest.left_out else "",
     )

@@ -1,22 +1,37 @@
 """Things that are often repeated and wrong, each refuted by running something."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from bpe_core import train_bpe, train_unigram, train_wordpiece
-from bpe_core.analysis.experiments import (
-    language_mix,
-    language_tokens,
-    morpheme_score,
-    split_parallel,
-)
 from bpe_core.analysis.measures import entropy
+from bpe_core.experiments.languages import sharing, split_parallel
+from bpe_core.experiments.words import morpheme_score
 from bpe_core.merging.steps import token_counts
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from bpe_ui.learn.examples import HUG, PAPER
 from bpe_ui.render.chips import Chips, segmented, visible
 from bpe_ui.render.markup import Child, plural
+
+
+def _multilingual() -> str:
+    """The same English text and the same number of merges, without and with other languages."""
+    train, test = split_parallel(samples.parallel())
+    alone = train_bpe(Counter(train["English"]), 200, convention="minbpe")
+    shared = train_bpe(Counter(chain(*train.values())), 4_000, convention="minbpe")
+    found = sharing(alone, shared, test["English"])
+    needed = found.merges_to_match
+    return (
+        f"They need large ones, because the languages share the merges. With {found.merges} merges"
+        f" to itself, English takes {found.alone:,} tokens for a held-out part of"
+        f" {samples.PARALLEL_TITLE}. When {len(train)} languages share {found.merges} merges, the"
+        f" same English takes {found.shared:,}. To get back to {found.alone:,}, they need"
+        f" {f'{needed:,}' if needed else f'over {shared.last_step:,}'} merges. XLM-R has 250,002"
+        " tokens, and GPT-2 has 50,257."
+    )
 
 
 def refutations() -> Iterator[tuple[str, Child]]:
@@ -27,8 +42,8 @@ def refutations() -> Iterator[tuple[str, Child]]:
         "BPE never needs an unknown token.",
         [
             (
-                "Only with bytes or byte fallback. Trained on characters with no m, it makes “mug”"
-                " into"
+                "BPE on characters needs one for any character that it has not seen. Bytes or byte"
+                " fallback remove that need. Trained on characters with no m, it cuts “mug” into"
             ),
             segmented(hug, "mug"),
         ],
@@ -39,7 +54,8 @@ def refutations() -> Iterator[tuple[str, Child]]:
     yield (
         "Tokenization is lossless.",
         [
-            "Only with no normaliser and no dropped spaces. With NFKC and SentencePiece's split, ",
+            "A normaliser, dropped spaces and unknown tokens can each lose text. With NFKC and"
+            " SentencePiece's split, ",
             visible(text),
             " comes back as ",
             visible(lossy.decode(lossy.encode(text))),
@@ -51,8 +67,10 @@ def refutations() -> Iterator[tuple[str, Child]]:
         "Tokens are morphemes.",
         [
             (
-                f"Sometimes, by accident. {score.precision:.0%} of this tokenizer's cuts fall"
-                " between morphemes, on a model-labelled list."
+                "Only some are. BPE counts pairs and knows no meanings, but common morphemes are"
+                f" common strings. On a model-labelled list, {score.precision:.0%} of this"
+                f" tokenizer's cuts fall between morphemes, against {score.chance:.0%} for random"
+                f" cuts. It finds {score.recall:.0%} of the boundaries. Here is un-happi-ness:"
             ),
             segmented(tokenizer, " unhappiness"),
         ],
@@ -89,29 +107,23 @@ def refutations() -> Iterator[tuple[str, Child]]:
         ),
     )
 
-    unsplit = train_bpe(story, 300, convention="gage").tokenizer()
+    gpt2 = CONVENTIONS["gpt2"].pipeline
+    with_and_without = [
+        train_bpe(story, 300, pipeline=replace(gpt2, split=split)).tokenizer()
+        for split in ("gpt2", "none")
+    ]
     yield (
         "Byte-level BPE has no pre-tokenizer.",
         [
-            "GPT-2 splits with a regex first. Without it (second row), tokens straddle words:",
-            (segmented(t, "and then she said, it is in the") for t in (tokenizer, unsplit)),
+            (
+                "GPT-2 splits with a regex first. Both rows have 300 merges from one story. The"
+                " second has no split, so its tokens can cross from one word into the next:"
+            ),
+            (segmented(t, "and then she said, it is in the") for t in with_and_without),
         ],
     )
 
-    train, test = split_parallel(samples.parallel())
-    mixed = train_bpe(language_mix(train, "English", 8), 2_000, convention="minbpe")
-    small, large = (
-        sum(language_tokens(mixed.tokenizer(step), test).values())
-        for step in (200, mixed.last_step)
-    )
-    yield (
-        "Small vocabularies suit multilingual models.",
-        (
-            f"Every script needs its own merges. Our {len(test)} languages take {small:,} tokens"
-            f" with 200 merges, and {large:,} with {mixed.last_step:,}. XLM-R has 250,002 tokens to"
-            " GPT-2's 50,257."
-        ),
-    )
+    yield "Small vocabularies suit multilingual models.", _multilingual()
 
     products = (
         f"{english.lengths[step]:,} × {english.size_at(step):,} ="

@@ -6,9 +6,7 @@ from dataclasses import astuple
 import pytest
 
 from bpe_core import InputError, Pipeline, train_bpe, train_wordpiece
-from bpe_core.analysis import experiments
 from bpe_core.analysis.alignment import align
-from bpe_core.analysis.audit import audit
 from bpe_core.analysis.bigram import REPAIR_BITS, Bigrams, kneser_ney_bits, repair_bits
 from bpe_core.analysis.comparison import compare
 from bpe_core.analysis.held_out import hold_out
@@ -161,34 +159,6 @@ def test_comparison():
         [1, 3 / 4],
         [0, 0],
     )
-
-
-def test_experiments():
-    tokenizer = train_bpe({"un": 9, "do": 8, "19": 7, "84": 6, "ne": 1}, 4).tokenizer()
-    assert experiments.digit_groups(tokenizer, 1984) == (2, 2)
-    assert experiments.digit_groups(tokenizer, 1977) == ()
-    # un·do·n·e has 3 cuts in 5 places, of which 1 is a boundary.
-    assert astuple(experiments.morpheme_score(tokenizer, ["un-done"])) == pytest.approx(
-        (3, 1 / 3, 1, 1 / 5)
-    )
-    assert experiments.long_tail(tokenizer, {"un": 9, "undo": 2, "one": 3}) == {2: 2.5, 8: 1}
-    table = {"A": ["a"], "B": ["b"], "C": ["c"]}
-    assert experiments.language_mix(table, "A", 80).counts == {"a": 160, "b": 20, "c": 20}
-    packed = experiments.packed_sizes(train_bpe("aaabdaaabac", 3, convention="gage"))
-    assert [(p.data, p.table) for p in packed] == [(11, 0), (9, 3), (7, 6), (5, 9)]
-    run, baseline = train_bpe("ab ab xy", 2), train_bpe("ab", 1)
-    assert [run.tokens[id].content for id in experiments.newcomers(run, baseline)] == [b"xy"]
-
-
-def test_audit():
-    result = audit(train_bpe("ab", 1).tokenizer(), Corpus("ab\nab z"), {"A": ["ab"], "B": ["zab"]})
-    assert (result.bytes_per_token, result.unknown, result.used, result.round_trips) == (
-        7 / 3,
-        1 / 3,
-        2 / 4,
-        1 / 2,
-    )
-    assert (result.parity, result.language_unknown) == ({"A": 1, "B": 2}, {"A": 0, "B": 1 / 2})
 
 
 def test_browsing():

@@ -6,12 +6,14 @@ import pytest
 import regex
 
 from bpe_core import InputError, Pipeline, train_bpe
-from bpe_core.analysis import comparison, experiments
-from bpe_core.analysis.audit import audit
+from bpe_core.analysis import comparison
 from bpe_core.analysis.bigram import Bigrams, repair_bits
 from bpe_core.analysis.measures import Tally, exact_round_trips
 from bpe_core.analysis.round_trip import stages
 from bpe_core.analysis.sweep import sweep
+from bpe_core.experiments.audit import audit
+from bpe_core.experiments.languages import parity
+from bpe_core.experiments.words import fragmentation, long_tail, morpheme_score
 from bpe_core.text import custom_split
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import one_time_limit, split_custom
@@ -77,10 +79,10 @@ LOOPS = {
     "audit": lambda: audit(TOKENIZER, Corpus(counts=COUNTS), {"English": ["ab"]}),
     "disputed": lambda: comparison.disputed([TOKENIZER], COUNTS, 1),
     "compare": lambda: comparison.compare([TOKENIZER] * 2, FEW, FEW),
-    "languages": lambda: experiments.language_tokens(TOKENIZER, {"English": WORDS}),
-    "fragmentation": lambda: experiments.fragmentation(TOKENIZER, WORDS),
-    "long tail": lambda: experiments.long_tail(TOKENIZER, {w: 2 ** len(w) for w in WORDS}),
-    "morphemes": lambda: experiments.morpheme_score(TOKENIZER, [f"a-{w}" for w in WORDS]),
+    "languages": lambda: parity(TOKENIZER, {"English": WORDS}),
+    "fragmentation": lambda: fragmentation(TOKENIZER, WORDS),
+    "long tail": lambda: long_tail(TOKENIZER, {w: 2 ** len(w) for w in WORDS}),
+    "morphemes": lambda: morpheme_score(TOKENIZER, [f"a-{w}" for w in WORDS]),
 }
 
 
