@@ -34,6 +34,7 @@ def paragraphs(package: tarfile.TarFile, code: str) -> list[str]:
     file = package.extractfile(f"package/declaration/{code}.html")
     assert file
     articles = "".join(re.findall(r"(?s)<article.*?</article>", file.read().decode()))
+    articles = articles.replace("Ἐχει", "Έχει")  # a misprint: modern Greek has no such letter
     found = map(html.unescape, re.findall(r"(?s)<p>(.*?)</p>", articles))
     return [unicodedata.normalize("NFC", " ".join(text.split())) for text in found]
 
