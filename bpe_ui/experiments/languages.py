@@ -53,9 +53,8 @@ def _own_file() -> File | None:
 
 def _example(tokenizer: Tokenizer, test: Parallel, found: Parity) -> None:
     """The shortest row, in the base language and the most costly one."""
-    contest, base = found.most_costly, test[found.base]
-    row = min(range(len(base)), key=lambda row: len(base[row]))
-    other = (contest.leaders or contest.left_out)[0].name
+    other = (found.most_costly.leaders or found.most_costly.left_out)[0].name
+    row = min(range(len(test[other])), key=lambda row: len(test[other][row]))
     texts = {name: test[name][row] for name in (found.base, other)}
     rows = ([h("bdi", name), segmented(tokenizer, text[:SHOWN])] for name, text in texts.items())
     draw(table([], rows))
@@ -102,12 +101,12 @@ def show(settings: Settings) -> None:
     tables.chart(chart, "Tokens by language")
     if any(entry.lost_text for entry in entries):
         aside(LOST_KEY)
-    _example(tokenizer, test, found)
     aside(
         f"Measured on {plural(len(test[base]), unit)} of {source}: every third one. ",
         "" if model else "The tokenizer was trained only on the others. ",
         "" if file else samples.PARALLEL_NOTE,
     )
+    _example(tokenizer, test, found)
     tables.download(
         "languages",
         {

@@ -219,6 +219,7 @@ def morphemes(settings: Settings) -> None:
     contest = words.morpheme_contest(scores)
     finding(" ".join([sentences.morphemes(contest, scores), *unfair]))
     names = [verdicts.marked(entry.name, entry) for entry in contest.entries]
+    sizes = [subject.tokenizer.vocab_size for subject in subjects]
     precision, chance = [s.precision for s in scores.values()], [s.chance for s in scores.values()]
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -227,20 +228,26 @@ def morphemes(settings: Settings) -> None:
         tables.chart(chart.update_yaxes(tickformat=".0%"), "Cuts on morpheme boundaries")
     with right:
         draw(_cut_words(subjects, labelled[5::30]))
-    tables.small(
-        "morphemes",
-        {
-            "Tokenizer": names,
-            "Vocabulary size": [f"{subject.tokenizer.vocab_size:,}" for subject in subjects],
-            "Cuts on a boundary (precision)": [f"{share:.0%}" for share in precision],
-            "Chance": [f"{share:.0%}" for share in chance],
-            "Lead, in points": [str(score.lead) for score in scores.values()],
-            "Boundaries found (recall)": [verdicts.percent(s.recall) for s in scores.values()],
-        },
+    head = ["Vocabulary size", "Cuts on a boundary (precision)", "Chance", "Lead, in points"]
+    rows = (
+        [name, f"{size:,}", f"{s.precision:.0%}", f"{s.chance:.0%}", str(s.lead), f"{s.recall:.0%}"]
+        for name, size, s in zip(names, sizes, scores.values(), strict=True)
     )
+    draw(table(["Tokenizer", *head, "Boundaries found (recall)"], rows))
     aside(
         f"Measured on {len(labelled)} model-labelled English words. Chance is the score for as many"
         " cuts, made at random places. ",
         sentences.morpheme_noise(contest, len(labelled)),
         f" {verdicts.LOST_KEY}" if contest.left_out else "",
+    )
+    tables.download(
+        "morphemes",
+        {
+            "Tokenizer": list(scores),
+            "Vocabulary size": sizes,
+            "Its cuts": precision,
+            "As many cuts at random": chance,
+            "Boundaries found": [s.recall for s in scores.values()],
+            "Share of the text lost": [s.lost for s in scores.values()],
+        },
     )
