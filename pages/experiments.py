@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bpe_ui.experiments import audit, corpora, languages, pipelines, words
+from bpe_ui.experiments import audit, corpora, languages, pipelines, subjects, words
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import chosen_algorithm
@@ -17,6 +17,7 @@ current = toolbar.show(
     with_caption=False,
     is_comparing=tab == "morphemes",
 )
+subjects.how_it_was_read(current)
 
 EXPERIMENTS = {
     "languages": ("Languages", languages.show),

@@ -44,7 +44,16 @@ def about(text: str) -> None:
 
 
 def caption(settings: Settings, training: Training, lead: str, part: str = "") -> None:
-    toolbar.caption(settings, captions.how(training), lead=lead, part=part)
+    if settings.name == "custom":
+        about(f"{lead}Trained on {part}{corpus_title(settings)}, {captions.how(training)}.")
+    else:
+        toolbar.caption(settings, captions.how(training), lead=lead, part=part)
+
+
+def how_it_was_read(settings: Settings) -> None:
+    """A visitor's own corpus is confirmed even where the open experiment does not use it."""
+    if settings.name == "custom":
+        about(" ".join([captions.reading(settings.corpus), *settings.corpus.notes[:6]]))
 
 
 def introduce(subject: Subject, settings: Settings) -> None:

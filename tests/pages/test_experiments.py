@@ -24,7 +24,12 @@ STORY = {"corpus": "story"}
         ("languages", {"mix": 100}, "Universal Declaration", "model-written"),
         pytest.param("languages", {"model": T5}, "are left out", "trained only", id="model=t5-mix"),
         ("numbers", STORY | {"apart": 1}, "but with each digit apart", "Your tokenizer cuts"),
-        ("numbers", STORY | {"digits": 1}, "but with each digit apart", "With each digit"),
+        (
+            "numbers",
+            {"corpus": "legal", "digits": 1},
+            "four-digit numbers in 1 way",
+            "With each digit",
+        ),
         ("numbers", STORY | {"alphabet": "characters"}, "digit", "commonest is unknown"),
         ("domain", {"budget": 0, "convention": "gage"}, "following GPT-2", "mismatch"),
         ("domain", {"budget": 1_000}, "runs out of pairs after", "speeches"),
