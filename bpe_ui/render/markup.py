@@ -1,6 +1,6 @@
 """HTML in which a plain string is always text. Only `Markup` passes through unescaped."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
@@ -32,21 +32,6 @@ def listed(items: Sequence[Child], more: int = 0) -> Markup:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def leaders(values: Mapping[str, float], best: Callable[..., float], what: str, form: str) -> str:
-    """`BPE has the most (4.1), against 3.9 for Unigram`. What reads the same is a tie."""
-    top = form.format(best(values.values()))
-    winners = [name for name, value in values.items() if form.format(value) == top]
-    rest = [
-        f"{form.format(value)} for {name}" for name, value in values.items() if name not in winners
-    ]
-    if not rest:
-        return f"they tie for {what} ({top})"
-    return (
-        f"{' and '.join(winners)} {'have' if winners[1:] else 'has'} {what} ({top}), against"
-        f" {listed(rest).unescape()}"
-    )
 
 
 def table(head: Sequence[Child], rows: Iterable[Sequence[Child]], kind: str = "plain") -> Markup:

@@ -36,7 +36,10 @@ def replay_table(tokenizer: BPETokenizer, word: str) -> Child:
     moves = enumerate(tokenizer.replay(word), 1)
     return table(
         ["Turn", "The word", "Merges that could apply; the earliest learned goes first"],
-        ([str(turn), state(move), options(move)] for turn, move in moves),
+        (
+            [str(turn) if move.candidates else "Done", state(move), options(move)]
+            for turn, move in moves
+        ),
     )
 
 

@@ -6,7 +6,7 @@ from bpe_core.text.token import END, Token
 from bpe_ui.experiments.audit import markdown
 from bpe_ui.render import charts, inspector
 from bpe_ui.render.chips import Chips, segmented
-from bpe_ui.render.markup import h, leaders
+from bpe_ui.render.markup import h
 from tests.conftest import TEXTS
 
 RAW = train_bpe("a", 0, convention="gpt2").tokenizer()
@@ -53,11 +53,3 @@ def test_text_stays_text():
     assert "<b>" not in h("p", nasty, [nasty], title=nasty) + Chips([]).chip(Token(nasty.encode()))
     assert charts.literal("<b>&lt;") == "&lt;b&gt;&amp;lt;"
     assert "| \\*\\*a\\*\\* \\| \\<b\\> |" in markdown("t", {"k": "**a** |\n<b>"})
-
-
-def test_a_verdict_follows_its_numbers():
-    assert (
-        leaders({"A": 1.0, "B": 2.0}, max, "most", "{:.1f}")
-        == "B has most (2.0), against 1.0 for A"
-    )
-    assert leaders({"A": 1.01, "B": 1.02}, max, "most", "{:.1f}") == "they tie for most (1.0)"
