@@ -41,12 +41,13 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     )
 start = (
     f"This run starts from the letters and the {len(seeds)} longer pieces of the Hugging Face"
-    " course, which does not refit."
+    f" course. The course does not refit{'' if em == 'none' else ', but this run does'}."
     if seeds
     else "This run starts from the alphabet and the substrings that repeat."
 )
 aside(
-    "The loss is minus the corpus's log-probability, so lower is better. To refit is to set each"
+    "The loss is minus the corpus's log-probability, with each word cut in its most probable way."
+    " Lower is better. To refit is to set each"
     " piece's probability by how often it is expected to be used. ",
     start,
 )

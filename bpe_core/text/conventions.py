@@ -49,7 +49,9 @@ CONVENTIONS = {
     ),
     # SentencePiece collapses spaces and line ends into one ▁, and cuts before each.
     "sentencepiece": Convention(
-        Pipeline(split="spaces", boundary="metaspace"), "shortest", equals="SentencePiece"
+        Pipeline(split="spaces", boundary="metaspace"),
+        "shortest",
+        equals="SentencePiece, splitting only at spaces",
     ),
     "gage": Convention(
         Pipeline(split="none", alphabet="bytes"), "smallest", equals="Gage's compressor"

@@ -5,6 +5,7 @@ from dataclasses import replace
 import regex
 import streamlit as st
 
+from bpe_core.base.makeup import makeup
 from bpe_core.base.run import Training
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.experiments.audit import Fit, audit, fit
@@ -27,7 +28,8 @@ from bpe_ui.experiments.subjects import (
     start_of,
     trained,
 )
-from bpe_ui.render.markup import plural, table
+from bpe_ui.player.reels.narration import unlearned
+from bpe_ui.render.markup import listed, plural, table
 from bpe_ui.render.prose.labels import LABELS, SCORES
 from bpe_ui.render.results.model_card import describe
 from bpe_ui.session.settings import Settings
@@ -58,8 +60,10 @@ def _own_facts(
     scoring = ALGORITHMS[training.algorithm].about.scoring
     if isinstance(run, MergeRun):
         scoring = f"{SCORES.get(run.score, run.score)}. {ties}"
+    parts = makeup(run, 0)
+    symbols = plural(parts.symbols, "symbol")
     return facts | {
-        "Alphabet": f"{run.alphabet_size:,} tokens: {facts['Alphabet']}",
+        "Alphabet": listed([f"{symbols} ({pipeline.alphabet})", *unlearned(parts)]).unescape(),
         "Corpus": f"Trained on {corpus_title(settings)} ({plural(settings.corpus.size, 'byte')})",
         "Scoring and ties": scoring,
     }

@@ -55,8 +55,9 @@ def domain(settings: Settings) -> None:
     )
     with heading:
         about(
-            f"{NO_SETTINGS}Each row is BPE, trained on nine tenths of the first {SHARE:,}"
-            f" characters of one text, {captions.how(trainings['Prose'])}."
+            f"{NO_SETTINGS}Each row is BPE, trained on nine tenths of up to {SHARE:,}"
+            f" characters of one text, {captions.how(trainings['Prose'])}. Each is taken from the"
+            f" start, and the code from its first class."
         )
     finding(sentences.domains(found, merges))
     names = list(texts)

@@ -25,7 +25,10 @@ def _said(*sentences: str) -> str:
 
 def _no_base(found: Parity) -> str:
     lost = percent(found.lost[found.base])
-    return f"There is no fair comparison: {lost} of the {found.base} text is lost in its tokens."
+    return (
+        f"There is no fair comparison: {lost} of the {found.base} text, not counting spaces, is"
+        " lost in its tokens."
+    )
 
 
 def languages(found: Parity) -> str:
@@ -239,7 +242,7 @@ def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[
             f"{'; '.join(unknown)}. In the Universal Declaration of Human Rights:"
             f" {', '.join(gaps) or 'none'}."
         ),
-        "Vocabulary in use": f"{percent(result.fit.used)} of it occurs in {where}.",
+        "Vocabulary in use": f"Encoding {where} uses {percent(result.fit.used)} of the vocabulary.",
         "Tokens per item": (
             "On a few fixed examples: "
             + ", ".join(marked(f"{e.name} {e.value:.1f}", e) for e in result.fragmentation)
@@ -252,7 +255,7 @@ def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[
         ),
         "Exact round trips": (
             f"Lines that decode to exactly themselves, of the first {LINES_TRIED} at most:"
-            f" {'; '.join(trips)}. Of all the Declaration's paragraphs:"
+            f" {'; '.join(trips)}. Of the Declaration's paragraphs, in all its languages here:"
             f" {percent(result.language_round_trips)}."
         ),
     }

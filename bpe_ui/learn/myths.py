@@ -68,8 +68,9 @@ def refutations() -> Iterator[tuple[str, Child]]:
         [
             (
                 "Only some are. BPE counts pairs and knows no meanings, but common morphemes are"
-                f" common strings. On a model-labelled list, {score.precision:.0%} of this"
-                f" tokenizer's cuts fall between morphemes, against {score.chance:.0%} for random"
+                f" common strings. Take BPE with {english.last_step:,} merges from 100 kB of"
+                f" speeches. On a model-labelled list, {score.precision:.0%} of its"
+                f" cuts fall between morphemes, against {score.chance:.0%} for random"
                 f" cuts. It finds {score.recall:.0%} of the boundaries. Here is un-happi-ness:"
             ),
             segmented(tokenizer, " unhappiness"),
@@ -119,7 +120,7 @@ def refutations() -> Iterator[tuple[str, Child]]:
                 "GPT-2 splits with a regex first. Both rows have 300 merges from one story. The"
                 " second has no split, so its tokens can cross from one word into the next:"
             ),
-            (segmented(t, "and then she said, it is in the") for t in with_and_without),
+            (segmented(t, "she was in the middle of the road") for t in with_and_without),
         ],
     )
 
@@ -132,7 +133,7 @@ def refutations() -> Iterator[tuple[str, Child]]:
     )
     yield (
         "Length × vocabulary size is constant.",
-        f"Returns diminish fast. On the speeches: {', but '.join(products)}.",
+        f"Returns diminish fast. On 100 kB of speeches: {', but '.join(products)}.",
     )
 
     trap = train_bpe(samples.load("token-boundaries"), 2)

@@ -98,3 +98,22 @@ def test_the_myths_compare_like_with_like():
     assert int(alone.replace(",", "")) < int(shared.replace(",", ""))
     assert "against 20% for random cuts" in text and "by accident" not in text
     assert "Both rows have 300 merges" in text and "BPE on characters needs one" in text
+
+
+def test_the_myth_about_splitting_shows_a_token_of_two_words():
+    assert "of␣the␣" in Visit("learn", tab="myths").text
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "said"),
+    [
+        ("experiments", {"tab": "audit", "corpus": "hug"}, "7 symbols (characters) and [UNK]"),
+        ("experiments", {"tab": "audit", "corpus": "hug"}, "Encoding its training text uses 33%"),
+        ("experiments", {"tab": "domain"}, "the code from its first class"),
+        ("", {"corpus": "japanese", "convention": "sentencepiece"}, "splitting only at spaces"),
+        ("unigram", {"em": "plain"}, "The course does not refit, but this run does."),
+        ("unigram", {"em": "none"}, "with each word cut in its most probable way"),
+    ],
+)
+def test_a_page_says_what_was_counted_or_changed(page, link, said):
+    assert said in Visit(page, **link).text

@@ -38,7 +38,7 @@ def sentence(run: UnigramRun, step: int, chips: Chips) -> Markup:
     parts, found = makeup(run, step), findings.pruning(run, step)
     held = listed([plural(parts.symbols + parts.learned, "piece"), *unlearned(parts)])
     has_room = found is None or (run.em == "none" and run.exact)
-    meaning = " (minus the corpus's log-probability)" if has_room else ""
+    meaning = " (minus the best cuts' log-probability)" if has_room else ""
     lead = joined("With ", held, f", the loss{meaning} is {run.rounds[step].loss:,.2f}. ")
     if found is None:
         only = "" if parts.learned else " Only the alphabet is left, and it is never pruned."
