@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import free_port, serving
 from bpe_core import train_bpe
 from bpe_ui import samples
-from tests.browser.conftest import at_step, close_panel, open_panel, press, settle, upload
+from tests.browser.conftest import at_step, close_panel, go_to, open_panel, press, settle, upload
 
 SOCKETS = """window.sockets = []; window.WebSocket = class extends WebSocket {
   constructor(...all) { super(...all); sockets.push(this); } }"""
@@ -131,7 +131,7 @@ def test_uploads_at_the_limit_survive_a_restart_and_then_a_reload(visit):
         open_panel(page, "Own corpus")
         book = {"name": "book.txt", "mimeType": "text/plain", "buffer": line * 20_000}
         page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(book)
-        expect(page.locator(".about")).to_contain_text("20,000,000 bytes")
+        expect(page.get_by_role("combobox", name="Corpus")).to_have_value("custom")
         close_panel(page)
         wait_for_files(page, 3)
         ticket = page.evaluate("labKeeper.mount.data.ticket")
@@ -142,6 +142,7 @@ def test_uploads_at_the_limit_survive_a_restart_and_then_a_reload(visit):
         expect(page.locator(".card .chip")).to_have_text(["b", "ab"])
         reload(page)
         expect(page.locator(".card .chip")).to_have_text(["b", "ab"])
+        go_to(page, "Step through", "BPE")
         expect(page.locator(".about")).to_contain_text(re.compile("book.txt.*20,000,000 bytes"))
 
 

@@ -103,7 +103,7 @@ def test_a_replaced_model_file_is_never_taken_for_a_hub_name(visit):
     open_panel(page, "Upload")
     for name, text in ("first.json", "abxy"), ("second.json", "xyab"):
         upload(page, name, saved(text))
-        expect(page.locator(".names b")).to_have_text([name, "Trained here"])
+        expect(page.locator(".names b")).to_have_text([name, "Trained here†"])
     page.get_by_role("textbox", name="Text to cut").fill("ab")
     expect(page.locator(".names small").first).to_have_text("2 tokens")
     expect(page).to_have_url(re.compile("model=upload(&|$)"))
