@@ -98,6 +98,9 @@ def download(page, name):
 def upload(page, name, content):
     content = content.encode() if isinstance(content, str) else content
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    # After an upload, the old box stays until the run that replaces it has ended.
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.locator("input[type=file]")).to_have_count(1)
     page.locator("input[type=file]").set_input_files(file)
 
 

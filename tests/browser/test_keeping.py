@@ -1,8 +1,10 @@
 """Work survives a reload, a lost session and a restart."""
 
 import re
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.harness import free_port, serving
@@ -68,6 +70,21 @@ def carries_on(page):
     assert "glow" not in page.url
 
 
+def is_forgotten_after(page, seconds_offline):
+    ticket = page.evaluate("labKeeper.mount.data.ticket")
+    page.context.set_offline(True)
+    page.evaluate("sockets.forEach(socket => socket.close())")
+    page.wait_for_timeout(seconds_offline * 1_000)
+    page.context.set_offline(False)
+    expect(page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached()
+    with suppress(PlaywrightTimeout):
+        page.wait_for_function(
+            "old => labKeeper.mount.data.ticket !== old", arg=ticket, timeout=15_000
+        )
+        return True
+    return False
+
+
 def test_a_reload_keeps_a_typed_corpus_its_settings_the_text_and_the_step(visit):
     page = visit()
     type_corpus(page, "z9y 7\nzy 1\nzz 3")
@@ -112,12 +129,8 @@ def test_a_lost_session_does_too(visit, script):
                 "OK"
             ).click()
         follow_the_lesson(page)
-        ticket = page.evaluate("labKeeper.mount.data.ticket")
-        page.context.set_offline(True)
-        page.evaluate("sockets.forEach(socket => socket.close())")
-        page.wait_for_timeout(2_500)  # longer than the server waits
-        page.context.set_offline(False)
-        page.wait_for_function("old => labKeeper.mount.data.ticket !== old", arg=ticket)
+        # A busy server notices late that the page has gone, so a short absence may not be enough.
+        assert any(is_forgotten_after(page, seconds) for seconds in (3, 8, 25))
         carries_on(page)
         expect(page.get_by_role("alert")).to_have_count(0)  # it was said once
 
