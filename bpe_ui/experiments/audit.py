@@ -29,7 +29,7 @@ from bpe_ui.experiments.subjects import (
     trained,
 )
 from bpe_ui.player.reels.narration import unlearned
-from bpe_ui.render.markup import listed, plural, table
+from bpe_ui.render.markup import listed_text, plural, table
 from bpe_ui.render.prose.labels import LABELS, SCORES
 from bpe_ui.render.results.model_card import describe
 from bpe_ui.session.settings import Settings
@@ -63,7 +63,7 @@ def _own_facts(
     parts = makeup(run, 0)
     symbols = plural(parts.symbols, "symbol")
     return facts | {
-        "Alphabet": listed([f"{symbols} ({pipeline.alphabet})", *unlearned(parts)]).unescape(),
+        "Alphabet": listed_text([f"{symbols} ({pipeline.alphabet})", *unlearned(parts)]),
         "Corpus": f"Trained on {corpus_title(settings)} ({plural(settings.corpus.size, 'byte')})",
         "Scoring and ties": scoring,
     }

@@ -11,12 +11,8 @@ from bpe_core.experiments.languages import Parity
 from bpe_core.experiments.numbers import FOUR_DIGITS, LOST, NumberCuts, Shape
 from bpe_core.experiments.pipelines import Misreading, Packed, TwoLists, smallest_step
 from bpe_core.experiments.words import MorphemeScore
-from bpe_ui.render.markup import listed, plural
+from bpe_ui.render.markup import listed_text, plural
 from bpe_ui.render.prose.verdicts import LOST_KEY, LOST_MARK, marked, percent, verdict
-
-
-def _and(parts: Sequence[str]) -> str:
-    return listed(parts).unescape()
 
 
 def _said(*sentences: str) -> str:
@@ -38,13 +34,13 @@ def languages(found: Parity) -> str:
     left_out = ""
     if lost := [entry.name for entry in contest.left_out]:
         left_out = (
-            f"{_and(lost)} {'are' if lost[1:] else 'is'} left out: the tokenizer loses part of"
-            " the text."
+            f"{listed_text(lost)} {'are' if lost[1:] else 'is'} left out: the tokenizer loses part"
+            " of the text."
         )
     if not contest.leaders:
         return _said(f"No language can be fairly compared with {base}.", left_out)
     top, *tied = contest.leaders
-    names = _and([entry.name for entry in contest.leaders])
+    names = listed_text([entry.name for entry in contest.leaders])
     counts = "" if tied else f" ({found.tokens[top.name]:,} against {found.tokens[base]:,})"
     said = (
         f"{names} {'each need' if tied else 'needs'} {top.value:.1f}× the tokens of {base} for"
@@ -64,7 +60,7 @@ def numbers(title: str, found: NumberCuts) -> str:
     ways, commonest = found.ways, found.commonest
     if not ways:
         return f"{title} cannot write any four-digit number: each has a digit that it lacks."
-    shapes = _and([shape(each) for each in commonest])
+    shapes = listed_text([shape(each) for each in commonest])
     share = percent(ways[commonest[0]] / len(FOUR_DIGITS))
     if len(ways) == 1:
         common = f"It is {shapes}."

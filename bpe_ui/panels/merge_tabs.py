@@ -16,7 +16,7 @@ from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.player.reels.narration import ending, unlearned
 from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import h, listed, plural
+from bpe_ui.render.markup import h, listed_text, plural
 from bpe_ui.render.results import merge_history
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
@@ -73,7 +73,7 @@ def history(run: MergeRun, key: object) -> None:
 def vocabulary_sentences(run: MergeRun, step: int, gone: int) -> str:
     parts = makeup(run, step)
     learned = [f"{parts.learned:,} made by merging"] if step else []
-    held = listed([plural(parts.symbols, "symbol"), *learned, *unlearned(parts)]).unescape()
+    held = listed_text([plural(parts.symbols, "symbol"), *learned, *unlearned(parts)])
     size = plural(run.size_at(step), "token")
     said = f"After {plural(step, 'merge')} the vocabulary has {size}: {held}."
     if not gone:

@@ -30,6 +30,11 @@ def listed(items: Sequence[Child], more: int = 0) -> Markup:
     return joined(Markup(", ").join(map(joined, rest)), " and " * bool(rest), last)
 
 
+def listed_text(items: Sequence[str]) -> str:
+    """`listed`, as plain text for a sentence that is escaped later."""
+    return listed(items).unescape()
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -9,7 +9,7 @@ from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import END_MARKED
 from bpe_core.training import ALGORITHMS
-from bpe_ui.render.markup import listed, plural
+from bpe_ui.render.markup import listed_text, plural
 from bpe_ui.render.prose.labels import LABELS
 
 _CHANGES = {
@@ -61,7 +61,7 @@ def how(training: Training, named: Convention | None = None) -> str:
     # The conventions are BPE's. Another algorithm borrows only their way of preparing the text.
     lead = "with the text prepared as in" if own else "following"
     way = f"{lead} {base.equals or row.about.usual_split}"
-    return f"{way}, but with {listed(changes(base)).unescape()}" if changes(base) else way
+    return f"{way}, but with {listed_text(changes(base))}" if changes(base) else way
 
 
 def reading(corpus: Corpus) -> str:

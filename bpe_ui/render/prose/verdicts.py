@@ -4,15 +4,11 @@ from collections.abc import Sequence
 
 from bpe_core.analysis.findings import AlphabetHandicap, Contest, Entry
 from bpe_core.analysis.measures import RARE
-from bpe_ui.render.markup import listed
+from bpe_ui.render.markup import listed_text
 from bpe_ui.render.prose.labels import SCORES
 
 LOST_MARK = "†"
 LOST_KEY = f"{LOST_MARK} It lost part of the text, so its figure cannot be compared."
-
-
-def _and(parts: Sequence[str]) -> str:
-    return listed(parts).unescape()
 
 
 def percent(share: float) -> str:
@@ -33,7 +29,7 @@ def verdict(contest: Contest, what: str, unit: str = "") -> str:
         return f"{entry.value:,.{contest.decimals}f}{unit}"
 
     leaders, others = contest.leaders, contest.others
-    names = _and([entry.name for entry in leaders]) if leaders else ""
+    names = listed_text([entry.name for entry in leaders]) if leaders else ""
     if len(contest.ranked) < 2:
         said = "There is no fair winner"
         if leaders and contest.left_out:
@@ -43,9 +39,9 @@ def verdict(contest: Contest, what: str, unit: str = "") -> str:
     elif len({shown(entry) for entry in leaders}) == 1:
         said = f"{names} tie for {what} ({shown(leaders[0])})"
     else:
-        said = f"{_and([f'{e.name} ({shown(e)})' for e in leaders])} are too close to call"
+        said = f"{listed_text([f'{e.name} ({shown(e)})' for e in leaders])} are too close to call"
     if others:
-        said += f", against {_and([f'{shown(entry)} for {entry.name}' for entry in others])}"
+        said += f", against {listed_text([f'{shown(entry)} for {entry.name}' for entry in others])}"
     left_out = (
         f" {entry.name} is left out: {percent(entry.lost)} of the text is lost in its tokens."
         for entry in contest.left_out
