@@ -1,7 +1,7 @@
 """The table of algorithms, the one way to start a run, and the three public trainers."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -43,31 +43,33 @@ def train_bpe(
     pipeline: Pipeline | None = None,
     ties: str | None = None,
     min_count: int | None = None,
+    specials: Sequence[str] | None = None,
 ) -> BPERun:
     """Learn `merges` merges, or enough for `vocab_size` tokens, or all that the corpus has.
 
-    `pipeline`, `ties` and `min_count` each replace that part of the convention.
+    `pipeline`, `ties`, `min_count` and `specials` each replace that part of the convention.
 
     >>> train_bpe({"low": 5, "lot": 2}, merges=1).merges
     [Merge(left='l', right='o', count=7)]
     """
-    if convention not in tuple(CONVENTIONS):
-        raise InputError(
-            f"There is no convention {convention!r}. Choose from {', '.join(CONVENTIONS)}."
-        )
+    rules = named_convention(convention, pipeline, ties, min_count, specials)
     if merges is not None and vocab_size is not None:
         raise InputError("merges and vocab_size both say where to stop. Give only one of them.")
     merges = MAX_VOCAB_SIZE if merges is None else _whole("merges", merges)
     size = None if vocab_size is None else _whole("vocab_size", vocab_size)
-    rules = _amended(CONVENTIONS[convention], pipeline, ties, min_count)
     return cast(BPERun, train(Training("bpe", as_corpus(corpus), rules, merges, size)))
 
 
 def train_wordpiece(
-    corpus: Source, vocab_size: int, *, pipeline: Pipeline | None = None, score: str = "ratio"
+    corpus: Source,
+    vocab_size: int,
+    *,
+    pipeline: Pipeline | None = None,
+    score: str = "ratio",
+    specials: Sequence[str] | None = None,
 ) -> WordPieceRun:
     """Learn exactly `vocab_size` tokens. `score` is "ratio", "likelihood" or "frequency"."""
-    size, rules = _whole("vocab_size", vocab_size), _amended(BERT, pipeline)
+    size, rules = _whole("vocab_size", vocab_size), _amended(BERT, pipeline, specials=specials)
     run = train(
         Training("wordpiece", as_corpus(corpus), rules, size=size, options={"score": score})
     )
@@ -77,11 +79,31 @@ def train_wordpiece(
 
 
 def train_unigram(
-    corpus: Source, vocab_size: int, *, pipeline: Pipeline | None = None
+    corpus: Source,
+    vocab_size: int,
+    *,
+    pipeline: Pipeline | None = None,
+    specials: Sequence[str] | None = None,
 ) -> UnigramRun:
     """Prune down to exactly `vocab_size` tokens."""
-    size, rules = _whole("vocab_size", vocab_size), _amended(unigram.ALGORITHM.usual, pipeline)
+    size = _whole("vocab_size", vocab_size)
+    rules = _amended(unigram.ALGORITHM.usual, pipeline, specials=specials)
     return cast(UnigramRun, train(Training("unigram", as_corpus(corpus), rules, size=size)))
+
+
+def named_convention(
+    convention: str,
+    pipeline: Pipeline | None = None,
+    ties: str | None = None,
+    min_count: int | None = None,
+    specials: Sequence[str] | None = None,
+) -> Convention:
+    """The convention of that name, with the parts that are given replaced."""
+    if convention not in tuple(CONVENTIONS):
+        raise InputError(
+            f"There is no convention {convention!r}. Choose from {', '.join(CONVENTIONS)}."
+        )
+    return _amended(CONVENTIONS[convention], pipeline, ties, min_count, specials)
 
 
 def _whole(name: str, value: object) -> int:
@@ -93,10 +115,15 @@ def _amended(
     pipeline: Pipeline | None,
     ties: str | None = None,
     min_count: int | None = None,
+    specials: Sequence[str] | None = None,
 ) -> Convention:
-    return replace(
+    rules = replace(
         base,
         pipeline=base.pipeline if pipeline is None else pipeline,
         ties=base.ties if ties is None else ties,
         min_count=base.min_count if min_count is None else min_count,
     )
+    if specials is None:
+        return rules
+    names = cast(tuple[str, ...], specials)  # the pipeline checks them, and makes them a tuple
+    return replace(rules, pipeline=replace(rules.pipeline, specials=names))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
 
@@ -24,6 +24,9 @@ class Merge:
     left: str
     right: str
     count: int
+    # The content alone, with no </w> or ##, and a real space for Ġ or ▁.
+    left_bytes: bytes = field(repr=False)
+    right_bytes: bytes = field(repr=False)
 
 
 class Ranking(ABC):
@@ -117,8 +120,9 @@ class MergeRun(Run):
     @cached_property
     def merges(self) -> list[Merge]:
         spelled = [self.pipeline.spell(token) for token in self.tokens]
+        contents = [token.content for token in self.tokens]
         return [
-            Merge(spelled[left], spelled[right], count)
+            Merge(spelled[left], spelled[right], count, contents[left], contents[right])
             for (left, right), count in zip(self.pairs, self.counts, strict=True)
         ]
 
