@@ -12,7 +12,7 @@ from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.formats.model_file import ModelFile, parse_json
 from bpe_core.formats.record import LAB_FORMAT
-from bpe_core.loading import replica_of
+from bpe_core.training import ALGORITHMS
 
 
 class LibraryTokenizer(Tokenizer):
@@ -81,3 +81,11 @@ class LibraryTokenizer(Tokenizer):
         It has none of the model's normalisers, so check its answer against `encode`.
         """
         return replica_of(self.file)
+
+
+def replica_of(file: ModelFile) -> WordTokenizer | None:
+    """A real model's vocabulary in our own encoder, if we have one that can follow it."""
+    for row in ALGORITHMS.values():
+        if row.title == file.algorithm and (saved := row.saved.from_model(file)):
+            return row.restore(saved)
+    return None

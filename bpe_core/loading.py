@@ -1,7 +1,6 @@
 """From a file to a tokenizer that works."""
 
 from bpe_core.base.tokenizer import WordTokenizer
-from bpe_core.formats.model_file import ModelFile
 from bpe_core.formats.record import read_record
 from bpe_core.training import ALGORITHMS
 
@@ -11,11 +10,3 @@ def load_tokenizer(data: bytes | str, name: str = "tokenizer.json") -> WordToken
     rows = {row.title: row for row in ALGORITHMS.values()}
     saved = read_record(data, name, {title: row.saved for title, row in rows.items()})
     return rows[saved.algorithm].restore(saved)
-
-
-def replica_of(file: ModelFile) -> WordTokenizer | None:
-    """A real model's vocabulary in our own encoder, if we have one that can follow it."""
-    for row in ALGORITHMS.values():
-        if row.title == file.algorithm and (saved := row.saved.from_model(file)):
-            return row.restore(saved)
-    return None

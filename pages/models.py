@@ -1,30 +1,17 @@
 """What do GPT-2, BERT and T5 really do?"""
 
-from typing import cast
-
 import streamlit as st
 
 from bpe_core import InputError
 from bpe_core.analysis.findings import Contest, Entry
 from bpe_core.analysis.measures import lost_share
-from bpe_core.analysis.vocabularies import script_shares, search
 from bpe_core.base.tokenizer import Tokenizer
-from bpe_core.bpe.encoder import BPETokenizer
 from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute import cached
-from bpe_ui.compute.shared import RESULTS
-from bpe_ui.elements import tables
-from bpe_ui.elements.messages import aside, draw, explained, finding, note
-from bpe_ui.panels import explain, merge_tabs
-from bpe_ui.player import mount
-from bpe_ui.player.reel import OWN_TEXT
-from bpe_ui.player.reels.history import HistoryReel
-from bpe_ui.render import charts
+from bpe_ui.elements.messages import aside, draw, explained, finding
+from bpe_ui.panels import model_tabs
 from bpe_ui.render.aligned import ALIGNED, aligned
-from bpe_ui.render.chips import Chips
-from bpe_ui.render.markup import h, plural
 from bpe_ui.render.prose import captions, verdicts
-from bpe_ui.render.results.model_card import model_card
 from bpe_ui.server import hub
 from bpe_ui.session import models, params, visits
 from bpe_ui.session.bound import components, uploads, widgets
@@ -118,111 +105,4 @@ with picture:
         )
 
 
-def cards() -> None:
-    drawn = (model_card(models.title(name), model, text) for name, model in loaded.items())
-    draw(h("div.cards", drawn))
-
-
-def inspected(options: list[str], missing: str) -> tuple[str, LibraryTokenizer]:
-    if not options:
-        raise InputError(missing)
-    name = widgets.select(
-        "Model", params.INSPECT, {name: models.title(name) for name in options}, width=320
-    )
-    return name, loaded[name]
-
-
-def byte_level() -> tuple[str, LibraryTokenizer, BPETokenizer]:
-    options = [
-        name for name, each in loaded.items() if each.replica and each.replica.replays_merges
-    ]
-    name, model = inspected(options, "This needs a byte-level BPE model. Add GPT-2 above.")
-    return name, model, cast(BPETokenizer, model.replica)
-
-
-def check_against_library(model: LibraryTokenizer, ours: list[int], part: str) -> None:
-    real = model.encode(part)
-    if real != ours:
-        note(
-            "Our replay differs here, because this model's own normaliser or added tokens act"
-            " first. The library's answer is the real one: ",
-            Chips.of(model).row(real) or "no tokens.",
-        )
-
-
-def history() -> None:
-    name, model, replica = byte_level()
-    mount.play(HistoryReel(replica, models.key(name)), text, start=min(300, len(replica.pairs)))
-    check_against_library(model, replica.encode(text[:OWN_TEXT]), text[:OWN_TEXT])
-    aside(
-        "These are the model's real merges, in the order in which it learned them. Its file keeps"
-        " no counts."
-    )
-
-
-def why() -> None:
-    _, model = inspected(
-        [name for name, model in loaded.items() if model.replica], "Add GPT-2, BERT or T5 above."
-    )
-    assert model.replica
-    word = explain.choose_word(model.replica, model.normalised(text))
-    check_against_library(model, model.replica.cut(word), word)
-    explain.why(model.replica, word)
-
-
-def tree() -> None:
-    _, model, replica = byte_level()
-    longest = max(
-        model.encode(text[:OWN_TEXT]), key=lambda id: len(model.tokens[id].content), default=0
-    )
-    merge_tabs.merge_tree(Chips.of(model), replica.parts, longest)
-
-
-def browse() -> None:
-    name, model = inspected(list(loaded), "Choose a model above.")
-    query = widgets.line("Search by text or id", params.SEARCH, live=True, icon=":material/search:")
-    tokens, chips = model.tokens, Chips.of(model)
-    found = (
-        search(tokens, query)
-        if query
-        else sorted(range(len(tokens)), key=lambda id: -len(tokens[id].content))
-    )
-    aside(
-        f"{plural(len(found), 'token')} found, shortest first."
-        + (" The first 100 are shown, and the download has all." if len(found) > 100 else "")
-        if query
-        else "The longest tokens, in bytes."
-    )
-    draw(
-        h(
-            "div.chips",
-            (chips.with_id(id) for id in found[: 100 if query else 24]),
-        )
-    )
-    tables.download(
-        "model-vocabulary",
-        lambda: {
-            "Id": found,
-            "Token": [*map(chips.label, found)],
-            "Spelling": [*map(model.spell, found)],
-        },
-    )
-    shares = RESULTS.remember(("scripts", models.key(name)), lambda: script_shares(tokens))
-    tables.chart(
-        charts.bars(
-            list(shares), {"Share": list(shares.values())}, "Share of the vocabulary", ".1%"
-        ).update_yaxes(tickformat=".0%"),
-        "Share by script",
-    )
-
-
-widgets.tabs(
-    params.MODELS_TAB,
-    {
-        "history": ("Replay a model's merges", history),
-        "cards": ("Facts about each model", cards),
-        "why": ("Why this cut?", why),
-        "tree": ("Merge tree", tree),
-        "browse": ("Vocabulary", browse),
-    },
-)
+model_tabs.show(loaded, text)
