@@ -3,6 +3,7 @@
 What `__all__` names is public and stays. Everything else is private.
 """
 
+from bpe_core.checking import check_merges
 from bpe_core.errors import InputError
 from bpe_core.loading import load_tokenizer
 from bpe_core.reading import read_corpus
@@ -12,6 +13,7 @@ from bpe_core.training import train_bpe, train_unigram, train_wordpiece
 __all__ = [
     "InputError",
     "Pipeline",
+    "check_merges",
     "load_tokenizer",
     "read_corpus",
     "train_bpe",

@@ -2,6 +2,7 @@
 
 MAX_CORPUS_BYTES = 20_000_000
 MAX_TEXT_BYTES = 1_000_000
+MAX_MERGE_LIST_BYTES = 10_000_000
 MAX_IDS_BYTES = 1_000_000  # of ids as they are pasted, with their spaces and commas
 MAX_DECODED_BYTES = 20_000_000  # a few ids of very long tokens can stand for gigabytes
 MAX_FILE_BYTES = 50_000_000

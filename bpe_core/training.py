@@ -53,10 +53,8 @@ def train_bpe(
     [Merge(left='l', right='o', count=7)]
     """
     rules = named_convention(convention, pipeline, ties, min_count, specials)
-    if merges is not None and vocab_size is not None:
-        raise InputError("merges and vocab_size both say where to stop. Give only one of them.")
-    merges = MAX_VOCAB_SIZE if merges is None else _whole("merges", merges)
-    size = None if vocab_size is None else _whole("vocab_size", vocab_size)
+    merges, size = where_to_stop(merges, vocab_size)
+    merges = MAX_VOCAB_SIZE if merges is None else merges
     return cast(BPERun, train(Training("bpe", as_corpus(corpus), rules, merges, size)))
 
 
@@ -104,6 +102,15 @@ def named_convention(
             f"There is no convention {convention!r}. Choose from {', '.join(CONVENTIONS)}."
         )
     return _amended(CONVENTIONS[convention], pipeline, ties, min_count, specials)
+
+
+def where_to_stop(merges: int | None, vocab_size: int | None) -> tuple[int | None, int | None]:
+    if merges is not None and vocab_size is not None:
+        raise InputError("merges and vocab_size both say where to stop. Give only one of them.")
+    return (
+        None if merges is None else _whole("merges", merges),
+        None if vocab_size is None else _whole("vocab_size", vocab_size),
+    )
 
 
 def _whole(name: str, value: object) -> int:

@@ -65,7 +65,9 @@ def totals(groups: Ints, weights: Ints | Floats, size: int = 0) -> Floats:
     return np.asarray(np.bincount(groups, weights, size), np.float64)
 
 
-def check_symbols(words: Mapping[str, int], alphabet: str) -> None:
+def check_words(words: Mapping[str, int], alphabet: str) -> None:
+    if not words:
+        raise InputError("The corpus has no words to learn from. Type or upload some text.")
     joined = "".join(words)
     units = joined.encode() if alphabet == "bytes" else joined
     size = len(units) + len(words)  # a GAP follows each word

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, Self
 
 from bpe_core.base.cuts import Cuts, Cutter
-from bpe_core.base.layout import check_symbols, lay_out
+from bpe_core.base.layout import check_words, lay_out
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import MAX_VOCAB_SIZE
@@ -42,16 +42,11 @@ class Run(ABC):
     seconds = 0.0  # that training took
 
     def __init__(self, corpus: Corpus, pipeline: Pipeline) -> None:
-        leading = any(word.startswith(" ") for word in corpus.counts or ())
-        if leading and pipeline.drops_whitespace and pipeline.boundary == "none":
-            pipeline = replace(pipeline, boundary="space")  # in a table, that space is meant
-        self.pipeline = pipeline
+        self.pipeline = pipeline = corpus.fitted(pipeline)
 
         # Training never sees the text again: only each distinct word, and how often it occurs.
         self.words = corpus.words(pipeline)
-        if not self.words:
-            raise InputError("The corpus has no words to learn from. Type or upload some text.")
-        check_symbols(self.words, pipeline.alphabet)
+        check_words(self.words, pipeline.alphabet)
 
         # The vocabulary starts as the alphabet, and each word is spelled out in it.
         self.tokens = first_tokens(pipeline, self.words, hashes=self.hashes)

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bpe_core.errors import InputError, check_size, check_whole, utf8
@@ -44,6 +44,12 @@ class Corpus:
         for part, count in self.parts.items():
             digest.update(b"%d %d %b" % (count, len(part), utf8(part)))
         return digest.hexdigest()
+
+    def fitted(self, pipeline: Pipeline) -> Pipeline:
+        """In a table of counts, a space before a word is meant, so the pipeline must keep it."""
+        leading = any(word.startswith(" ") for word in self.counts or ())
+        drops_it = pipeline.drops_whitespace and pipeline.boundary == "none"
+        return replace(pipeline, boundary="space") if leading and drops_it else pipeline
 
     @one_time_limit()
     def words(self, pipeline: Pipeline) -> Counter[str]:

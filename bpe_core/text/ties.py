@@ -23,7 +23,7 @@ _INVERT = bytes(range(255, -1, -1))
 
 
 @lru_cache(maxsize=4096)
-def _descending(content: bytes | str, is_marked: bool = False) -> str:
+def descending(content: bytes | str, is_marked: bool = False) -> str:
     """A key that sorts backwards. The character after the content puts `ab` before `a`."""
     data = content.encode() if isinstance(content, str) else content
     inverted = data.translate(_INVERT).decode("latin-1")
@@ -36,11 +36,11 @@ def _smallest(corpus: Segmented, pair: Pair) -> Any:
 
 def _greatest(corpus: Segmented, pair: Pair) -> Any:
     left, right = _smallest(corpus, pair)
-    return _descending(left.content, left.continues), _descending(right.content, right.ends)
+    return descending(left.content, left.continues), descending(right.content, right.ends)
 
 
 def _greatest_spelled(corpus: Segmented, pair: Pair) -> Any:
-    return _descending(corpus.spelled[pair[0]]), _descending(corpus.spelled[pair[1]])
+    return descending(corpus.spelled[pair[0]]), descending(corpus.spelled[pair[1]])
 
 
 def _shortest(corpus: Segmented, pair: Pair) -> Any:

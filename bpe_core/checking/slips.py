@@ -1,0 +1,211 @@
+"""The usual slips: what each does to training, and what to change in the code that has it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from bpe_core.checking.attempt import Attempt
+from bpe_core.checking.ties import RULES
+from bpe_core.text.pipeline import END_MARKED, Pipeline
+from bpe_core.text.splitting import NORMALISERS
+
+CAUSES = (
+    "ties",
+    "specials",
+    "split",
+    "normalise",
+    "alphabet",
+    "boundary",
+    "word-counts",
+    "overlaps",
+    "str-replace",
+)
+
+
+@dataclass(frozen=True)
+class Slip:
+    cause: str
+    does: str  # ends the sentence "Your list is what BPE gives when ..."
+    cure: str
+    changes: Mapping[str, Any] = field(default_factory=dict)  # to an attempt, or to its pipeline
+
+    def made_in(self, attempt: Attempt) -> Attempt:
+        own = {each.name for each in fields(Attempt)}
+        pipeline = replace(
+            attempt.pipeline, **{name: to for name, to in self.changes.items() if name not in own}
+        )
+        changes = {name: to for name, to in self.changes.items() if name in own}
+        return replace(attempt, pipeline=pipeline, **changes)
+
+
+def tie_slip(rule: str, right: str) -> Slip:
+    cure = f"Give it to {RULES[right].takes}. {RULES[right].code}"
+    return Slip("ties", f"a tie goes to {RULES[rule].takes}", cure)
+
+
+def usual_slips(right: Pipeline, text: str, marker: str) -> list[Slip]:
+    """Those that could change anything in this text. `marker` is the list's own end marker."""
+    return [
+        *_specials(right, text),
+        *_splits(right),
+        *_normalisers(right, text),
+        *_alphabets(right),
+        *_boundaries(right, marker),
+        Slip(
+            "word-counts",
+            "each different word counts once, however often it occurs",
+            "For each pair in a word, add the word's count, and not 1.",
+            {"each_word_once": True},
+        ),
+        Slip(
+            "overlaps",
+            "overlapping pairs count once, so that aaa holds one a + a",
+            "Count every two neighbours, with zip(word, word[1:]), so that aaa holds two. Only the "
+            "merge itself skips ahead.",
+            {"overlaps_once": True},
+        ),
+        Slip(
+            "str-replace",
+            "a merge is made with str.replace on symbols that are joined by spaces",
+            "That crosses tokens: merging t + h also turns “at he” into “athe”. Keep each word as "
+            "a "
+            "list of tokens, and compare whole tokens.",
+            {"by_replace": True},
+        ),
+    ]
+
+
+def _specials(right: Pipeline, text: str) -> Iterator[Slip]:
+    if any(special in text for special in right.specials):
+        cure = (
+            'First cut the text with re.split("|".join(map(re.escape, specials)), text). Then '
+            "split "
+            "each part into words by itself."
+        )
+        ways: dict[str, dict[str, Any]] = {
+            "the special tokens are not set apart before the text is split": {},
+            "the special tokens are deleted, so that the texts round them meet": {
+                "deleted": right.specials
+            },
+        }
+        if any("|" in special for special in right.specials):
+            unescaped = tuple(filter(None, "|".join(right.specials).split("|")))
+            does = "the special tokens go into a regex without re.escape, which reads | as “or”"
+            ways[does] = {"specials": unescaped}
+        for does, changes in ways.items():
+            yield Slip("specials", does, cure, {"specials": ()} | changes)
+    found = dict.fromkeys(re.findall(r"<\|\w{1,30}\|>", text))
+    if undeclared := [special for special in found if special not in right.specials][:5]:
+        yield Slip(
+            "specials",
+            f"the text is first cut at {' and '.join(undeclared)}",
+            "If your assignment asks for that, your code is right: name it as a special token "
+            "here.",
+            {"specials": (*right.specials, *undeclared)},
+        )
+
+
+_SPLITS = {  # what each does, and how to write it
+    "whitespace": ("is split at whitespace, which is thrown away", "Use text.split()."),
+    "spaces": ("is split only at spaces and line ends", r'Use re.findall(r"[^ \r\n]+", text).'),
+    "bert": (
+        "is split at whitespace and round each punctuation mark",
+        "Split at whitespace, and make each punctuation mark a word.",
+    ),
+    "gpt2": (
+        "is split by GPT-2's regex",
+        "Use regex.findall with GPT-2's pattern, on the whole text, and keep every match as it is.",
+    ),
+    "gpt4": (
+        "is split by GPT-4's regex",
+        "Use regex.findall with GPT-4's pattern, on the whole text, and keep every match as it is.",
+    ),
+    "before-space": ("is split before each space", 'Use re.findall(" [^ ]*|[^ ]+", text).'),
+    "none": ("is not split into words at all", "Train on the whole text as one sequence."),
+    "custom": ("", "Split the text with the regex that is set here."),
+}
+_PIECES = {
+    r"\w+": r"only the matches of \w+ are kept, and punctuation is thrown away",
+    r"\w+|[^\w\s]+": r"the text is split by \w+|[^\w\s]+",
+}
+_LINES = {
+    r".*\n|.+": "the text is read line by line, so that no word goes past a line end",
+    r".+": "the text is read line by line, and the line ends are thrown away",
+}
+
+
+def _splits(right: Pipeline) -> Iterator[Slip]:
+    cure = _SPLITS[right.split][1] + " Make each digit a word of its own." * right.digits
+    # Where the right split keeps the space by itself, another split does not put it back.
+    keeps_by_itself = right.boundary == "space" and not right.drops_whitespace
+    plain = {
+        "pattern": "",
+        "digits": False,
+        "boundary": "none" if keeps_by_itself else right.boundary,
+    }
+    for split, (does, _) in _SPLITS.items():
+        if does and (split != right.split or right.digits):
+            yield Slip("split", f"the text {does}", cure, plain | {"split": split})
+    for pieces, does in _PIECES.items():
+        yield Slip("split", does, cure, plain | {"split": "whitespace", "pieces": pieces})
+    for pieces, does in () if right.drops_whitespace else _LINES.items():
+        yield Slip("split", does, f"Read the file whole. {cure}", {"pieces": pieces})
+
+
+_NORMALISERS = {
+    "none": ("the text is left as it is", "Train on the text as it is, with no change to it."),
+    "lowercase": ("the text is put in lower case", "Call text.lower() before you split."),
+    "nfc": ("the text is normalised to NFC", 'Call unicodedata.normalize("NFC", text) first.'),
+    "nfkc": ("the text is normalised to NFKC", 'Call unicodedata.normalize("NFKC", text) first.'),
+    "strip-accents": ("accents are taken off", "Normalise to NFD, and drop the combining marks."),
+}
+
+
+def _normalisers(right: Pipeline, text: str) -> Iterator[Slip]:
+    # No normaliser looks past a space, and the different words are far less to read.
+    words = " ".join(set(text.split(" ")))
+    seen = {right.normalised(words)}
+    for name, (does, _) in _NORMALISERS.items():
+        if (normalised := NORMALISERS[name](words)) not in seen:
+            seen.add(normalised)
+            yield Slip("normalise", does, _NORMALISERS[right.normalise][1], {"normalise": name})
+
+
+def _alphabets(right: Pipeline) -> Iterator[Slip]:
+    if right.alphabet == "bytes":
+        does = "it starts from characters, and not from bytes"
+        cure = 'Start each word as its bytes: [bytes([byte]) for byte in word.encode("utf-8")].'
+        yield Slip("alphabet", does, cure, {"alphabet": "characters"})
+    else:
+        does = "it starts from bytes, and not from characters"
+        cure = "Start each word as list(word), without encode()."
+        yield Slip("alphabet", does, cure, {"alphabet": "bytes", "byte_fallback": False})
+
+
+def _boundaries(right: Pipeline, marker: str) -> Iterator[Slip]:
+    own, theirs = right.end_marker, marker or right.end_marker
+    ways = {
+        "none": ("no mark shows where a word ends or starts", "Add no marker to the words."),
+        "end": (
+            f"each word ends with {theirs} as a symbol of its own",
+            f'Start each word as [*word, "{own}"].',
+        ),
+        "glued": (
+            f"{theirs} is glued to each word's last symbol",
+            f'Start each word as [*word[:-1], word[-1] + "{own}"].',
+        ),
+        "metaspace": ("each word starts with ▁", 'Start each word as ["▁", *word].'),
+        "space": (
+            "each word keeps the space before it",
+            "Add no marker: each word only keeps the space before it.",
+        ),
+    }
+    cure = ways[right.boundary][1]
+    for boundary, (does, _) in ways.items():
+        # One that the pipeline has is kept, since after another split it is a change again.
+        if marker or boundary not in END_MARKED or right.boundary in END_MARKED:
+            yield Slip("boundary", does, cure, {"boundary": boundary, "end_marker": theirs})
+    if marker:
+        does = f"{marker} is added as {len(marker)} characters, and not as one symbol"
+        yield Slip("boundary", does, cure, {"boundary": "none", "suffix": marker})

@@ -1,0 +1,140 @@
+"""From the way that a list writes its tokens to the tokens. A spelling is never a slip."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from bpe_core.checking.lists import Written
+from bpe_core.errors import InputError
+from bpe_core.limits import MAX_VOCAB_BYTES
+from bpe_core.text.corpus import Corpus
+from bpe_core.text.pipeline import END_MARKED, Pipeline
+from bpe_core.text.token import BYTE_OF, PRINTABLE, Token
+
+TokenPair = tuple[Token, Token]
+
+_END_MARKERS = ("</w>", "</W>", "<\\w>", "<w>", "<eow>", "<EOW>", "_", "·", "$", "#")
+_STAND_INS = {"Ġ": " ", "Ċ": "\n", "▁": " ", "␣": " ", "_": " "}
+
+
+class MergeList:
+    """A visitor's merges. What `é` or `</w>` stands for depends on the pipeline that is tried."""
+
+    def __init__(self, written: Sequence[Written], corpus: Corpus, pipeline: Pipeline) -> None:
+        self.text = "\n".join(corpus.parts)
+        self.notes: list[str] = []
+        self.halves: list[str | bytes] = [
+            half for merge in written for half in merge[:2] if not isinstance(half, int)
+        ] or self._from_ids(written, len(pipeline.specials))
+        self.spellings = [half for half in self.halves if isinstance(half, str)]
+        if any("\ufffd" in half for half in self.spellings) and "\ufffd" not in self.text:
+            raise InputError(
+                "Some tokens in the list are \ufffd, because part of a character was decoded as "
+                "text. Print each token as bytes, without decode()."
+            )
+        self.marker = self._marker(pipeline)
+        self._read: dict[tuple[str, bool], list[TokenPair]] = {}
+
+    def __len__(self) -> int:
+        return len(self.halves) // 2
+
+    def under(self, pipeline: Pipeline) -> list[TokenPair]:
+        way = pipeline.alphabet, pipeline.boundary in END_MARKED
+        if way not in self._read:
+            token_of = {half: self._token(half, *way) for half in set(self.halves)}
+            tokens = [token_of[half] for half in self.halves]
+            self._read[way] = list(zip(tokens[::2], tokens[1::2], strict=True))
+        return self._read[way]
+
+    def joined(self, pipeline: Pipeline) -> bytes:
+        """The tokens that the merges make, with a NUL between them."""
+        return b"\0".join(left.content + right.content for left, right in self.under(pipeline))
+
+    def _token(self, half: str | bytes, alphabet: str, is_marked: bool) -> Token:
+        ends = bool(is_marked and self.marker) and _bytes(half).endswith(self.marker.encode())
+        if isinstance(half, bytes):
+            return Token(half.removesuffix(self.marker.encode()) if ends else half, ends=ends)
+        text = (half.removesuffix(self.marker) if ends else half).translate(self._stand_ins)
+        if alphabet == "bytes" and self._spells_bytes:
+            return Token(bytes(BYTE_OF.get(each, ord(each)) for each in text), ends=ends)
+        return Token(text.encode(), ends=ends)
+
+    @cached_property
+    def _stand_ins(self) -> dict[int, str]:
+        """A sign that the corpus lacks can only stand for something else."""
+        return {
+            ord(sign): meant
+            for sign, meant in _STAND_INS.items()
+            if sign not in self.text and sign != self.marker
+        }
+
+    @cached_property
+    def _spells_bytes(self) -> bool:
+        """Could each character be one byte, as in GPT-2's files or in Latin-1?"""
+        characters = set("".join(self.spellings).translate(self._stand_ins)) - set(self.marker)
+        return all(each in BYTE_OF or ord(each) < 256 for each in characters)
+
+    def _marker(self, pipeline: Pipeline) -> str:
+        """What the list puts at the end of a word: it ends some right halves, and no left one."""
+        lefts, rights = ({*map(_bytes, self.halves[side::2])} for side in (0, 1))
+        own = [pipeline.end_marker] if pipeline.boundary in END_MARKED else []
+        for marker in *own, *(each for each in _END_MARKERS if each not in self.text):
+            end = marker.encode()
+            if any(h.endswith(end) for h in rights) and not any(h.endswith(end) for h in lefts):
+                return marker
+        return ""
+
+    def _from_ids(self, written: Sequence[Written], specials: int) -> list[str | bytes]:
+        """Of the usual ways to number tokens, take the one whose tokens are in the corpus."""
+        text = self.text[:200_000].encode()
+
+        def found(halves: list[bytes]) -> int:
+            return sum(halves[i] + halves[i + 1] in text for i in range(0, len(halves[:200]), 2))
+
+        readings = [
+            (halves, how)
+            for symbols, first, how in _numberings(written, specials)
+            if (halves := _spelled_out(written, symbols, first))
+        ]
+        if not readings:
+            raise InputError(
+                "The list uses an id that is not a byte, and that no earlier merge made. "
+                "If your code numbers tokens in its own way, print the tokens in place of the ids."
+            )
+        halves, how = max(readings, key=lambda reading: found(reading[0]))
+        self.notes.append(how)
+        return [*halves]
+
+
+def _numberings(
+    written: Sequence[Written], specials: int
+) -> Iterator[tuple[dict[int, int], int, str]]:
+    """Each is the byte of each first id, the id that the first merge makes, and its description."""
+    given = [merge.beside for merge in written]
+    start = given[0] if isinstance(given[0], int) else 0
+    are_ids = start >= 256 and given == list(range(start, start + len(given)))  # and not counts
+    for first in [start] if are_ids else dict.fromkeys([256, 256 + specials]):
+        for order, named in (range(256), "by value"), (PRINTABLE, "in GPT-2's order"):
+            for zero in dict.fromkeys([0, first - 256]):  # special tokens may come before the bytes
+                yield (
+                    dict(enumerate(order, zero)),
+                    first,
+                    f"The ids {zero} to {zero + 255} were read as the bytes {named}, and {first:,} "
+                    "as the token of the first merge.",
+                )
+
+
+def _spelled_out(written: Sequence[Written], symbols: dict[int, int], first: int) -> list[bytes]:
+    """Both halves of each merge, or nothing if the ids make no sense under this numbering."""
+    contents: dict[object, bytes] = {id: bytes([byte]) for id, byte in symbols.items()}
+    halves, room = [], MAX_VOCAB_BYTES
+    for id, (left, right, _) in enumerate(written, first):
+        if left not in contents or right not in contents or room < 0:
+            return []
+        halves += [contents[left], contents[right]]
+        contents[id] = contents[left] + contents[right]
+        room -= len(contents[id])  # thirty merges of a token with itself would make a gigabyte
+    return halves
+
+
+def _bytes(half: str | bytes) -> bytes:
+    return half.encode() if isinstance(half, str) else half

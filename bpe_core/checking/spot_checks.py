@@ -1,0 +1,145 @@
+"""Ruling an attempt out without training on the whole corpus.
+
+If an attempt gives the visitor's list, then the list alone says how every word is cut at every
+step. So the count of one pair at one step needs only the passages that hold that pair. A spot
+check counts a few pairs in that way, and asks whether the list took the best of them. It can only
+rule out: an attempt that passes is still trained in full.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
+
+from bpe_core.checking.attempt import Attempt
+from bpe_core.checking.chains import MergesByReplace
+from bpe_core.checking.spelling import MergeList, TokenPair
+from bpe_core.checking.ties import RULES
+from bpe_core.checking.trial import Difference, Follower
+from bpe_core.merging.chain import Chain
+from bpe_core.text.corpus import Corpus
+from bpe_core.text.token import Pair
+
+LAST = 12  # merges in the first spot check; they are the rarest, so few passages hold them
+_AFTER_A_WORD = re.compile(r" (?<=[^\W_] )")  # every built-in split cuts before such a space
+
+
+class Spot(NamedTuple):
+    steps: range
+    rivals: tuple[TokenPair, ...] = ()  # besides the list's own pairs at those steps
+
+
+class SpotChecks:
+    def __init__(self, corpus: Corpus, merges: MergeList) -> None:
+        self.corpus, self.merges = corpus, merges
+        self.spots = [Spot(range(len(merges))[-LAST:])]
+        self._prepared: dict[object, list[bytes]] = {}
+        self._samples: dict[object, dict[str, int]] = {}
+        self._splits: dict[object, Counter[str]] = {}
+        self._passed: dict[object, list[str]] = {}
+
+    def learn(self, difference: Difference) -> None:
+        """Where one attempt failed, the next is likely to fail too."""
+        rivals = (difference.expected,) if difference.expected else ()
+        spot = Spot(range(difference.rank - 1, difference.rank), rivals)
+        if spot not in self.spots:
+            self.spots.append(spot)
+            self.spots.sort(key=lambda each: -each.steps.stop)  # a later one is quicker
+
+    def passed(self, attempt: Attempt, rules: Sequence[str]) -> Sequence[str]:
+        """The tie rules under which the attempt may still give the list."""
+        for spot in self.spots if _splits_by_passage(attempt, self.corpus.text) else ():
+            if rules:
+                rules = self._check(attempt, spot, rules)
+        return rules
+
+    def _check(self, attempt: Attempt, spot: Spot, rules: Sequence[str]) -> list[str]:
+        merges = self.merges.under(attempt.pipeline)
+        watched = (*merges[spot.steps.start : spot.steps.stop], *spot.rivals)
+        words = self._words(attempt, watched)
+        # Most slips leave these few words as they are, so most answers are known already.
+        key = spot, attempt.training, tuple(words.items()), tuple(rules)
+        if key not in self._passed:
+            self._passed[key] = (
+                _best_at(attempt.chain(words), merges, spot.steps, watched, rules) if words else []
+            )
+        return self._passed[key]
+
+    def _words(self, attempt: Attempt, watched: tuple[TokenPair, ...]) -> Mapping[str, int]:
+        """The words of every passage that may hold a watched pair."""
+        way = attempt.pipeline.normalise, attempt.deleted
+        if way not in self._prepared:
+            normalised = attempt.pipeline.normalised
+            self._prepared[way] = [
+                normalised(attempt.without_deleted(passage)).encode() for passage in self.passages
+            ]
+        if (way, watched) not in self._samples:
+            # A pipeline may have put the leading space there itself.
+            contents = ((a.content + b.content).removeprefix(b" ") for a, b in watched)
+            holds = re.compile(b"|".join(map(re.escape, contents))).search
+            held = map(holds, self._prepared[way])
+            self._samples[way, watched] = dict(compress(self.passages.items(), held))
+        if (key := (attempt.splitting, watched)) not in self._splits:
+            self._splits[key] = attempt.split(self._unspaced(self._samples[way, watched], attempt))
+        return self._splits[key]
+
+    def _unspaced(self, passages: Mapping[str, int], attempt: Attempt) -> Mapping[str, int]:
+        """▁ puts a space before each text, so a passage must not bring its own as well."""
+        if attempt.pipeline.boundary != "metaspace" or self.corpus.counts is not None:
+            return passages
+        unspaced: Counter[str] = Counter()
+        for passage, count in passages.items():
+            unspaced[passage.removeprefix(" ")] += count
+        return unspaced
+
+    @cached_property
+    def passages(self) -> Mapping[str, int]:
+        """The corpus in short stretches that each split as they do in the whole text."""
+        if self.corpus.counts is not None:
+            return self.corpus.counts
+        first, *rest = _AFTER_A_WORD.split(self.corpus.text)
+        passages = Counter({first: 1})
+        passages.update({f" {passage}": count for passage, count in Counter(rest).items()})
+        return passages
+
+
+def _splits_by_passage(attempt: Attempt, text: str) -> bool:
+    pipeline = attempt.pipeline
+    set_apart = (*pipeline.specials, *attempt.deleted)
+    return not (
+        pipeline.split in ("none", "custom")
+        or (pipeline.boundary == "metaspace" and text.startswith(" "))
+        or attempt.suffix
+        or any(" " in each for each in set_apart)
+        or any(each[-1].isalnum() for each in attempt.deleted)
+    )
+
+
+def _best_at(
+    chain: Chain,
+    merges: Sequence[TokenPair],
+    steps: range,
+    watched: Collection[TokenPair],
+    rules: Sequence[str],
+) -> list[str]:
+    """The rules under which the list's pair beats the other watched ones, at each of the steps."""
+    follower, counts = Follower(chain), chain.counts
+    for step, merge in enumerate(merges[: steps.stop]):
+        pair = follower.find(merge)
+        if step in steps:
+            rivals = [rival for each in watched if (rival := follower.find(each))]
+            if pair is None or any(counts[rival] > counts[pair] for rival in rivals):
+                return []
+            tied = [rival for rival in rivals if counts[rival] == counts[pair]]
+            rules = [rule for rule in rules if _first(chain, tied, rule) == pair]
+        if pair:
+            chain.merge(pair)
+        elif isinstance(chain, MergesByReplace):  # it acts even where the pair is not
+            chain.replace(*map(chain.name_of, merge))
+    return list(rules)
+
+
+def _first(chain: Chain, tied: Collection[Pair], rule: str) -> Pair:
+    return min(tied, key=lambda pair: (RULES[rule].key(chain, pair), pair))
