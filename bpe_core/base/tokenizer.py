@@ -17,6 +17,15 @@ from bpe_core.text.token import Pair, Token
 class Tokenizer(ABC):
     algorithm: str
     tokens: Sequence[Token]  # a token's id is its index
+    notes: tuple[str, ...] = ()  # whole sentences: what was assumed or switched off on opening
+
+    @property
+    def replica(self) -> "WordTokenizer | None":
+        """The same vocabulary in our own encoder, which can show its working, if one can follow it.
+
+        Its ids may differ from those of `encode`, which are the real ones.
+        """
+        return None
 
     @property
     def vocab_size(self) -> int:
@@ -58,6 +67,10 @@ class WordTokenizer(Tokenizer):
         present = {token.content.decode() for token in tokens if token.kind == "special"}
         added = [name for name in pipeline.specials if name not in present]
         self.tokens = [*tokens, *(Token(name.encode(), kind="special") for name in added)]
+
+    @property
+    def replica(self) -> "WordTokenizer":
+        return self
 
     @abstractmethod
     def cut(self, word: str) -> list[int]: ...

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from bpe_core import InputError
-from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.token import Token
-from bpe_ui.elements.messages import aside, finding
+from bpe_ui.elements.messages import aside, finding, note
 from bpe_ui.panels.workings import bpe, unigram, wordpiece
 from bpe_ui.render.chips import Chips
 from bpe_ui.session import params, visits
@@ -69,7 +69,28 @@ def vary(tokenizer: WordTokenizer, word: str) -> None:
     )
 
 
+def compare_ids(tokenizer: Tokenizer, text: str) -> None:
+    """Say so if the replica cuts the text differently. We do not know why, so give no reason."""
+    replica, real = tokenizer.replica, tokenizer.encode(text)
+    if replica and replica.encode(text) != real:
+        note(
+            "Our replay differs from the real tokenizer here. The real tokens are: ",
+            Chips.of(tokenizer).row(real) or "none.",
+        )
+
+
 def panel(
-    show: Callable[[WordTokenizer, str], None], tokenizer: WordTokenizer, text: str
+    show: Callable[[WordTokenizer, str], None], tokenizer: Tokenizer, text: str
 ) -> Callable[[], None]:
-    return lambda: show(tokenizer, choose_word(tokenizer, text))
+    """A tab that shows `why` or `vary` for a word of the text, with any kind of tokenizer."""
+
+    def tab() -> None:
+        replica = tokenizer.replica
+        if replica is None:
+            return aside("BPE Lab cannot replay this kind of tokenizer step by step.")
+        word = choose_word(replica, text)
+        if replica is not tokenizer:
+            compare_ids(tokenizer, text[:300])
+        return show(replica, word)
+
+    return tab
