@@ -28,6 +28,9 @@ class Move(NamedTuple):
 class BPETokenizer(WordTokenizer):
     algorithm = "BPE"
     replays_merges = True
+    # Only in the replica of another tool's file:
+    takes_whole_words = False  # a word that is in the vocabulary skips the merges
+    listed_merges = 0  # how many the file lists, if its history had to be recovered from them
 
     def __init__(
         self, pipeline: Pipeline, tokens: Sequence[Token], merges: Mapping[Pair, int]
@@ -43,9 +46,10 @@ class BPETokenizer(WordTokenizer):
         )
 
     def until(self, step: int) -> "BPETokenizer":
-        """The same vocabulary, using only the first merges."""
+        """The same vocabulary, using the first merges and nothing else."""
         earlier = copy.copy(self)
         earlier.ranks = dict(islice(self.ranks.items(), step))
+        earlier.takes_whole_words = False
         earlier.alphabet = self.alphabet  # shared, or each copy would build its own
         return earlier
 
@@ -57,8 +61,17 @@ class BPETokenizer(WordTokenizer):
     def rank_of_token(self) -> dict[int, int]:
         return {id: rank for rank, id in reversed(list(enumerate(self.made)))}
 
+    def whole(self, word: str) -> int | None:
+        """The word's id, if it is taken whole and no merge runs."""
+        return self.ids.get(Token(word.encode())) if self.takes_whole_words else None
+
     def cut(self, word: str) -> list[int]:
-        ids = self.alphabet.symbols(word)
+        if self.takes_whole_words and (id := self.whole(word)) is not None:
+            return [id]
+        return self.merged(self.alphabet.symbols(word))
+
+    def merged(self, ids: list[int]) -> list[int]:
+        """What the merges make of these symbols. The list is used up."""
         if len(ids) > LONG_WORD:
             self.join_all(ids)
             return [id for id in ids if id >= 0]
@@ -75,6 +88,14 @@ class BPETokenizer(WordTokenizer):
             if place < len(ranks):
                 ranks[place] = rank_of((new, ids[place + 1]), NO_MERGE)
         return ids
+
+    def last_merge(self, symbols: list[int]) -> Pair | None:
+        """The pair that finally joins these symbols into one token, if they do become one."""
+        joins = self.join_all(symbols.copy())
+        if not joins or len(joins) < len(symbols) - 1:
+            return None
+        middle, _ = joins[-1]
+        return self.merged(symbols[:middle])[0], self.merged(symbols[middle:])[0]
 
     def join_all(self, ids: list[int]) -> list[tuple[int, int]]:
         """Merge in place in n log n time, leaving -1 where a token was absorbed.

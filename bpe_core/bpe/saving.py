@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from bpe_core.formats.model_file import Json, ModelFile
+from bpe_core.formats.model_file import Json
 from bpe_core.formats.saved import Names, Saved
 from bpe_core.text.pipeline import Pipeline
-from bpe_core.text.splitting import SPLITS
 from bpe_core.text.token import Pair, Token
 
 
@@ -47,17 +46,3 @@ class SavedBPE(Saved):
             "vocab": names.vocab,
             "merges": [[names.by_id[left], names.by_id[right]] for left, right in self.merges],
         }
-
-    @classmethod
-    def from_model(cls, file: ModelFile) -> Self | None:
-        if not file.by_bytes:
-            return None
-        patterns = [step["pattern"].get("Regex") for step in file.splits if "pattern" in step]
-        is_gpt2 = patterns in ([], [SPLITS["gpt2"].word])
-        pipeline = Pipeline(
-            split="gpt2" if is_gpt2 else "gpt4",
-            digits=any(step.get("individual_digits") for step in file.splits),
-            alphabet="bytes",
-            specials=file.specials,
-        )
-        return cls(pipeline, file.pieces, file.merges)

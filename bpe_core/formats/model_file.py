@@ -7,8 +7,8 @@ from typing import Any
 import regex
 
 from bpe_core.errors import InputError, check_size, check_type, utf8
-from bpe_core.limits import MAX_FILE_BYTES, MAX_MODEL_IDS
-from bpe_core.text.token import BYTE_OF, Token
+from bpe_core.limits import MAX_FILE_BYTES, MAX_MODEL_IDS, MAX_WORDPIECE_WORD
+from bpe_core.text.token import BYTE_OF, Pair, Token
 
 Json = dict[str, Any]
 
@@ -62,16 +62,26 @@ class ModelFile:
         self.prefix = model.get("continuing_subword_prefix") or ""
         self.suffix = model.get("end_of_word_suffix") or ""
 
+        # The model's own rules.
+        self.ignores_merges = bool(model.get("ignore_merges"))  # for a word that is one token
+        self.fuses_unknown = bool(model.get("fuse_unk"))
+        self.longest_word = model.get("max_input_chars_per_word", MAX_WORDPIECE_WORD)
+
         # A vocabulary is a list of [piece, score], or a dictionary of ids.
         vocab, self.scores, self.unknown = model["vocab"], [], model.get("unk_token")
         if isinstance(vocab, list):
             self.scores = [score for _, score in vocab]
-            self.unknown = None if model["unk_id"] is None else vocab[model["unk_id"]][0]
+            self.unknown = None if model.get("unk_id") is None else vocab[model["unk_id"]][0]
             vocab = {piece: id for id, (piece, _) in enumerate(vocab)}
         self.names = self._names(vocab)
         self.tokens = [self._token(id, name) for id, name in enumerate(self.names)]
         pairs = (m.split(" ") if isinstance(m, str) else m for m in model.get("merges", []))
-        self.merges = {(vocab[a], vocab[b]): vocab[a + b] for a, b in pairs if a + b in vocab}
+        self.merges: dict[Pair, int] = {}
+        for a, b in pairs:
+            if (made := a + b.removeprefix(self.prefix)) in vocab:
+                pair = vocab[a], vocab[b]
+                self.merges.pop(pair, None)  # the library goes by the last place of a repeated pair
+                self.merges[pair] = vocab[made]
 
     def _names(self, vocab: dict[str, int]) -> list[str]:
         """The library's get_vocab_size() counts some added tokens twice, so go by the ids."""
@@ -95,7 +105,11 @@ class ModelFile:
         bare = bare.removesuffix(self.suffix)
         if self.by_bytes and all(character in BYTE_OF for character in bare):
             return Token(bytes(map(BYTE_OF.__getitem__, bare)), continues, ends)
-        return Token((bare.replace("▁", " ") if self.metaspace else bare).encode(), continues, ends)
+        return Token(self.unmarked(bare).encode(), continues, ends)
+
+    def unmarked(self, text: str) -> str:
+        """With a space for each ▁ that stands for one."""
+        return text.replace("▁", " ") if self.metaspace else text
 
     @property
     def specials(self) -> tuple[str, ...]:
@@ -112,3 +126,21 @@ class ModelFile:
     @property
     def has_characters_and_unknown(self) -> bool:
         return not self.by_bytes and any(token.kind == "unknown" for token in self.tokens)
+
+    def as_token(self, word: str) -> Token:
+        """A whole word, with the flags that it would have as one token."""
+        return Token(word.encode(), ends=bool(self.suffix))
+
+    @property
+    def sets_han_apart(self) -> bool:
+        return any(step.get("handle_chinese_chars") for step in self.normalisers)
+
+    @property
+    def maps_bytes_first(self) -> bool:
+        """Does the normaliser already write bytes as Ġ and the like?"""
+        return any(step["type"] == "ByteLevel" for step in self.normalisers)
+
+    @property
+    def has_split(self) -> bool:
+        """Metaspace and ByteLevel stand among the splits even when they only respell the text."""
+        return any(step.get("split", True) and step.get("use_regex", True) for step in self.splits)

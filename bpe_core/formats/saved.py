@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
-from bpe_core.formats.model_file import Json, ModelFile
+from bpe_core.formats.model_file import Json
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair, Token
 
@@ -55,8 +55,3 @@ class Saved(ABC):
     @abstractmethod
     def to_model(self, names: Names) -> Json:
         """The `model` of a tokenizer.json."""
-
-    @classmethod
-    def from_model(cls, file: ModelFile) -> Self | None:
-        """A real model's vocabulary, if our encoder can follow it."""
-        return None

@@ -60,22 +60,27 @@ def one_time_limit() -> Iterator[None]:
         _seconds_left.reset(before)
 
 
+def seconds_left() -> dict[str, float]:
+    """What each regex has left of its time. Outside `one_time_limit`, nothing is remembered."""
+    return _seconds_left.get({})
+
+
 def split_custom(pattern: str, text: str) -> list[str]:
     """Each match is a word, and so is each stretch between matches: no text is dropped."""
-    compiled, seconds_left = compile_custom(pattern), _seconds_left.get({})
+    compiled, left = compile_custom(pattern), seconds_left()
     # Time that was saved on easy text is not kept for hard text.
-    saved = min(seconds_left.get(pattern, SPARE), SPARE)
-    seconds_left[pattern] = saved + PER_CALL + PER_CHARACTER * len(text)
+    saved = min(left.get(pattern, SPARE), SPARE)
+    left[pattern] = saved + PER_CALL + PER_CHARACTER * len(text)
     longest_turn = TURN + TURN_PER_CHARACTER * len(text)
 
     # The library's timeout also counts the time of every other thread. So it only ends a turn,
     # and this thread's own clock decides whether there is another.
     cuts = [0]
-    while (turn := min(longest_turn, seconds_left[pattern])) > 0:
+    while (turn := min(longest_turn, left[pattern])) > 0:
         started, cuts_before = thread_time(), len(cuts)
         is_finished = _add_cuts(compiled, text, cuts, turn)
         spent, new_words = thread_time() - started, len(cuts) - cuts_before
-        seconds_left[pattern] += PER_WORD * new_words - spent
+        left[pattern] += PER_WORD * new_words - spent
         if is_finished:
             return [text[start:end] for start, end in pairwise(cuts)]
         if not new_words and spent > turn / 2:

@@ -4,7 +4,7 @@ import heapq
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,6 +28,16 @@ class Edge(NamedTuple):
 Path = tuple[Edge, ...]
 
 
+def piece_table(ids: Iterable[tuple[str | bytes, int]]) -> dict[str | bytes, int]:
+    """Each piece's id, and -1 for what only begins a piece, so a search knows to go on."""
+    pieces: dict[str | bytes, int] = {}
+    for piece, id in ids:
+        pieces[piece] = id
+        while (piece := piece[:-1]) and piece not in pieces:
+            pieces[piece] = -1
+    return pieces
+
+
 class UnigramTokenizer(WordTokenizer):
     algorithm = "Unigram"
 
@@ -46,17 +56,11 @@ class UnigramTokenizer(WordTokenizer):
 
     @cached_property
     def pieces(self) -> dict[str | bytes, int]:
-        """Each piece's id, and -1 for what only begins a piece, so a search knows to go on."""
-        pieces: dict[str | bytes, int] = {}
-        for id, token in enumerate(self.tokens):
-            if token.kind == "text":
-                piece = (
-                    token.content if self.pipeline.alphabet == "bytes" else token.content.decode()
-                )
-                pieces[piece] = id
-                while (piece := piece[:-1]) and piece not in pieces:
-                    pieces[piece] = -1
-        return pieces
+        return piece_table(
+            (token.content if self.pipeline.alphabet == "bytes" else token.content.decode(), id)
+            for id, token in enumerate(self.tokens)
+            if token.kind == "text"
+        )
 
     def lattice(self, word: str) -> Iterator[Edge]:
         """Every piece that occurs in the word, in order of its start."""
@@ -91,7 +95,7 @@ class UnigramTokenizer(WordTokenizer):
         unknown, fallback = self.alphabet.unknown, self.alphabet.fallback
         ids: list[int] = []
         for edge in self.best_path(word):
-            if edge.id == unknown and fallback:
+            if edge.id == unknown and fallback and edge.end == edge.start + 1:
                 ids += [fallback[byte] for byte in word[edge.start].encode()]
             elif edge.id != unknown or ids[-1:] != [unknown]:  # a run of unknowns is one [UNK]
                 ids.append(edge.id)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bpe_core.formats.model_file import Json, ModelFile
+from bpe_core.formats.model_file import Json
 from bpe_core.formats.saved import Names, Saved
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
@@ -35,9 +35,3 @@ class SavedUnigram(Saved):
     def to_model(self, names: Names) -> Json:
         pieces = [list(piece) for piece in zip(names.by_id, self.scores, strict=False)]
         return {"type": "Unigram", "unk_id": names.unknown, "vocab": pieces, "byte_fallback": False}
-
-    @classmethod
-    def from_model(cls, file: ModelFile) -> Self | None:
-        if not file.has_characters_and_unknown:
-            return None
-        return cls(Pipeline(boundary="metaspace", specials=file.specials), file.pieces, file.scores)

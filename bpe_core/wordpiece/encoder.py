@@ -20,6 +20,7 @@ class Attempt(NamedTuple):
 
 class WordPieceTokenizer(WordTokenizer):
     algorithm = "WordPiece"
+    longest_word = MAX_WORDPIECE_WORD  # another tool's file may name its own limit
 
     def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
         super().__init__(pipeline, tokens)
@@ -38,9 +39,7 @@ class WordPieceTokenizer(WordTokenizer):
         return tables
 
     def too_long(self, word: str) -> bool:
-        return (
-            len(word.encode() if self.pipeline.alphabet == "bytes" else word) > MAX_WORDPIECE_WORD
-        )
+        return len(word.encode() if self.pipeline.alphabet == "bytes" else word) > self.longest_word
 
     def cut(self, word: str) -> list[int]:
         if self.too_long(word):
@@ -69,8 +68,8 @@ class WordPieceTokenizer(WordTokenizer):
             rejected: list[Token] = []
             for end in range(len(units), start, -1):
                 piece = Token(b"".join(units[start:end]), continues=start > 0)
-                if piece in self.ids:
-                    yield Attempt(rejected, self.ids[piece])
+                if (id := self.pieces[piece.continues].get(piece.content)) is not None:
+                    yield Attempt(rejected, id)
                     start = end
                     break
                 rejected.append(piece)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from bpe_core.formats.model_file import Json, ModelFile
+from bpe_core.formats.model_file import Json
 from bpe_core.formats.saved import Names, Saved
 from bpe_core.limits import MAX_WORDPIECE_WORD
 from bpe_core.text.pipeline import Pipeline
@@ -29,11 +29,3 @@ class SavedWordPiece(Saved):
             "max_input_chars_per_word": MAX_WORDPIECE_WORD,
             "vocab": names.vocab,
         }
-
-    @classmethod
-    def from_model(cls, file: ModelFile) -> Self | None:
-        if not file.has_characters_and_unknown:
-            return None
-        is_bert = any(step["type"] == "BertPreTokenizer" for step in file.splits)
-        pipeline = Pipeline(split="bert" if is_bert else "whitespace", specials=file.specials)
-        return cls(pipeline, file.pieces)

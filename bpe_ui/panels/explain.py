@@ -7,8 +7,8 @@ from bpe_core import InputError
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.token import Token
-from bpe_ui.elements.messages import aside, finding, note
-from bpe_ui.panels.workings import bpe, unigram, wordpiece
+from bpe_ui.elements.messages import aside, finding
+from bpe_ui.panels.workings import bpe, real_files, unigram, wordpiece
 from bpe_ui.render.chips import Chips
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
@@ -69,16 +69,6 @@ def vary(tokenizer: WordTokenizer, word: str) -> None:
     )
 
 
-def compare_ids(tokenizer: Tokenizer, text: str) -> None:
-    """Say so if the replica cuts the text differently. We do not know why, so give no reason."""
-    replica, real = tokenizer.replica, tokenizer.encode(text)
-    if replica and replica.encode(text) != real:
-        note(
-            "Our replay differs from the real tokenizer here. The real tokens are: ",
-            Chips.of(tokenizer).row(real) or "none.",
-        )
-
-
 def panel(
     show: Callable[[WordTokenizer, str], None], tokenizer: Tokenizer, text: str
 ) -> Callable[[], None]:
@@ -87,10 +77,13 @@ def panel(
     def tab() -> None:
         replica = tokenizer.replica
         if replica is None:
-            return aside("BPE Lab cannot replay this kind of tokenizer step by step.")
-        word = choose_word(replica, text)
-        if replica is not tokenizer:
-            compare_ids(tokenizer, text[:300])
-        return show(replica, word)
+            return aside(
+                f"BPE Lab cannot replay this {tokenizer.algorithm} tokenizer step by step. The"
+                " tokens that are shown for your text are its real ones."
+            )
+        if show is why:
+            real_files.show_words(replica, text)
+        real_files.compare_ids(tokenizer, text)
+        return show(replica, choose_word(replica, text))
 
     return tab

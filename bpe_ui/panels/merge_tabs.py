@@ -147,11 +147,12 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
             )
         )
     draw(h("div.scroll.large", chips.tree(id, parts), tabindex=0))
-    return aside(
-        "Each token was made from the two below it."
-        if parts(id)
-        else "No merge made this token: it was there from the start."
-    )
+    if parts(id):
+        return aside("Each token was made from the two below it.")
+    token = chips.tokens[id]
+    if token.kind == "text" and len(token.content.decode(errors="surrogateescape")) > 1:
+        return aside("No merge makes this token. It was put into the vocabulary in another way.")
+    return aside("No merge made this token: it was there from the start.")
 
 
 def panels(run: MergeRun, key: object, step: int) -> dict[str, widgets.Panel]:

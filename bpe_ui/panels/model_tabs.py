@@ -1,16 +1,17 @@
 """A closer look at one of the chosen models."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import cast
 
 from bpe_core import InputError
 from bpe_core.analysis.vocabularies import script_shares, search
+from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.bpe.encoder import BPETokenizer
-from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
-from bpe_ui.elements.messages import aside, draw, note
+from bpe_ui.elements.messages import aside, draw
 from bpe_ui.panels import explain, merge_tabs
+from bpe_ui.panels.workings.real_files import compare_ids
 from bpe_ui.player import mount
 from bpe_ui.player.reel import OWN_TEXT
 from bpe_ui.player.reels.history import HistoryReel
@@ -21,7 +22,7 @@ from bpe_ui.render.results.model_card import model_card
 from bpe_ui.session import models, params
 from bpe_ui.session.bound import widgets
 
-Loaded = dict[str, LibraryTokenizer]
+Loaded = Mapping[str, Tokenizer]
 
 
 def cards(loaded: Loaded, text: str) -> None:
@@ -29,7 +30,7 @@ def cards(loaded: Loaded, text: str) -> None:
     draw(h("div.cards", drawn))
 
 
-def inspected(loaded: Loaded, options: list[str], missing: str) -> tuple[str, LibraryTokenizer]:
+def inspected(loaded: Loaded, options: list[str], missing: str) -> tuple[str, Tokenizer]:
     if not options:
         raise InputError(missing)
     name = widgets.select(
@@ -38,48 +39,61 @@ def inspected(loaded: Loaded, options: list[str], missing: str) -> tuple[str, Li
     return name, loaded[name]
 
 
-def byte_level(loaded: Loaded) -> tuple[str, LibraryTokenizer, BPETokenizer]:
-    options = [
-        name for name, each in loaded.items() if each.replica and each.replica.replays_merges
-    ]
-    name, model = inspected(loaded, options, "This needs a byte-level BPE model. Add GPT-2 above.")
-    return name, model, cast(BPETokenizer, model.replica)
+def with_merges(loaded: Loaded) -> tuple[str, Tokenizer, BPETokenizer]:
+    # A large model's replica takes seconds to build, so only the chosen one is asked for it.
+    options = [name for name, model in loaded.items() if model.algorithm == "BPE"]
+    name, model = inspected(loaded, options, "This needs a BPE model. Add GPT-2 above.")
+    if not isinstance(model.replica, BPETokenizer):
+        raise InputError("BPE Lab cannot read this model's merges. Choose another model.")
+    return name, model, model.replica
 
 
-def check_against_library(model: LibraryTokenizer, ours: list[int], part: str) -> None:
-    real = model.encode(part)
-    if real != ours:
-        note(
-            "Our replay differs here, because this model's own normaliser or added tokens act"
-            " first. The library's answer is the real one: ",
-            Chips.of(model).row(real) or "no tokens.",
-        )
+def origin(replica: BPETokenizer) -> str:
+    """Where a list of merges comes from."""
+    if not replica.listed_merges:
+        return "These are the model's real merges, in the order in which it learned them."
+    return (
+        f"This file lists {replica.listed_merges:,} merges, and several of them make the same"
+        " token, so the list is no history. BPE Lab encoded each token to find the merge that"
+        f" really makes it. These are those {len(replica.pairs):,}, in the file's order."
+    )
 
 
 def history(loaded: Loaded, text: str) -> None:
-    name, model, replica = byte_level(loaded)
+    name, model, replica = with_merges(loaded)
+    if not replica.pairs:
+        raise InputError("This model has no merges to replay. Choose another model.")
     mount.play(HistoryReel(replica, models.key(name)), text, start=min(300, len(replica.pairs)))
-    check_against_library(model, replica.encode(text[:OWN_TEXT]), text[:OWN_TEXT])
-    aside(
-        "These are the model's real merges, in the order in which it learned them. Its file keeps"
-        " no counts."
-    )
+    shown = text[:OWN_TEXT]
+    compare_ids(model, shown)
+    aside(origin(replica), " The file keeps no counts.")
+    if replica.takes_whole_words:
+        words = dict.fromkeys(word.content.decode() for word in replica.uncut(shown))
+        unreached = [
+            id
+            for word in words
+            if (id := replica.whole(word)) is not None
+            and replica.merged(replica.alphabet.symbols(word)) != [id]
+        ]
+        aside(
+            "The player uses the merges alone. The model itself takes a word whole if it is in the"
+            " vocabulary. ",
+            [
+                "So it also gives these, which the merges do not reach: ",
+                Chips.of(model).row(unreached),
+            ]
+            if unreached
+            else "For this text, both ways end with the same tokens.",
+        )
 
 
 def why(loaded: Loaded, text: str) -> None:
-    _, model = inspected(
-        loaded,
-        [name for name, model in loaded.items() if model.replica],
-        "Add GPT-2, BERT or T5 above.",
-    )
-    assert model.replica
-    word = explain.choose_word(model.replica, model.normalised(text))
-    check_against_library(model, model.replica.cut(word), word)
-    explain.why(model.replica, word)
+    _, model = inspected(loaded, list(loaded), "Add GPT-2, BERT or T5 above.")
+    explain.panel(explain.why, model, text)()
 
 
 def tree(loaded: Loaded, text: str) -> None:
-    _, model, replica = byte_level(loaded)
+    _, model, replica = with_merges(loaded)
     longest = max(
         model.encode(text[:OWN_TEXT]), key=lambda id: len(model.tokens[id].content), default=0
     )

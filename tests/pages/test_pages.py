@@ -110,7 +110,7 @@ def test_plain_sentences(corpus, sentence):
         (
             "models",
             {"corpus": "hug", "model": "answerdotai/ModernBERT-base", "text": "a   b"},
-            "Our replay differs",
+            "is found before the split",
         ),
         ("experiments", {"model": "openai-community/gpt2"}, "× the tokens of English"),
         ("experiments", {"model": "openai-community/gpt2", "tab": "audit"}, "50,257 tokens"),

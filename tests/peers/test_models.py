@@ -5,12 +5,15 @@ from functools import cache
 
 import pytest
 import regex
+from hypothesis import given
 
 from bpe_core import InputError, train_unigram
 from bpe_core.library import LibraryTokenizer
 from bpe_ui import samples
 from bpe_ui.server import hub
-from tests.conftest import AWKWARD, BERT, GPT2, T5
+from tests.conftest import AWKWARD, BERT, GPT2, T5, TEXTS
+from tests.peers.kinds import every_split
+from tests.peers.test_kinds import BITS, awkward
 
 
 @cache
@@ -43,6 +46,33 @@ def test_gpt2s_history():
     ]
 
 
+def test_gpt2s_history_is_recovered_from_its_ranks():
+    file = every_split(json.loads(hub.fetch(GPT2)))
+    converted = LibraryTokenizer(json.dumps(file).encode(), "t.json").replica
+    assert converted.listed_merges == 108_299
+    assert converted.pairs == model(GPT2).replica.pairs
+
+
+SERVED = [
+    *(GPT2, BERT, T5, "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"),
+    *("HuggingFaceTB/SmolLM2-135M-Instruct", "answerdotai/ModernBERT-base"),
+    "google-bert/bert-base-multilingual-cased",
+]
+
+
+@pytest.mark.parametrize("name", SERVED)
+def test_the_replay_follows_a_real_file(name, mixed):
+    real = model(name)
+    for text in mixed, *TEXTS.values(), *BITS, *map("\n".join, samples.parallel().values()):
+        assert real.replica.encode(text) == real.encode(text), text[:80]
+
+    @given(awkward)
+    def agrees(text):
+        assert real.replica.encode(text) == real.encode(text)
+
+    agrees()
+
+
 @pytest.mark.parametrize("name", [BERT, T5])
 def test_wordpiece_and_viterbi_agree_with_the_library(name, prose):
     words = {*regex.findall(r"[a-z0-9]+", prose.lower()), "x" * 101, "☃☃a"}
@@ -58,7 +88,7 @@ def test_cards_are_read_from_the_file():
 
 
 def test_a_word_is_normalised_whatever_stands_beside_it():
-    assert model(BERT).normalised("Héllo 🦊") == "hello 🦊"
+    assert model(BERT).replica.pipeline.words("Héllo 🦊") == ["hello", "🦊"]
 
 
 def test_an_added_token_is_no_piece():

@@ -8,16 +8,32 @@ from bpe_ui.render.markup import h, plural
 from bpe_ui.render.workings import replay_table
 from bpe_ui.session import params
 
+DROPPED = (
+    "The vocabulary has no token for any symbol of this word, and no unknown token. So the word is"
+    " left out."
+)
+
 
 def why(tokenizer: BPETokenizer, word: str) -> None:
-    check_fits(len(tokenizer.alphabet.symbols(word)), LONGEST)
-    chips, ids = Chips.of(tokenizer), tokenizer.cut(word)
-    turns = len(tokenizer.alphabet.symbols(word)) - len(ids)
-    finding(
-        "BPE replays its merges in the order in which it learned them. Here that takes"
-        f" {plural(turns, 'turn')}, and leaves ",
-        chips.row(ids),
-    )
+    chips, symbols = Chips.of(tokenizer), tokenizer.alphabet.symbols(word)
+    if not symbols:
+        finding(DROPPED)
+        return
+    check_fits(len(symbols), LONGEST)
+    ids = tokenizer.merged(symbols.copy())
+    if (whole := tokenizer.whole(word)) is None:
+        finding(
+            "BPE replays its merges in the order in which it learned them. Here that takes"
+            f" {plural(len(symbols) - len(ids), 'turn')}, and leaves ",
+            chips.row(ids),
+        )
+    else:
+        finding("The whole word is in the vocabulary, so no merge runs: ", chips.chip(whole))
+        aside(
+            "The file asks for this with its setting ignore_merges. Without it, the merges below"
+            " would ",
+            "reach the same token." if ids == [whole] else ["leave ", chips.row(ids)],
+        )
     draw(replay_table(tokenizer, word))
     aside("The merge tree of each token:")
     draw(
@@ -30,10 +46,16 @@ def why(tokenizer: BPETokenizer, word: str) -> None:
 
 
 def vary(tokenizer: BPETokenizer, word: str) -> None:
-    check_fits(len(tokenizer.alphabet.symbols(word)), LONGEST // 2)
+    if not (symbols := tokenizer.alphabet.symbols(word)):
+        finding(DROPPED)
+        return
+    check_fits(len(symbols), LONGEST // 2)
     aside(
         "BPE-dropout overlooks each possible merge with some probability, so that a model in"
-        " training sees many cuts of one word."
+        " training sees many cuts of one word.",
+        " It always uses the merges, even for a word that this file would take whole."
+        if tokenizer.whole(word) is not None
+        else "",
     )
     probability, seed = dial("Dropout probability", params.DROPOUT)
     frequencies(tokenizer, tokenizer.dropout(word, probability, seed, DRAWS).most_common())

@@ -1,6 +1,5 @@
 """WordPiece tries prefixes, longest first."""
 
-from bpe_core.limits import MAX_WORDPIECE_WORD
 from bpe_core.wordpiece.encoder import WordPieceTokenizer
 from bpe_ui.elements.messages import draw, finding
 from bpe_ui.render.chips import Chips
@@ -12,7 +11,7 @@ def why(tokenizer: WordPieceTokenizer, word: str) -> None:
     row = Chips.of(tokenizer).row(ids)
     if tokenizer.too_long(word):
         return finding(
-            f"The word has over {MAX_WORDPIECE_WORD} symbols, so WordPiece gives ",
+            f"The word has over {tokenizer.longest_word} symbols, so WordPiece gives ",
             row,
             " without trying.",
         )

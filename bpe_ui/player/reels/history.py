@@ -21,7 +21,10 @@ class HistoryReel(Reel):
     def frames(self, steps: range) -> Iterator[Frame]:
         for step in steps:
             if step == 0:
-                yield Frame(joined("Before any merge, the text is its bytes. Drag the slider."))
+                symbols = self.tokenizer.pipeline.alphabet
+                yield Frame(
+                    joined(f"Before any merge, the text is its {symbols}. Drag the slider.")
+                )
             else:
                 pair, made = self.tokenizer.pairs[step - 1], self.tokenizer.made[step - 1]
                 parts = self.chips.pair(pair), " into ", self.chips.chip(made)
