@@ -95,10 +95,10 @@ class ModelFile:
         """From a file's spelling back to content and flags."""
         if name == self.unknown:
             return Token(name.encode(), kind="unknown")
-        if id in self.added:
-            return Token(name.encode(), kind="special" if self.added[id]["special"] else "text")
         if self.byte_fallback and regex.fullmatch("<0x[0-9A-F]{2}>", name):
             return Token(bytes.fromhex(name[3:5]), kind="fallback")
+        if id in self.added:
+            return Token(name.encode(), kind="special" if self.added[id]["special"] else "text")
         continues = bool(self.prefix) and name.startswith(self.prefix) and name != self.prefix
         ends = bool(self.suffix) and name.endswith(self.suffix)
         bare = name.removeprefix(self.prefix) if continues else name

@@ -13,6 +13,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from bpe_core.errors import InputError
@@ -24,6 +25,10 @@ KNOWN = {pattern for split in SPLITS.values() for pattern in split}
 TOO_SLOW = (
     "A regex in this tokenizer's file is too slow on this text, and was stopped. "
     "Remove repeats inside repeats, such as (a+)+, from the file, or choose another tokenizer."
+)
+ENDED = (
+    "The process that tries this tokenizer's regexes ended with no answer. "
+    "Try again with a shorter text, or choose another tokenizer."
 )
 
 
@@ -50,12 +55,13 @@ class _Rehearser:
         self.document = ""
 
     def seconds(self, document: str, *request: object) -> float | None:
-        """How long the call took, or None if it had to be stopped."""
+        """How long the call took, or None if the process ended with no answer."""
         assert self.process.stdin and self.process.stdout
         news = "" if document == self.document else document  # it can be large, so it is sent once
         self.document = document
-        self.process.stdin.write(pickle.dumps((news, *request)))
-        self.process.stdin.flush()
+        with contextlib.suppress(OSError):  # if it has ended, there will be no answer either
+            self.process.stdin.write(pickle.dumps((news, *request)))
+            self.process.stdin.flush()
         answer = self.process.stdout.readline()
         return float(answer) if answer else None
 
@@ -89,7 +95,7 @@ def rehearse(document: str, method: str, argument: object, size: int, **options:
     patience = SPARE + 2 * max(
         allowed, 0
     )  # by the clock on the wall, which counts others' work too
-    rehearser, spent = _take(), None
+    started, rehearser, spent = monotonic(), _take(), None
     try:
         spent = rehearser.seconds(document, method, argument, options, patience)
     finally:
@@ -97,6 +103,8 @@ def rehearse(document: str, method: str, argument: object, size: int, **options:
             rehearser.close()
         else:
             _idle[os.getpid()].append(rehearser)
+    if spent is None and monotonic() - started < patience:
+        raise InputError(ENDED)
     if spent is None or spent > allowed:
         raise InputError(TOO_SLOW)
     left[document] = allowed - spent

@@ -59,8 +59,12 @@ class Preparer:
         self.split, self.file = source.pre_tokenizer, file
 
     def _normalising(self) -> tokenizers.Tokenizer:
+        # An added token that is named like a byte would get that byte's id, so there are two ways.
         vocab = {f"<0x{byte:02X}>": byte for byte in range(256)}
-        probe = tokenizers.Tokenizer(BPE(vocab, [], byte_fallback=True))
+        if any(token.content in vocab for token in self.added):
+            probe = tokenizers.Tokenizer(BPE(BYTE_OF, [], byte_level=True))
+        else:
+            probe = tokenizers.Tokenizer(BPE(vocab, [], byte_fallback=True))
         probe.normalizer, probe.piece_normalizer = self.normaliser, self.piece_normaliser
         probe.add_tokens(self.added)
         return probe
@@ -110,7 +114,7 @@ class FilePipeline(Pipeline):
             if is_added:
                 yield from ((self._added[id], True) for id in ids)
             else:
-                yield Normalised(bytes(ids).decode()), False
+                yield Normalised(bytes(ids).decode(errors="replace")), False
 
     @cached_property
     def _added(self) -> dict[int, str]:

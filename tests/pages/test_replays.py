@@ -5,7 +5,7 @@ from unittest.mock import PropertyMock, patch
 
 import pytest
 
-from bpe_core import train_bpe, train_unigram, train_wordpiece
+from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
 from bpe_core.library import LibraryTokenizer
 from bpe_ui.panels.model_tabs import TABS
 from bpe_ui.session import models
@@ -82,3 +82,17 @@ def test_a_replay_that_differs_shows_the_real_tokens_and_no_reason(tab):
         " tokens are the real ones. There it gives otters"
     ) in said
     assert "because" not in said
+
+
+@pytest.mark.parametrize(
+    ("train", "has_fallback", "said"),
+    [
+        (lambda **how: train_unigram(TEXT, 10, **how), False, "stand together become one token"),
+        (lambda **how: train_unigram(TEXT, 266, **how), True, "is written as its bytes. So"),
+        (lambda **how: train_bpe(TEXT, 3, **how), True, "Byte fallback: a character"),
+    ],
+)
+def test_what_becomes_of_unknown_characters(train, has_fallback, said):
+    tokenizer = train(pipeline=Pipeline(byte_fallback=has_fallback)).tokenizer()
+    assert said in visit(tokenizer, "why", "thezz").text
+    assert said not in visit(tokenizer, "why", "the").text

@@ -104,6 +104,7 @@ def build(text):
         "prefix-space": bpe([], [p.ByteLevel(add_prefix_space=True)], options=all_bytes),
         "llama-2": every_split(llama_2)
         | {"normalizer": {"type": "Sequence", "normalizers": spaces}, "pre_tokenizer": None},
+        "added-bytes": bpe([], [p.Metaspace()], options=fallback, byte_fallback=True, **unknown),
         "mistral": llama_2 | {"pre_tokenizer": first},
         "no-split": bpe([n.Replace(" ", "▁")], [], fuse_unk=True, **unknown),
         "gpt-1": bpe([n.BertNormalizer()], [p.BertPreTokenizer()], suffix, **unknown),

@@ -16,7 +16,8 @@ from tests.conftest import TEXTS
 from tests.peers import kinds
 
 KINDS = [
-    *("qwen", "llama-3", "gpt-4o", "deepseek", "digits", "prefix-space", "llama-2", "mistral"),
+    *("qwen", "llama-3", "gpt-4o", "deepseek", "digits", "prefix-space", "llama-2"),
+    *("added-bytes", "mistral"),
     *("no-split", "gpt-1", "clip", "both-marks", "no-unknown"),
     *("bert", "short-words", "no-prefix", "albert"),
 ]
@@ -55,7 +56,7 @@ BITS = [
     *(
         "##",
         "</w>",
-        "<0x41>",
+        "<0xE9>",
         "<unk>",
         "<|endoftext|>",
         "<think>",

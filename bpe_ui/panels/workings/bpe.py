@@ -34,6 +34,8 @@ def why(tokenizer: BPETokenizer, word: str) -> None:
             " would ",
             "reach the same token." if ids == [whole] else ["leave ", chips.row(ids)],
         )
+    if any(tokenizer.tokens[id].kind == "fallback" for id in symbols):
+        aside("Byte fallback: a character that the vocabulary lacks is written as its bytes.")
     draw(replay_table(tokenizer, word))
     aside("The merge tree of each token:")
     draw(

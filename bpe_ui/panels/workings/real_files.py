@@ -34,7 +34,7 @@ def _remarks(
     if file.sets_han_apart and (example := next(han, None)):
         yield joined(
             "BERT's normaliser sets each Han (Chinese) character apart, such as ",
-            chips.chip(example),
+            chips.chip(Token(example.content)),
             ". Each is a word of its own, so no token can hold two of them.",
         )
     if example := next((word for word in words if word.kind == "special"), None):

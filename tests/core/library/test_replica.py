@@ -107,3 +107,9 @@ def test_a_good_regex_serves_many_threads_and_a_copy():
     with ThreadPoolExecutor(3) as threads:
         ids = list(threads.map(model.encode, texts))
     assert ids == list(map(pickle.loads(pickle.dumps(model)).replica.encode, texts))
+
+
+def test_a_rehearsal_that_dies_is_not_called_slow(monkeypatch):
+    monkeypatch.setattr(guard._Rehearser, "seconds", lambda *_: None)
+    with pytest.raises(InputError, match="ended with no answer"):
+        with_regex("pre_tokenizer", r"\w+").encode("the")
