@@ -109,7 +109,12 @@ def test_plain_sentences(corpus, sentence):
         ("tokenize", {"corpus": "story", "algorithm": "unigram"}, "probabilities"),
         (
             "models",
-            {"corpus": "hug", "model": "answerdotai/ModernBERT-base", "text": "a   b"},
+            {
+                "corpus": "hug",
+                "model": "answerdotai/ModernBERT-base",
+                "text": "a   b",
+                "tab": "why",
+            },
             "is found before the split",
         ),
         ("experiments", {"model": "openai-community/gpt2"}, "× the tokens of English"),

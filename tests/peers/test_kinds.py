@@ -10,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.peers import PEERS
-from bpe_core.library import LibraryTokenizer
 from bpe_ui import samples
+from bpe_ui.panels.model_tabs import TABS
 from tests.conftest import TEXTS
+from tests.core.library.test_replica import opened
+from tests.pages.test_replays import visit
 from tests.peers import kinds
 
 KINDS = [
@@ -77,10 +79,6 @@ def files():
     return json.loads(subprocess.check_output(command, input=json.dumps(text).encode(), env=env))
 
 
-def opened(file):
-    return LibraryTokenizer(json.dumps(file).encode(), "t.json")
-
-
 def test_every_kind_is_tried(files):
     assert list(files) == KINDS
 
@@ -127,3 +125,11 @@ def test_special_tokens_as_plain_text(files, kind):
     model, text = opened(files[kind]), "a<|endoftext|><think>b"
     assert model.replica.encode(text, specials=False) == model.encode(text, specials=False)
     assert model.encode(text, specials=False) != model.encode(text)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_tab_fails_or_differs(files, kind):
+    model = opened(files[kind])
+    for tab in TABS if model.algorithm == "BPE" else ("cards", "why", "browse"):
+        page = visit(model, tab, "The Café 今日 sold\n2024 🦊<think><unk>")
+        assert (page.problems, "replay differs" in page.text) == ([], False), tab
