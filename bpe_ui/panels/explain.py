@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from bpe_core import InputError
-from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.token import Token
 from bpe_ui.elements.messages import aside, finding
-from bpe_ui.panels.workings import bpe, unigram, wordpiece
+from bpe_ui.panels.workings import bpe, real_files, unigram, wordpiece
 from bpe_ui.render.chips import Chips
 from bpe_ui.session import params, visits
 from bpe_ui.session.bound import widgets
@@ -70,6 +70,20 @@ def vary(tokenizer: WordTokenizer, word: str) -> None:
 
 
 def panel(
-    show: Callable[[WordTokenizer, str], None], tokenizer: WordTokenizer, text: str
+    show: Callable[[WordTokenizer, str], None], tokenizer: Tokenizer, text: str
 ) -> Callable[[], None]:
-    return lambda: show(tokenizer, choose_word(tokenizer, text))
+    """A tab that shows `why` or `vary` for a word of the text, with any kind of tokenizer."""
+
+    def tab() -> None:
+        replica = tokenizer.replica
+        if replica is None:
+            return aside(
+                f"BPE Lab cannot replay this {tokenizer.algorithm} tokenizer step by step. The"
+                " tokens that are shown for your text are its real ones."
+            )
+        if show is why:
+            real_files.show_words(replica, text)
+        real_files.compare_ids(tokenizer, text)
+        return show(replica, choose_word(replica, text))
+
+    return tab

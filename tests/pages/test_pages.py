@@ -109,8 +109,13 @@ def test_plain_sentences(corpus, sentence):
         ("tokenize", {"corpus": "story", "algorithm": "unigram"}, "probabilities"),
         (
             "models",
-            {"corpus": "hug", "model": "answerdotai/ModernBERT-base", "text": "a   b"},
-            "Our replay differs",
+            {
+                "corpus": "hug",
+                "model": "answerdotai/ModernBERT-base",
+                "text": "a   b",
+                "tab": "why",
+            },
+            "is found before the split",
         ),
         ("experiments", {"model": "openai-community/gpt2"}, "× the tokens of English"),
         ("experiments", {"model": "openai-community/gpt2", "tab": "audit"}, "50,257 tokens"),
