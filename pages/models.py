@@ -9,12 +9,12 @@ from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute import cached
 from bpe_ui.elements.messages import aside, draw, explained, finding
-from bpe_ui.panels import model_tabs
+from bpe_ui.panels import model_tabs, open_files
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.server import hub
-from bpe_ui.session import models, params, visits
-from bpe_ui.session.bound import components, uploads, widgets
+from bpe_ui.session import models, own_files, params, visits
+from bpe_ui.session.bound import components, widgets
 from bpe_ui.session.settings import chosen_algorithm
 from bpe_ui.toolbar import toolbar
 
@@ -29,9 +29,14 @@ def chosen_names() -> list[str]:
     return [name for name in dict.fromkeys(visits.text(params.MODELS).split(",")) if name]
 
 
-def check_upload(data: bytes, name: str) -> None:
-    models.from_file(data, name)
-    visits.put(params.MODELS, ",".join(dict.fromkeys([*chosen_names(), models.UPLOAD])))
+def choose_upload(slot: str) -> None:
+    names = [*chosen_names(), *(name for name in models.UPLOADS if models.UPLOADS[name] == slot)]
+    visits.put(params.MODELS, ",".join(list(dict.fromkeys(names))[-MOST:]))
+
+
+def forget_upload(slot: str) -> None:
+    names = [name for name in chosen_names() if models.UPLOADS.get(name) != slot]
+    visits.put(params.MODELS, ",".join(names))
 
 
 about = st.container()
@@ -40,10 +45,16 @@ picture = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
-        file = uploads.one_file("Any model's tokenizer.json", "model", check_upload)
-names = [name for name in chosen_names() if file or name != models.UPLOAD][:MOST]
-offered = [*hub.OFFERED, models.UPLOAD] if file else list(hub.OFFERED)
-labels = {name: models.title(name) for name in [*offered, *names]}
+        open_files.box("Your own tokenizers", own_files.MODELS, choose_upload)
+        open_files.refusal(own_files.MODELS)
+        aside("Choose the files of one tokenizer or of several. ", open_files.FORMATS)
+uploaded = models.uploaded()
+with st.container():
+    for name in uploaded:
+        open_files.entry(models.UPLOADS[name], models.title(name), forget_upload)
+missing = [name for name in chosen_names() if name in models.UPLOADS and name not in uploaded]
+names = [name for name in chosen_names() if name not in missing][:MOST]
+labels = {name: models.title(name) for name in [*hub.OFFERED, *uploaded, *names]}
 with chooser:
     st.multiselect(
         "Models, or type any hub name" if models.allows_any() else "Models",
@@ -52,12 +63,14 @@ with chooser:
         max_selections=MOST,
         accept_new_options=models.allows_any(),
         # With the old file's name among its labels, the menu would take that for a typed hub name.
-        **widgets.bind(params.MODELS, names, twin=f"-{file.digest}-{file.name}" if file else ""),
+        **widgets.bind(
+            params.MODELS, names, twin=widgets.twin_for({name: labels[name] for name in uploaded})
+        ),
     )
-if models.UPLOAD in chosen_names() and not file:
-    aside("This view had an uploaded tokenizer.json, which is not open now.")
+if missing:
+    aside("This view had an uploaded tokenizer, which is not open now.")
 
-loaded: dict[str, LibraryTokenizer] = {}
+loaded: dict[str, Tokenizer] = {}
 with picture.container():
     for name in names:
         with explained():

@@ -8,22 +8,25 @@ import streamlit as st
 from bpe_core import InputError
 from bpe_core.analysis.measures import text_totals, words_under
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.merging.run import MergeRun
+from bpe_core.text.pipeline import Pipeline
 from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
 from bpe_ui.elements.messages import aside, draw, finding, note_marks
-from bpe_ui.panels import explain, export
+from bpe_ui.panels import explain, export, open_files
 from bpe_ui.render import inspector
 from bpe_ui.render.chips import Chips, visible_bytes, word_starts
-from bpe_ui.render.markup import h
+from bpe_ui.render.markup import h, listed
 from bpe_ui.render.prose import captions, unknown
 from bpe_ui.render.results import merge_history
-from bpe_ui.session import params, visits
-from bpe_ui.session.bound import components, uploads, widgets
+from bpe_ui.session import own_files, params, visits
+from bpe_ui.session.bound import components, widgets
 from bpe_ui.session.settings import TITLES, chosen_algorithm
 from bpe_ui.toolbar import settings_form, toolbar
 
 DECODED = 4_000  # bytes that are shown
+NAMED = 12  # special tokens; some models have hundreds
 EXAMPLES = {
     "Unseen word": "The snorkelling wombats were unflabbergastable.",
     "Typo": "The government listens. Teh govrenment lsitens.",
@@ -44,28 +47,33 @@ text = components.text_box(current.text)
 picture = st.container()
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 with controls:
-    widgets.select("Tokenizer", params.ALGORITHM, TITLES | {"file": "A saved file"}, width=170)
+    widgets.select("Tokenizer", params.ALGORITHM, TITLES | {"file": "Your own file"}, width=170)
 
 # The tokenizer: trained here, with its counts in the corpus, or opened from a file.
 counts = known = history = words = None
+tokenizer: Tokenizer
 if algorithm == "file":
-    file = uploads.one_file("A tokenizer that BPE Lab saved", "tokenizer", cached.opened)
-    if file is None:
-        raise InputError(
-            "No file is open yet. Upload a tokenizer.json that BPE Lab saved, or choose an"
-            " algorithm."
-        )
+    (slot,) = own_files.TOKENIZE
+    own = own_files.kept(slot)
+    with st.container():
+        if own:
+            open_files.entry(slot, own.title)
+    with st.container():
+        open_files.box("Open another tokenizer" if own else "Your tokenizer", own_files.TOKENIZE)
+        open_files.refusal(own_files.TOKENIZE)
+    if own is None:
+        raise InputError(f"No file is open yet. Upload a tokenizer. {open_files.FORMATS}")
     with about:
         draw(
             h(
                 "p.about",
                 "This is the tokenizer in ",
-                h("b", file.name),
+                h("b", own.title),
                 ". The corpus and the settings do not change it.",
             )
         )
-    source: object = file.digest
-    tokenizer = cached.opened(file.data, file.name)
+    source: object = own.key
+    tokenizer = own.open().tokenizer
 else:
     with about:
         asked = current.training(algorithm)
@@ -81,6 +89,7 @@ else:
     if isinstance(run, MergeRun):
         history = partial(merge_history.columns, run, size - run.smallest_size)
 
+declared = [token.content.decode() for token in tokenizer.tokens if token.kind == "special"]
 specials = not visits.flag(params.LITERAL)
 # A visitor's text is theirs alone and may be large, so it is kept with them, and only the last.
 if st.session_state.get("staged", [None])[0] != (key := fingerprint([source, text, specials])):
@@ -103,7 +112,8 @@ with left:
         widgets.number(f"Page, of {pages:,}", params.PART, within=range(1, pages + 1), width=160)
 with right:
     draw(inspector.totals(text_totals(tokenizer, text, ids)))
-    whole = words_under(tokenizer.pipeline, text, specials=specials)
+    pipeline = tokenizer.pipeline if isinstance(tokenizer, WordTokenizer) else Pipeline()
+    whole = words_under(pipeline, text, specials=specials)
     draw(inspector.extremes(text, whole, known, len(ids)))
 
 
@@ -115,7 +125,7 @@ with controls, st.container(horizontal=True, width="content"):
     st.menu_button("Try a hard text", list(EXAMPLES), key="examples", on_click=use_example)
     with st.popover("More options"):
         widgets.toggle("Show tokens as tokenizer files write them (Ġ for a space)", params.SPELLING)
-        if tokenizer.pipeline.specials:
+        if declared:
             widgets.toggle("Read special tokens as plain text", params.LITERAL)
 
 
@@ -137,15 +147,13 @@ def decode() -> None:
 
 
 def special_tokens() -> None:
-    aside(
-        "A model uses special tokens to mark such things as the end of a document. Declare one,"
-        " then type it in your text."
-    )
+    purpose = "A model uses special tokens to mark such things as the end of a document."
     if algorithm == "file":
-        finding(
-            "This file's special tokens: ", ", ".join(tokenizer.pipeline.specials) or "none", "."
-        )
+        aside(purpose)
+        names = listed(declared[:NAMED], max(len(declared) - NAMED, 0)) if declared else "none"
+        finding("This file's special tokens: ", names, ".")
     else:
+        aside(purpose, " Declare one, then type it in your text.")
         settings_form.special_tokens("-tab")
 
 

@@ -1,6 +1,6 @@
 """Each stage that a text goes through, and what it loses at which."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Stages:
     ids: list[int]
     decoded: str
     losses: list[Loss]
+    is_followed: bool = True  # if not, only the ids and their decoding are known
 
 
 def changes(before: str, after: str) -> Changes:
@@ -57,7 +58,23 @@ def agreement(a: str, b: str) -> int:
 
 
 @one_time_limit()
-def stages(tokenizer: WordTokenizer, text: str, *, specials: bool = True) -> Stages:
+def stages(tokenizer: Tokenizer, text: str, *, specials: bool = True) -> Stages:
+    """The ids and their decoding are the tokenizer's own. Its replica shows the way there."""
+    replica = tokenizer.replica
+    followed = replica and _own_stages(replica, text, specials=specials)
+    if followed and replica is tokenizer:
+        return followed
+    ids = tokenizer.encode(text, specials=specials)
+    decoded = tokenizer.decode(ids)
+    losses = [Loss("encoding and decoding", changes(text, decoded))] if decoded != text else []
+    if not followed or followed.ids != ids:
+        return Stages(text, [], [], ids, decoded, losses, is_followed=False)
+    if followed.decoded == decoded:
+        return followed
+    return replace(followed, decoded=decoded, losses=losses)  # it decodes by rules of its own
+
+
+def _own_stages(tokenizer: WordTokenizer, text: str, *, specials: bool) -> Stages:
     pipeline, words = tokenizer.pipeline, tokenizer.uncut(text, specials=specials)
     segments = pipeline.segments(text, specials=specials)
     normalised = "".join(

@@ -49,6 +49,19 @@ def tokenizer_json(tokenizer: Saved) -> Export:
     )
 
 
+def library_json(document: str) -> Export:
+    """A tokenizer that the library encodes with, from whichever format it was opened."""
+    file = 'json.load(open("tokenizer.json", encoding="utf-8"))'
+    bare = '{"post_processor": None, "padding": None, "truncation": None'
+    return Export(
+        {"tokenizer.json": document},
+        _from_document(f"{file} | {bare}}}"),
+        "A tokenizer that was not trained here is exported as a tokenizer.json only. Like this"
+        " page, these lines add no tokens round the text.",
+        _from_document(f'{file} | {bare}, "added_tokens": []}}'),
+    )
+
+
 def lab_file(tokenizer: Saved) -> Export:
     start = (
         "import bpe_core\n"
@@ -106,7 +119,7 @@ def vocab_and_merges(tokenizer: Saved) -> Export:
             ' json.load(open("vocab.json", encoding="utf-8")), "merges":'
             ' open("merges.txt", encoding="utf-8").read().splitlines()[1:]}}'
         ),
-        _BOTH_VERSIONS,
+        f"{_BOTH_VERSIONS} BPE Lab opens the two files together.",
     )
 
 
@@ -131,12 +144,19 @@ def subword_nmt_codes(tokenizer: Saved) -> Export:
         token = tokenizer.tokens[id]
         return token.content.decode() + ("</w>" if token.ends else "")
 
+    # Our ids depend on the whole alphabet, which the merges do not show. The first line has room
+    # for it: subword-nmt takes that line's last word for the version, and other tools its second.
+    version = "0.2" if pipeline.boundary == "glued" else "0.1"
+    texts = (token.content.decode() for token in tokenizer.tokens if token.kind == "text")
+    alphabet = json.dumps("".join(sorted({text for text in texts if len(text) == 1})))
+    header = f"{version} - BPE Lab's alphabet {alphabet} - version {version}"
     return Export(
-        {"codes.txt": _merge_lines(pairs, "0.2" if pipeline.boundary == "glued" else "0.1", spell)},
+        {"codes.txt": _merge_lines(pairs, header, spell)},
         "from subword_nmt.apply_bpe import BPE\n"
         'bpe = BPE(open("codes.txt", encoding="utf-8", newline="\\n"))\n'
         'result = bpe.segment_tokens(text.replace("\\r", " ").replace("\\n", " ").split(" "))',
-        "subword-nmt has pieces and no ids. It keeps an unseen character where we give [UNK].",
+        "subword-nmt has pieces and no ids. It keeps an unseen character where we give [UNK]."
+        " The first line lists the alphabet, so that BPE Lab opens the file with the same ids.",
     )
 
 
@@ -164,9 +184,14 @@ def tiktoken_ranks(tokenizer: Saved) -> Export:
         f"mergeable_ranks=ranks, special_tokens={specials!r})"
     )
     return Export(
-        {"ranks.tiktoken": "".join(f"{base64.b64encode(t).decode()} {id}\n" for t, id in ranks)},
+        {
+            "ranks.tiktoken": "".join(f"{base64.b64encode(t).decode()} {id}\n" for t, id in ranks),
+            "ranks.json": json.dumps({"split": pipeline.split, "special_tokens": specials}),
+        },
         f'{start}.encode(text, allowed_special="all")',
-        plain_code=f"{start}.encode_ordinary(text)",
+        "tiktoken needs only the ranks. They hold no split and no special tokens, so to get the"
+        " same ids in BPE Lab, open them together with ranks.json.",
+        f"{start}.encode_ordinary(text)",
     )
 
 

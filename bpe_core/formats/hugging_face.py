@@ -5,6 +5,8 @@ marker. Where it could, the file tells them apart with Unicode's noncharacters, 
 aside for such internal use.
 """
 
+from collections.abc import Mapping
+
 from bpe_core.errors import InputError
 from bpe_core.formats.model_file import Json
 from bpe_core.formats.saved import Names, Saved
@@ -15,17 +17,22 @@ from bpe_core.text.token import Token, printable
 TYPED_METASPACE, SEPARATE_END, GUARD = "\ufdd0", "\ufdd1", "\ufdd2"
 
 
-def _replace(pattern: str, content: str, kind: str = "Regex") -> Json:
+def replace(pattern: str, content: str, kind: str = "Regex") -> Json:
     return {"type": "Replace", "pattern": {kind: pattern}, "content": content}
 
 
-def _split(pattern: str, behavior: str = "Isolated") -> Json:
+def split_by(pattern: str, behavior: str = "Isolated") -> Json:
     return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": behavior, "invert": False}
 
 
-def _byte_level(*, use_regex: bool) -> Json:
+def byte_level(*, use_regex: bool) -> Json:
     options = {"add_prefix_space": False, "trim_offsets": False, "use_regex": use_regex}
     return {"type": "ByteLevel", **options}
+
+
+def added(tokens: Mapping[str, int], *, special: bool = True) -> list[Json]:
+    plain = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
+    return [{"id": id, "content": name, **plain, "special": special} for name, id in tokens.items()]
 
 
 def _sequence(field: str, steps: list[Json]) -> Json | None:
@@ -37,7 +44,7 @@ NORMALISERS = {
     "lowercase": [{"type": "Lowercase"}],
     "nfc": [{"type": "NFC"}],
     "nfkc": [{"type": "NFKC"}],
-    "strip-accents": [{"type": "NFD"}, _replace(r"\p{Mn}", "")],
+    "strip-accents": [{"type": "NFD"}, replace(r"\p{Mn}", "")],
 }
 
 
@@ -70,16 +77,12 @@ def document(tokenizer: Saved) -> Json:
             "Change that setting, or save a BPE Lab file (to_lab_json), which holds any pipeline."
         )
     writer = _Writer(tokenizer)
-    plain = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
+    specials = [id for id, token in enumerate(tokenizer.tokens) if token.kind == "special"]
     return {
         "version": "1.0",
         "truncation": None,
         "padding": None,
-        "added_tokens": [
-            {"id": id, "content": writer.names[id], **plain, "special": True}
-            for id, token in enumerate(tokenizer.tokens)
-            if token.kind == "special"
-        ],
+        "added_tokens": added({writer.names[id]: id for id in specials}),
         "normalizer": _sequence("normalizers", writer.normalisers()),
         "pre_tokenizer": _sequence("pretokenizers", writer.splits()),
         "post_processor": None,
@@ -134,29 +137,29 @@ class _Writer:
         pipeline, gap = self.pipeline, SPLITS[self.pipeline.split].gap
         steps = list(NORMALISERS[pipeline.normalise])
         if self.metaspace:
-            steps.append(_replace("▁", TYPED_METASPACE, "String"))
+            steps.append(replace("▁", TYPED_METASPACE, "String"))
         if pipeline.boundary == "metaspace":
             steps.append({"type": "Prepend", "prepend": " "})
         if gap and pipeline.leads_with_space:
-            steps += [_replace(gap, " "), _replace(r" \z", "")]
+            steps += [replace(gap, " "), replace(r" \z", "")]
         if self.metaspace:
-            steps.append(_replace(" ", "▁", "String"))
+            steps.append(replace(" ", "▁", "String"))
         if pipeline.boundary == "end":
             last = SPLITS[pipeline.split].word.removesuffix("+")
-            steps.append(_replace(f"(?<={last})(?!{last})", SEPARATE_END))
+            steps.append(replace(f"(?<={last})(?!{last})", SEPARATE_END))
         return steps
 
     def splits(self) -> list[Json]:
         pipeline, split = self.pipeline, SPLITS[self.pipeline.split]
-        steps = [_split(r"\p{N}")] if pipeline.digits else []
+        steps = [split_by(r"\p{N}")] if pipeline.digits else []
         if self.by_bytes and pipeline.split == "gpt2":
-            return [*steps, _byte_level(use_regex=True)]
+            return [*steps, byte_level(use_regex=True)]
         if split.gap and not pipeline.leads_with_space:
-            steps.append(_split(split.gap, "Removed"))
+            steps.append(split_by(split.gap, "Removed"))
         if pipeline.split != "none":
-            steps.append(_split("▁[^▁]*|[^▁]+" if self.metaspace else pipeline.word_pattern))
+            steps.append(split_by("▁[^▁]*|[^▁]+" if self.metaspace else pipeline.word_pattern))
         if self.by_bytes:
-            steps.append(_byte_level(use_regex=False))
+            steps.append(byte_level(use_regex=False))
         return steps
 
     def decoders(self) -> list[Json]:
@@ -165,18 +168,18 @@ class _Writer:
         if self.tokenizer.marks_continuations:
             if pipeline.drops_whitespace and not pipeline.leads_with_space:
                 return [{"type": "WordPiece", "prefix": self.prefix, "cleanup": False}]
-            steps.append(_replace(self.prefix, "", "String"))
+            steps.append(replace(self.prefix, "", "String"))
         if pipeline.boundary in END_MARKED:
             spaced = {"type": "BPEDecoder", "suffix": self.suffix}
             steps.append(
-                spaced if pipeline.drops_whitespace else _replace(self.suffix, "", "String")
+                spaced if pipeline.drops_whitespace else replace(self.suffix, "", "String")
             )
         if self.by_bytes:
-            steps.append(_byte_level(use_regex=False))
+            steps.append(byte_level(use_regex=False))
         elif pipeline.byte_fallback:
             steps.append({"type": "ByteFallback"})
         if self.metaspace:
-            steps += [_replace("▁", " ", "String"), _replace(TYPED_METASPACE, "▁", "String")]
+            steps += [replace("▁", " ", "String"), replace(TYPED_METASPACE, "▁", "String")]
         if pipeline.boundary == "metaspace":
             return [
                 *steps,

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from bpe_core.errors import InputError
 from bpe_core.formats.hugging_face import document
-from bpe_core.formats.model_file import Json, parse_json
+from bpe_core.formats.model_file import Json
 from bpe_core.formats.saved import Saved
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import BYTE_OF, Token, printable
@@ -22,6 +22,10 @@ _FLAGS = {
     "f": Token(b"", kind="fallback"),
     "u": Token(b"", kind="unknown"),
 }
+
+
+class EditedError(InputError):
+    """The record no longer fits the file that it is in."""
 
 
 def tokenizer_json(tokenizer: Saved) -> str:
@@ -55,16 +59,10 @@ def _digest(file: Json) -> str:
     return hashlib.sha256(json.dumps(file, sort_keys=True).encode()).hexdigest()
 
 
-def read_record(data: bytes | str, name: str, kinds: Mapping[str, type[Saved]]) -> Saved:
+def read_record(file: Json, name: str, kinds: Mapping[str, type[Saved]]) -> Saved:
     """`kinds` has each algorithm's subclass, by its name in the record."""
-    file = parse_json(data, name)
     record = file["model"].get(KEY)
-    if record is None:
-        raise InputError(
-            f"{name} was not saved by BPE Lab. Open it on the Real models page, "
-            "or with the tokenizers library."
-        )
-    damaged = InputError(f"{name} is damaged, or was edited after it was saved. Export it again.")
+    damaged = EditedError(f"{name} is damaged, or was edited after it was saved. Export it again.")
     if not isinstance(record, dict) or type(record.get("version")) is not int:
         raise damaged
     if record["version"] > VERSION:
@@ -72,7 +70,8 @@ def read_record(data: bytes | str, name: str, kinds: Mapping[str, type[Saved]]) 
             f"{name} has format version {record['version']}, and this BPE Lab reads up to "
             f"{VERSION}. Upgrade BPE Lab to open it."
         )
-    if record.pop("sha256", None) != _digest(file):
+    unsealed = {key: value for key, value in record.items() if key != "sha256"}
+    if record.get("sha256") != _digest(file | {"model": file["model"] | {KEY: unsealed}}):
         raise damaged
     try:
         return _restored(record, kinds[record["algorithm"]])

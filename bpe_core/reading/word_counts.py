@@ -51,7 +51,7 @@ def refuse_vocabulary(entries: Sequence[Entry], name: str) -> None:
         raise InputError(
             f"{name} looks like a tokenizer's vocabulary: its numbers are ids "
             f"({min(ids)}, {min(ids) + 1}, {min(ids) + 2}, …), not counts. "
-            f"Open a vocabulary on the Real models page. {IF_COUNTS}"
+            f"Open it with its merges.txt on the Tokenize or the Real models page. {IF_COUNTS}"
         )
 
 

@@ -6,19 +6,19 @@ from typing import TypeVar
 
 import streamlit as st
 
-from bpe_core import Pipeline, load_tokenizer
+from bpe_core import Pipeline
 from bpe_core.analysis import measures
 from bpe_core.analysis.held_out import hold_out
 from bpe_core.base.layout import Ints
 from bpe_core.base.run import Run, Training
-from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.progress import Progress
 from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS, train
-from bpe_ui.compute.keys import digest
-from bpe_ui.compute.shared import RESULTS
+from bpe_ui.compute.shared import RESULTS, SharedWork
 
 T = TypeVar("T")
+TOKENIZERS = SharedWork(budget=1_000_000_000)  # from the hub, and from visitors' files
 
 
 @contextmanager
@@ -70,10 +70,9 @@ def sized(training: Training, size: int) -> WordTokenizer:
     )
 
 
-def opened(data: bytes, name: str) -> WordTokenizer:
-    return RESULTS.remember(
-        ("opened", digest(data)), lambda: load_tokenizer(data, name), lambda _: 30 * len(data)
-    )
+def size_in_memory(tokenizer: Tokenizer) -> int:
+    """Of one that was opened from a file, with its replica. A file's own size says little."""
+    return 1_200 * tokenizer.vocab_size + 10 * sum(len(token.content) for token in tokenizer.tokens)
 
 
 def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:

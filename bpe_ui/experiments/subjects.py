@@ -16,8 +16,8 @@ from bpe_ui.elements.messages import aside, draw
 from bpe_ui.render.markup import h, plural
 from bpe_ui.render.prose import captions
 from bpe_ui.server import hub
-from bpe_ui.session import models, params, visits
-from bpe_ui.session.bound import uploads, widgets
+from bpe_ui.session import models, own_files, params, visits
+from bpe_ui.session.bound import widgets
 from bpe_ui.session.settings import Settings
 from bpe_ui.toolbar import toolbar
 
@@ -90,10 +90,10 @@ def prose(settings: Settings) -> Settings:
 
 def real_model(own: str = "") -> Subject | None:
     """A menu of real models. Nothing is downloaded until one is chosen."""
-    names = [*hub.OFFERED, *[models.UPLOAD] * ("model" in visits.visit().files)]
+    names = [*hub.OFFERED, *models.uploaded()]
     names += filter(None, visits.visit().pages.get("models", {}).get("model", "").split(","))
     names += filter(None, [(visits.raw(params.SUBJECT) or "").removeprefix("own")])
-    own = own or ("Your saved file" if opened() else "Trained here")
+    own = own or ("Your file" if opened() else "Trained here")
     options = {"own": own} | {name: models.title(name) for name in names}
     name = widgets.select("Tokenizer", params.SUBJECT, options, width=240)
     return (
@@ -102,11 +102,11 @@ def real_model(own: str = "") -> Subject | None:
 
 
 def opened() -> Subject | None:
-    """The saved file that is open on the Tokenize page, if that is the current tokenizer."""
-    file = uploads.kept("tokenizer")
-    if not file or visits.raw(params.ALGORITHM) != "file":
+    """The file that is open on the Tokenize page, if that is the current tokenizer."""
+    own = own_files.kept(*own_files.TOKENIZE)
+    if not own or visits.raw(params.ALGORITHM) != "file":
         return None
-    return Subject(file.name, cached.opened(file.data, file.name), file.digest)
+    return Subject(own.title, own.open().tokenizer, own.key)
 
 
 def trained(title: str, training: Training, size: int) -> Subject:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from bpe_core.base.tokenizer import WordTokenizer
-from bpe_core.formats.exports import EXPORTS
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.formats.exports import EXPORTS, library_json
 from bpe_ui.elements import downloads, tables
 from bpe_ui.elements.messages import aside, explained
 from bpe_ui.render.chips import Chips
@@ -16,7 +16,7 @@ from bpe_ui.session.bound import widgets
 FORMATS = {name: row.title for name, row in EXPORTS.items()}
 
 
-def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> Columns:
+def token_columns(tokenizer: Tokenizer, ids: list[int] | range) -> Columns:
     chips = Chips.of(tokenizer)
     labels = {id: chips.label(id) for id in set(ids)}
     return {
@@ -28,21 +28,24 @@ def token_columns(tokenizer: WordTokenizer, ids: list[int] | range) -> Columns:
 
 
 def panel(
-    tokenizer: WordTokenizer,
+    tokenizer: Tokenizer,
     ids: list[int],
     history: Callable[[], Columns] | None,
     *,
     specials: bool = True,
 ) -> None:
     """With `specials=False`, the lines read special tokens as plain text, as `ids` did."""
-    chosen = widgets.switch("Format", params.FORMAT, FORMATS)
     with explained():
-        export = EXPORTS[chosen].export(tokenizer.saved())
+        if isinstance(tokenizer, WordTokenizer):
+            chosen = widgets.switch("Format", params.FORMAT, FORMATS)
+            export = EXPORTS[chosen].export(tokenizer.saved())
+        else:
+            export = library_json(tokenizer.to_json())
         with st.container(horizontal=True):
             for name, content in export.files.items():
                 downloads.button(f"Download {name}", name, content.encode, type="primary")
         st.code(export.lines(specials=specials), wrap_lines=True)
-        if not specials and tokenizer.pipeline.specials:
+        if not specials and any(token.kind == "special" for token in tokenizer.tokens):
             aside("These lines read special tokens as plain text, as this page does now.")
         if export.note:
             aside(export.note)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from bpe_core.analysis.measures import TextTotals
 from bpe_core.analysis.round_trip import Changes, Stages
 from bpe_core.base.layout import Ints
-from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.text.token import UNKNOWN, Token
 from bpe_ui.render.chips import Chips, visible
 from bpe_ui.render.markup import Child, figures, h, joined, listed, plural, table
@@ -16,7 +16,7 @@ PAGE = 400  # tokens drawn at a time
 GLIMPSE = 120  # items in a picture that is not paged
 
 
-def _describe(tokenizer: WordTokenizer, chips: Chips, id: int, counts: Ints | None) -> str:
+def _describe(tokenizer: Tokenizer, chips: Chips, id: int, counts: Ints | None) -> str:
     token = tokenizer.tokens[id]
     shown = token.content[:24]
     numbers = (
@@ -25,16 +25,20 @@ def _describe(tokenizer: WordTokenizer, chips: Chips, id: int, counts: Ints | No
     )
     facts = [f"\u2068{chips.label(id)}\u2069", f"id {id}"]
     facts.append(f"bytes {numbers}" if token.content and token.kind != "unknown" else "no bytes")
-    if tokenizer.replays_merges and token.kind == "text":
-        made = tokenizer.parts(id)
-        facts.append(f"made by merge {made[1]:,}" if made else "in the alphabet")
+    replica = tokenizer.replica
+    if replica and replica.replays_merges and token.kind == "text":
+        if made := replica.parts(id):
+            facts.append(f"made by merge {made[1]:,}")
+        else:
+            is_symbol = len(token.content.decode(errors="replace")) <= 1
+            facts.append("in the alphabet" if is_symbol else "made by no merge")
     if counts is not None and token.kind != "special":
         facts.append(f"used {plural(int(counts[id]), 'time')} in the corpus")
     return " · ".join(facts)
 
 
 def linked(
-    tokenizer: WordTokenizer,
+    tokenizer: Tokenizer,
     chips: Chips,
     ids: Sequence[int],
     counts: Ints | None,
@@ -118,7 +122,10 @@ def stage_table(chips: Chips, text: str, stages: Stages) -> Markup:
         ["6. Ids", h("span.raw", " ".join(map(str, stages.ids[:GLIMPSE])), _more(stages.ids))],
         ["7. Decoded", as_text(stages.decoded)],
     ]
-    return table([], rows)
+    if stages.is_followed:
+        return table([], rows)
+    reason = "Our replay does not reach this tokenizer's ids, so stages 2 to 4 are left out."
+    return joined(table([], [rows[0], *rows[4:]]), h("p.aside", reason))
 
 
 def totals(counted: TextTotals) -> Markup:

@@ -15,6 +15,12 @@ from bpe_ui.server.hub_faults import NotTheHubError, WrongFileError, explain
 
 OFFERED = {
     "openai-community/gpt2": "GPT-2",
+    # OpenAI's are not on the hub, and Meta's is gated, so these three are public conversions.
+    "Xenova/gpt-4": "GPT-4",
+    "Xenova/gpt-4o": "GPT-4o",
+    "Xenova/llama3-tokenizer": "Llama 3",
+    "Qwen/Qwen3-0.6B": "Qwen 3",
+    "deepseek-ai/DeepSeek-V3": "DeepSeek V3",
     "FacebookAI/roberta-base": "RoBERTa",
     "HuggingFaceTB/SmolLM2-135M-Instruct": "SmolLM2",
     "answerdotai/ModernBERT-base": "ModernBERT",

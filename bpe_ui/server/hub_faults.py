@@ -29,7 +29,10 @@ def explain(name: str, error: BaseException) -> str:
                 f"Accept its terms on the hub, download its {FILE}, and upload that."
             )
         case errors.RemoteEntryNotFoundError():
-            return f"{name} has no {FILE}. Choose a model that has one."
+            return (
+                f"{name} has no {FILE}. Choose a model that has one, or download its other tokenizer"
+                " files and upload those."
+            )
         case errors.RepositoryNotFoundError() | errors.HFValidationError():
             return _no_such_model(name)
         case errors.HfHubHTTPError(response=response):

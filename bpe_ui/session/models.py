@@ -3,49 +3,45 @@
 import streamlit as st
 from cachetools import TTLCache
 
-from bpe_core import InputError
-from bpe_core.library import LibraryTokenizer
+from bpe_core import InputError, load_tokenizer
+from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui.compute import cached
-from bpe_ui.compute.keys import digest
-from bpe_ui.compute.shared import SharedWork
 from bpe_ui.server import hub
-from bpe_ui.session.bound import uploads
+from bpe_ui.session import own_files
 
-UPLOAD = "upload"  # stands for the visitor's own file wherever a hub name can
-_MODELS = SharedWork(budget=650_000_000)
-IN_MEMORY = 30  # a loaded tokenizer takes about this many times its file's bytes
+# These stand for the visitor's own files wherever a hub name can: upload, upload:2, …
+UPLOADS = {slot.replace("model", "upload").replace("-", ":"): slot for slot in own_files.MODELS}
 
 
 def allows_any() -> bool:
     return hub.allows_any(st.get_option("server.address"))
 
 
+def uploaded() -> dict[str, own_files.OwnFiles]:
+    return {name: own for name, slot in UPLOADS.items() if (own := own_files.kept(slot))}
+
+
 def title(name: str) -> str:
-    if name != UPLOAD:
+    if name not in UPLOADS:
         return hub.OFFERED.get(name, name)
-    return file.name if (file := uploads.kept("model")) else "An uploaded file"
-
-
-def from_file(data: bytes, name: str) -> LibraryTokenizer:
-    return _MODELS.remember(
-        digest(data),
-        lambda: LibraryTokenizer(data, name),
-        lambda _: IN_MEMORY * len(data),
-    )
+    titles = {each: own.title for each, own in uploaded().items()}
+    if name not in titles:
+        return "An uploaded file"
+    # Most models call their file tokenizer.json.
+    namesakes = [each for each in titles if titles[each] == titles[name]]
+    return titles[name] + f" ({namesakes.index(name) + 1})" * (len(namesakes) > 1)
 
 
 def key(name: str) -> object:
     """What identifies a model among cached results."""
-    return file.digest if name == UPLOAD and (file := uploads.kept("model")) else name
+    return own.key if (own := uploaded().get(name)) else name
 
 
-def load(name: str) -> LibraryTokenizer:
-    if name == UPLOAD:
-        if not (file := uploads.kept("model")):
-            raise InputError(
-                "No tokenizer.json has been uploaded. Upload one on the Real models page."
-            )
-        return from_file(file.data, file.name)
+def load(name: str) -> Tokenizer:
+    if name in UPLOADS:
+        if not (own := uploaded().get(name)):
+            raise InputError("No tokenizer has been uploaded. Upload one on the Real models page.")
+        return own.open().tokenizer
     if name not in hub.OFFERED and not allows_any():
         raise InputError(
             f"This server fetches only the offered models, and {name[:60]} is not one. "
@@ -57,20 +53,20 @@ def load(name: str) -> LibraryTokenizer:
         raise InputError(message)
     data = b""
 
-    def opened() -> LibraryTokenizer:
+    def opened() -> Tokenizer:
         file = data or hub.fetch(name)
         try:
-            return LibraryTokenizer(file, name)
+            return load_tokenizer(file, name)
         except InputError:
             hub.discard(name)  # so that the next try downloads it again
             raise
 
     with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
         try:
-            if not _MODELS.holds(name):
+            if not cached.TOKENIZERS.holds(name):
                 progress(0)
                 data = hub.fetch(name, progress)
-            return _MODELS.remember(name, opened, lambda model: IN_MEMORY * model.file_size)
+            return cached.TOKENIZERS.remember(name, opened, cached.size_in_memory)
         except InputError as error:
             failures[name] = str(error)
             raise

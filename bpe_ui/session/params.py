@@ -153,7 +153,12 @@ AMOUNT = Number("amount", _ON, "Compression: thousands of characters", 20, 1, 10
 _ON = ("models",)
 _FIRST_MODELS = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
 MODELS_TAB = _tabs(*_ON, "history cards why tree browse")
-MODELS = Text("model", _ON, "Hub names, with commas between", _FIRST_MODELS)
+MODELS = Text(
+    "model",
+    _ON,
+    "Hub names, with commas between; `upload`, `upload:2`, … are the visitor's files",
+    _FIRST_MODELS,
+)
 TEMPLATE = Switch("template", _ON, "Add the tokens that each model puts round a text")
 INSPECT = Choice("inspect", _ON, "Which of them the tabs show")
 

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bpe_core.analysis.round_trip import why_unknown
-from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.limits import MAX_WORDPIECE_WORD
 from bpe_ui.render.chips import visible
 from bpe_ui.render.markup import Child, h, listed, plural
@@ -12,8 +12,10 @@ FEW_WORDS = 20
 NAMED = 4  # missing characters
 
 
-def note(tokenizer: WordTokenizer, text: str, words: int | None) -> Markup:
+def note(tokenizer: Tokenizer, text: str, words: int | None) -> Markup:
     """`words` is how many different ones the corpus has, or None for a tokenizer from a file."""
+    if not isinstance(tokenizer, WordTokenizer):
+        return Markup()  # another library's reasons are its own, and the page's key explains [UNK]
     if (unknown := why_unknown(tokenizer, text)) is None:
         return Markup()
     reason: Child

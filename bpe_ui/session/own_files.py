@@ -1,0 +1,123 @@
+"""The tokenizers that a visitor has opened from files of their own.
+
+Each has a slot in the visit's files: `tokenizer` on the Tokenize page, and `model`, `model-2`, …
+on Real models. Its main file comes first, and then the other half of a pair.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bpe_core import InputError
+from bpe_core.loading import open_sources
+from bpe_core.opening.sources import GOES_WITH, Source, grouped, half_of_a_pair
+from bpe_core.opening.splits import Opened
+from bpe_ui.compute import cached
+from bpe_ui.session import visits
+from bpe_ui.session.file import File
+
+TOKENIZE = ("tokenizer",)
+MODELS = ("model", *(f"model-{number}" for number in range(2, 7)))
+
+
+@dataclass(frozen=True)
+class OwnFiles:
+    files: Sequence[File]
+    split: str | None = None  # the visitor's choice, in place of the one that is assumed
+
+    @property
+    def title(self) -> str:
+        return " + ".join(file.name for file in self.files)
+
+    @property
+    def key(self) -> object:
+        return [(file.digest, file.name) for file in self.files], self.split
+
+    def open(self) -> Opened:
+        def make() -> Opened:
+            return open_sources([Source(file.data, file.name) for file in self.files], self.split)
+
+        return cached.TOKENIZERS.remember(
+            self.key, make, lambda opened: cached.size_in_memory(opened.tokenizer)
+        )
+
+
+def kept(slot: str) -> OwnFiles | None:
+    visit = visits.visit()
+    files = visit.files.get(slot)
+    return OwnFiles(files, visit.memory.get(f"split of {slot}")) if files else None
+
+
+def choose_split(slot: str, split: str) -> None:
+    visits.visit().memory[f"split of {slot}"] = split
+
+
+def close(slot: str) -> None:
+    visits.visit().files.pop(slot, None)
+    visits.visit().memory.pop(f"split of {slot}", None)
+
+
+def waiting_slot(slots: Sequence[str]) -> str:
+    """Where a vocab.json is kept until its merges.txt comes."""
+    return f"{slots[0]}-half"
+
+
+def add(files: Sequence[File], slots: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Open all that can be opened. Returns the slots that were filled, and what went wrong."""
+    visit, half = visits.visit(), waiting_slot(slots)
+    sources, filled, problems = [], list[str](), []
+    for file in files:
+        try:
+            sources.append(Source(file.data, file.name))
+        except InputError as error:
+            problems.append(str(error))
+    if not any(source.kind in GOES_WITH for source in sources):
+        waiting = (Source(file.data, file.name) for file in visit.files.get(half, []))
+        kinds = {source.kind for source in sources}
+        sources += [source for source in waiting if GOES_WITH[source.kind] in kinds]
+    for group in grouped(sources):
+        own = [File(source.data, source.name) for source in group]
+        slot = None
+        if group[0].kind in GOES_WITH:
+            slot = _partner(group[0], [each for each in slots if each not in filled])
+            if slot is None:
+                visit.files[half] = own
+                problems.append(half_of_a_pair(group[0]))
+                continue
+            own = [*visit.files[slot], *own]
+        elif len(group) > 1:
+            visit.files.pop(half, None)
+        try:
+            slot = slot or _slot_for(own, slots, filled)
+            OwnFiles(own).open()
+        except InputError as error:
+            problems.append(str(error))
+            if group[0].kind in GOES_WITH:  # it may be the first half of the next pair
+                visit.files[half] = own[-1:]
+            continue
+        close(slot)
+        visit.files[slot] = own
+        filled.append(slot)
+    return filled, problems
+
+
+def _partner(half: Source, slots: Sequence[str]) -> str | None:
+    """The last slot whose file was opened alone, and is of the kind that this one goes with."""
+    for slot in reversed(slots):
+        match visits.visit().files.get(slot):
+            case [file] if Source(file.data, file.name).kind is GOES_WITH[half.kind]:
+                return slot
+    return None
+
+
+def _slot_for(files: list[File], slots: Sequence[str], filled: Sequence[str]) -> str:
+    held = visits.visit().files
+    if len(slots) == 1 and not filled:
+        return slots[0]
+    same = [slot for slot in slots if held.get(slot) == files]
+    if usable := same or [slot for slot in slots if slot not in held]:
+        return usable[0]
+    if len(slots) == 1:
+        reason = "this page shows one tokenizer. To compare several, use the Real models page."
+    else:
+        reason = f"{len(slots)} tokenizers are open already. Close one of them first."
+    raise InputError(f"{files[0].name} was not opened, because {reason}")
