@@ -18,7 +18,7 @@ from bpe_core.training import ALGORITHMS, train
 from bpe_ui.compute.shared import RESULTS, SharedWork
 
 T = TypeVar("T")
-TOKENIZERS = SharedWork(budget=1_000_000_000)  # from the hub, and from visitors' files
+TOKENIZERS = SharedWork(budget=1_250_000_000)  # from the hub, and from visitors' files
 
 
 @contextmanager
@@ -72,7 +72,7 @@ def sized(training: Training, size: int) -> WordTokenizer:
 
 def size_in_memory(tokenizer: Tokenizer) -> int:
     """Of one that was opened from a file, with its replica. A file's own size says little."""
-    return 1_200 * tokenizer.vocab_size + 10 * sum(len(token.content) for token in tokenizer.tokens)
+    return 1_500 * tokenizer.vocab_size + 10 * sum(len(token.content) for token in tokenizer.tokens)
 
 
 def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:

@@ -7,7 +7,7 @@ import streamlit as st
 from bpe_core import InputError
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.opening.splits import TITLES, Opened
-from bpe_ui.elements.messages import aside, problem
+from bpe_ui.elements.messages import aside, explained, problem
 from bpe_ui.render.markup import h, plural
 from bpe_ui.session import own_files, visits
 from bpe_ui.session.bound import uploads
@@ -51,15 +51,11 @@ def entry(slot: str, title: str, then: Callable[[str], None] = lambda slot: None
         then(slot)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        try:
+        with explained():  # a file that no longer opens must still have its button
             opened = own.open()
-        except InputError as error:  # it was kept by the browser, and no longer opens
-            opened = None
-            problem(error)
-        else:
             aside("Open now: ", h("b", title), _facts(opened))
-        if opened and opened.splits:
-            _split_menu(slot, opened)
+            if opened.splits:
+                _split_menu(slot, opened)
         label = "Close this file" if len(own.files) == 1 else "Close these files"
         st.button(label, key=f"close-{slot}", on_click=close, type="tertiary")
 

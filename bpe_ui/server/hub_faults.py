@@ -30,8 +30,8 @@ def explain(name: str, error: BaseException) -> str:
             )
         case errors.RemoteEntryNotFoundError():
             return (
-                f"{name} has no {FILE}. Choose a model that has one, or download its other tokenizer"
-                " files and upload those."
+                f"{name} has no {FILE}. Choose a model that has one, or download its other"
+                " tokenizer files and upload those."
             )
         case errors.RepositoryNotFoundError() | errors.HFValidationError():
             return _no_such_model(name)

@@ -43,7 +43,6 @@ def test_files_of_format_1_open():
         (lambda file: "", "empty"),
         (lambda file: "[" * 100_000, "not JSON"),
         (lambda file: "[1]", "no tokenizer model"),
-        (lambda file: file.replace("bpe_lab", "other"), "not saved by BPE Lab"),
         (lambda file: file.replace('"version":1', '"version":2'), "Upgrade"),
         (lambda file: file.replace('"lo":', '"ol":'), "damaged"),
         (lambda file: " " * 50_000_001, "limit is 50 MB"),

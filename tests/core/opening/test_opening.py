@@ -1,0 +1,218 @@
+"""Every format through `load_tokenizer`. tests/peers/test_opened.py asks the real libraries."""
+
+import base64
+import gzip
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bpe_core import InputError, Pipeline, load_tokenizer, train_bpe
+from bpe_core.analysis.round_trip import stages
+from bpe_core.base.tokenizer import WordTokenizer
+from bpe_core.formats.exports import EXPORTS
+from bpe_core.text.conventions import CONVENTIONS
+from tests.conftest import DATA, TEXTS
+
+PAIR = {name: (DATA / "pair" / name).read_bytes() for name in ("vocab.json", "merges.txt")}
+BYTES = "".join(f"{base64.b64encode(bytes([byte])).decode()} {byte}\n" for byte in range(256))
+SMALL = {  # a file, a text and its ids
+    "merges": ("#version: 0.2\nĠ t\nh e\nĠt he\n", " the!", [258, 0]),
+    "bare merges": ("Ġ t\nh e\nĠt he\n", " the!", [258, 0]),
+    "codes": ("#version: 0.2\nc é\ncé é</w>\n", "céé cé", [6, 1, 4]),
+    "ranks": (BYTES + "dGg= 256\ndGhl 257\n", "the h", [257, 32, 104]),
+    "vocab.txt": ("[UNK]\nhug\n##s\né\n[SEP]\n", "Hugs[SEP]x", [1, 2, 4, 0]),
+}
+
+
+def exported(tokenizer, format):
+    return EXPORTS[format].export(tokenizer.saved()).files
+
+
+def test_a_pair_of_files():
+    tokenizer = load_tokenizer(PAIR)
+    assert (tokenizer.encode("otter"), tokenizer.decode([4, 1, 5])) == ([4, 1, 5], "otter")
+    assert "lacks 252 of the 256 bytes" in tokenizer.notes[-1]
+    renamed = {"b": PAIR["merges.txt"], "a": PAIR["vocab.json"]}
+    assert load_tokenizer(renamed).encode("otter") == [4, 1, 5]
+
+
+SAVED = {
+    "as it is": str.encode,
+    "Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "no last line end": lambda text: text.rstrip().encode(),
+    "loose": lambda text: (text.replace("\n", " \n") + "\n\n").encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("kind", SMALL)
+def test_a_format_is_told_by_its_content_however_it_was_saved(kind, saved):
+    file, text, ids = SMALL[kind]
+    tokenizer = load_tokenizer(SAVED[saved](file), "tokenizer.model")
+    assert tokenizer.encode(text) == ids
+    assert "Assumed: " in tokenizer.notes[0]
+
+
+PIPELINES = {name: row.pipeline for name, row in CONVENTIONS.items()}
+PIPELINES |= {
+    "separate marker": Pipeline(split="spaces", boundary="end", end_marker="_"),
+    "before-space": Pipeline(split="before-space", alphabet="bytes"),
+    "specials": replace(PIPELINES["minbpe"], specials=("<|endoftext|>", "<s>")),
+}
+
+
+@pytest.mark.parametrize("merges", [1, 12, 500])
+@pytest.mark.parametrize("format", EXPORTS)
+def test_all_that_we_export_opens_again_with_the_same_ids(format, merges, mixed):
+    corpus, opened = mixed.replace("</w>", "<w/>"), 0
+    probes = [*TEXTS.values(), corpus, "Ωq~ <s>\n\n12345<|endoftext|>"]
+    for name, pipeline in PIPELINES.items():
+        ours = train_bpe(corpus, merges, pipeline=pipeline).tokenizer()
+        try:
+            files = exported(ours, format)
+        except InputError:
+            continue
+        again, opened = load_tokenizer(files), opened + 1
+        assert again.vocab_size == ours.vocab_size, name
+        assert [again.encode(text) for text in probes] == [ours.encode(t) for t in probes], name
+    assert opened >= 2
+
+
+@given(st.text("ab é\n1#Ġ▁\t\x85{\"", min_size=2, max_size=40), st.sampled_from(list(PIPELINES)))
+def test_so_does_the_export_of_any_small_corpus(corpus, name):
+    ours = train_bpe(f"ab {corpus}", 9, pipeline=PIPELINES[name]).tokenizer()
+    for format in EXPORTS:
+        try:
+            files = exported(ours, format)
+        except InputError:
+            continue
+        assert load_tokenizer(files).encode(corpus + "z") == ours.encode(corpus + "z"), format
+
+
+@pytest.mark.parametrize(
+    ("convention", "title"), [("cs336", "GPT-2's"), ("minbpe", "GPT-4's"), ("gage", "no split")]
+)
+def test_the_split_of_ranks_alone_is_found_from_their_tokens(convention, title, prose):
+    ours = train_bpe(prose[:30_000], 400, convention=convention).tokenizer()
+    again = load_tokenizer(exported(ours, "tiktoken")["ranks.tiktoken"])
+    assert f"Assumed: {title}" in again.notes[0]
+    assert again.encode(prose) == ours.encode(prose)
+
+
+def test_merges_alone_have_gpt2s_order_of_ids(prose):
+    ours = train_bpe(prose, 300, convention="gpt2").tokenizer()
+    again = load_tokenizer(exported(ours, "vocab-merges")["merges.txt"], "merges.txt")
+    assert again.tokens == ours.tokens and again.encode(prose) == ours.encode(prose)
+
+
+def test_the_split_can_be_changed():
+    merges = "1 2\n3 4\n12 34\n"
+    cuts = [load_tokenizer(merges, split=s).tokenize("1234") for s in (None, "gpt4", "qwen")]
+    assert cuts == [["1234"], ["12", "3", "4"], ["1", "2", "3", "4"]]
+    assert "Chosen: Qwen's" in load_tokenizer(merges, split="qwen").notes[0]
+    assert load_tokenizer(SMALL["vocab.txt"][0], split="bert").encode("Hugs hugs") == [0, 1, 2]
+    with pytest.raises(InputError, match="cannot have the split 'bert'. Choose from gpt2, "):
+        load_tokenizer(merges, split="bert")
+    with pytest.raises(InputError, match="holds its own split"):
+        load_tokenizer(train_bpe("ab").tokenizer().to_json(), split="gpt2")
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "tokens"),
+    [
+        ("l o 9\nlo w</w> 7\n", "low lo!", ["low</w>", "lo", "!</w>"]),  # fastBPE
+        ("w </w>\nl o\n", "low", ["lo", "w</w>"]),
+        ("▁ t\n▁t o\n", "to t", ["▁to", "▁t"]),
+        ("f é\nfé e\n", "fée", ["fée"]),  # as a byte, é could not stand before e
+        ("猫 が\n", "猫が犬", ["猫が", "[UNK]"]),
+    ],
+)
+def test_merges_of_characters(file, text, tokens):
+    assert load_tokenizer(file).tokenize(text) == tokens
+
+
+def test_a_vocabulary_gives_its_special_tokens_and_its_ids():
+    vocab = {"<s>": 0, "<unk>": 1, "a": 2, "b</w>": 3, "ab</w>": 5}
+    tokenizer = load_tokenizer({"v": json.dumps(vocab), "m": "a b</w>"})
+    assert tokenizer.encode("<s>ab zb") == [0, 5, 1, 3]
+    by_bytes = load_tokenizer({"v": '{"<s>": 0, "a": 1, "aa": 2, "<mask>": 7}', "m": "a a"})
+    assert by_bytes.encode("<s>aaa<mask>") == [0, 2, 1, 7]
+
+
+def test_an_edit_to_our_tokenizer_json_takes_effect():
+    file = json.loads(train_bpe("low low").tokenizer().to_json())
+    assert isinstance(load_tokenizer(json.dumps(file, indent=2)), WordTokenizer)
+    file["normalizer"] = {"type": "Lowercase"}
+    edited = load_tokenizer(json.dumps(file))
+    assert edited.tokenize("LOW") == ["low"] and "was changed" in edited.notes[0]
+    lab_file = train_bpe("low low").tokenizer().to_lab_json()
+    with pytest.raises(InputError, match="damaged, or was edited"):
+        load_tokenizer(lab_file.replace('"none"', '"nfc"', 1))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({}, "No file was given"),
+        (7, "Give bytes"),
+        (PAIR["vocab.json"], "only one half of a tokenizer. Add its merges.txt"),
+        (PAIR | {"merges.txt": "o t\nt t"}, "line 2, needs the token 'tt', which vocab.json lacks"),
+        (PAIR | {"vocab.json": '{"o": 1, "t": 1}'}, "an id of its own"),
+        (PAIR | {"more.txt": "a b"}, "could belong to merges.txt or to more.txt"),
+        ({"a": "a b", "b": "[UNK]"}, "a and b are not one tokenizer"),
+        ({"v": '{"Ġ</w>": 0, "Ā": 1}', "m": "a b"}, "as CLIP does"),
+        ("a b\nab\n", "line 2: 'ab' is not a merge"),
+        ("a b\nabc d\n", "line 2, joins 'abc', which no line makes"),
+        (BYTES + "dGg 256\n", "line 257: 'dGg 256' is not a token in base64"),
+        (BYTES + "dGg= 255\n", "line 257: an earlier line"),
+        (BYTES[:700], "lacks 1.. of the 256 single bytes|is not a token in base64"),
+        ({"r": BYTES, "s": '{"split": "gpt2", "special_tokens": {"x": 3}}'}, "other ranks"),
+        ("hug\n##s\n", r"has no \[UNK\]"),
+        ("The cat sat.\nIt purred.\n", "not a tokenizer file that BPE Lab knows"),
+        ("low 5\nnewest 6\n", "not a tokenizer file that BPE Lab knows"),
+        ('{"model_max_length": 512, "do_lower_case": true}', "holds no tokenizer model"),
+        ("version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        ("<!DOCTYPE html>\n<html>", "a web page"),
+        ("<unk>\t0\n<s>\t0\n", "Choose the .model file"),
+        (b"\n\x0e\n\x05<unk>\x15\0\0", "starts like a SentencePiece model"),
+        (b"%PDF-1.7", "neither text nor a tokenizer"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
+)
+def test_a_file_that_cannot_be_opened_is_told_why(data, message):
+    with pytest.raises(InputError, match=message):
+        load_tokenizer(data)
+
+
+@given(st.sampled_from(list(SMALL)), st.integers(0, 60), st.integers(0, 9), st.binary(max_size=4))
+def test_a_damaged_file_opens_or_is_refused(kind, start, length, junk):
+    data = SMALL[kind][0].encode()
+    try:
+        tokenizer = load_tokenizer(data[:start] + junk + data[start + length :])
+    except InputError as error:
+        assert "tokenizer.json" in str(error)
+    else:
+        assert all(0 <= id < tokenizer.vocab_size for id in tokenizer.encode("the é"))
+
+
+def test_the_stages_end_in_the_librarys_ids_and_decoding():
+    tokenizer = load_tokenizer("[UNK]\nhug\n##s\n!\n")
+    staged = stages(tokenizer, "hugs !")
+    assert (staged.ids, staged.decoded, staged.is_followed) == ([1, 2, 3], "hugs!", True)
+    assert [loss.changes.found for loss in staged.losses] == [[(" ", "")]]
+    tokenizer.replica = load_tokenizer("[UNK]\nhugs\n").replica
+    staged = stages(tokenizer, "hugs")
+    assert (staged.ids, staged.symbols, staged.is_followed) == ([1, 2], [], False)
+
+
+def test_importing_the_core_leaves_the_slow_libraries_alone():
+    code = "import sys, bpe_core; print({'sentencepiece', 'google.protobuf'} & set(sys.modules))"
+    root = DATA.parent.parent
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"set()"
