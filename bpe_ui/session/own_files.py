@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bpe_core import InputError
 from bpe_core.loading import open_sources
-from bpe_core.opening.sources import GOES_WITH, Source, grouped, half_of_a_pair
+from bpe_core.opening.sources import GOES_WITH, Kind, Source, grouped, half_of_a_pair
 from bpe_core.opening.splits import Opened
 from bpe_ui.compute import cached
 from bpe_ui.session import visits
@@ -56,57 +56,45 @@ def close(slot: str) -> None:
     visits.visit().memory.pop(f"split of {slot}", None)
 
 
-def waiting_slot(slots: Sequence[str]) -> str:
-    """Where a vocab.json is kept until its merges.txt comes."""
-    return f"{slots[0]}-half"
-
-
 def add(files: Sequence[File], slots: Sequence[str]) -> tuple[list[str], list[str]]:
     """Open all that can be opened. Returns the slots that were filled, and what went wrong."""
-    visit, half = visits.visit(), waiting_slot(slots)
+    held, waiting = visits.visit().files, f"{slots[0]}-half"  # a vocab.json with no merges yet
     sources, filled, problems = [], list[str](), []
     for file in files:
         try:
             sources.append(Source(file.data, file.name))
         except InputError as error:
             problems.append(str(error))
-    if not any(source.kind in GOES_WITH for source in sources):
-        waiting = (Source(file.data, file.name) for file in visit.files.get(half, []))
-        kinds = {source.kind for source in sources}
-        sources += [source for source in waiting if GOES_WITH[source.kind] in kinds]
-    for group in grouped(sources):
-        own = [File(source.data, source.name) for source in group]
-        slot = None
-        if group[0].kind in GOES_WITH:
-            slot = _partner(group[0], [each for each in slots if each not in filled])
-            if slot is None:
-                visit.files[half] = own
+    # Of a model's whole folder, the tokenizer.json says the most.
+    for group in sorted(grouped(sources), key=lambda group: group[0].kind is not Kind.DOCUMENT):
+        own, kind, slot = [File(each.data, each.name) for each in group], group[0].kind, None
+        if kind in GOES_WITH:
+            pairs = (each for each in reversed(slots) if _are_a_pair(held.get(each, []) + own))
+            if (slot := next(pairs, None)) is None:
+                held[waiting] = own
                 problems.append(half_of_a_pair(group[0]))
                 continue
-            own = [*visit.files[slot], *own]
-        elif len(group) > 1:
-            visit.files.pop(half, None)
+            own = held[slot] + own
+        elif waiting in held and _are_a_pair(own + held[waiting]):
+            own += held.pop(waiting)
         try:
             slot = slot or _slot_for(own, slots, filled)
             OwnFiles(own).open()
         except InputError as error:
             problems.append(str(error))
-            if group[0].kind in GOES_WITH:  # it may be the first half of the next pair
-                visit.files[half] = own[-1:]
-            continue
-        close(slot)
-        visit.files[slot] = own
-        filled.append(slot)
+        else:
+            close(slot)
+            held[slot] = own
+            filled.append(slot)
     return filled, problems
 
 
-def _partner(half: Source, slots: Sequence[str]) -> str | None:
-    """The last slot whose file was opened alone, and is of the kind that this one goes with."""
-    for slot in reversed(slots):
-        match visits.visit().files.get(slot):
-            case [file] if Source(file.data, file.name).kind is GOES_WITH[half.kind]:
-                return slot
-    return None
+def _are_a_pair(files: Sequence[File]) -> bool:
+    """The halves of a pair may be uploaded one after the other."""
+    try:
+        return len(files) == 2 and bool(OwnFiles(files).open())
+    except InputError:
+        return False
 
 
 def _slot_for(files: list[File], slots: Sequence[str], filled: Sequence[str]) -> str:

@@ -101,9 +101,14 @@ def test_a_setup_file_replaces_the_links_corpus_in_the_address(visit):
 def test_a_replaced_model_file_is_never_taken_for_a_hub_name(visit):
     page = visit("models?corpus=hug&model=&text=abxy")
     open_panel(page, "Upload")
-    for name, text in ("first.json", "abxy"), ("second.json", "xyab"):
-        upload(page, name, saved(text))
-        expect(page.locator(".names b")).to_have_text([name, "Trained here†"])
+    upload(page, "first.json", saved("abxy"))
+    expect(page.locator(".names b")).to_have_text(["first.json", "Trained here†"])
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Close this file").click()
+    expect(page.locator(".names b")).to_have_text(["Trained here†"])
+    open_panel(page, "Upload")
+    upload(page, "second.json", saved("xyab"))
+    expect(page.locator(".names b")).to_have_text(["second.json", "Trained here†"])
     page.get_by_role("textbox", name="Text to cut").fill("ab")
     expect(page.locator(".names small").first).to_have_text("2 tokens")
     expect(page).to_have_url(re.compile("model=upload(&|$)"))

@@ -64,7 +64,9 @@ def test_gpt2s_ranks_are_known_by_their_content(probes):
 def test_ranks_equal_tiktoken_with_each_of_its_encodings(digest, mixed, probes, monkeypatch):
     """OpenAI's own ranks are not on the hub, so small ones stand in for them."""
     title, split, specials = ranks.PUBLISHED[digest]
-    monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda url, expected_hash: expected_hash)
+    monkeypatch.setattr(
+        openai_public, "load_tiktoken_bpe", lambda url, expected_hash: expected_hash
+    )
     real = getattr(openai_public, title)()
     assert real["mergeable_ranks"].startswith(digest) and real["special_tokens"] == specials
 
@@ -72,7 +74,9 @@ def test_ranks_equal_tiktoken_with_each_of_its_encodings(digest, mixed, probes, 
     trained = train_bpe(mixed + probes[-1] * 9, 900, convention="gage").tokenizer()
     ids = {token.content: id for id, token in enumerate(trained.tokens)}
     ids[b" wombats"] = len(ids)  # no merge leads here, but tiktoken looks a whole word up first
-    peer = tiktoken.Encoding("", pat_str=real["pat_str"], mergeable_ranks=ids, special_tokens=specials)
+    peer = tiktoken.Encoding(
+        "", pat_str=real["pat_str"], mergeable_ranks=ids, special_tokens=specials
+    )
     settings = json.dumps({"split": split, "special_tokens": specials})
     ours = load_tokenizer({"ranks": ranks_file(ids), "settings": settings})
     for text in [*probes, "two wombats", "".join(specials)]:
@@ -164,7 +168,7 @@ def test_a_sentencepiece_model(options, prose, probes):
     if options.get("model_type") != "word":
         text = prose[50_000:53_000] + " ﬁne  🦊 "
         assert ours.replica.encode(text) == peer.encode(text)
-    with pytest.raises(InputError, match="Keep the .model file"):
+    with pytest.raises(InputError, match=r"Keep the \.model file"):
         ours.to_json()
 
 

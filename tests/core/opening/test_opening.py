@@ -85,7 +85,7 @@ def test_all_that_we_export_opens_again_with_the_same_ids(format, merges, mixed)
     assert opened >= 2
 
 
-@given(st.text("ab é\n1#Ġ▁\t\x85{\"", min_size=2, max_size=40), st.sampled_from(list(PIPELINES)))
+@given(st.text('ab é\n1#Ġ▁\t\x85{"', min_size=2, max_size=40), st.sampled_from(list(PIPELINES)))
 def test_so_does_the_export_of_any_small_corpus(corpus, name):
     ours = train_bpe(f"ab {corpus}", 9, pipeline=PIPELINES[name]).tokenizer()
     for format in EXPORTS:
@@ -118,7 +118,7 @@ def test_the_split_can_be_changed():
     assert cuts == [["1234"], ["12", "3", "4"], ["1", "2", "3", "4"]]
     assert "Chosen: Qwen's" in load_tokenizer(merges, split="qwen").notes[0]
     assert load_tokenizer(SMALL["vocab.txt"][0], split="bert").encode("Hugs hugs") == [0, 1, 2]
-    with pytest.raises(InputError, match="cannot have the split 'bert'. Choose from gpt2, "):
+    with pytest.raises(InputError, match=r"cannot have the split 'bert'. Choose from gpt2, "):
         load_tokenizer(merges, split="bert")
     with pytest.raises(InputError, match="holds its own split"):
         load_tokenizer(train_bpe("ab").tokenizer().to_json(), split="gpt2")
@@ -172,7 +172,7 @@ def test_an_edit_to_our_tokenizer_json_takes_effect():
         ("a b\nabc d\n", "line 2, joins 'abc', which no line makes"),
         (BYTES + "dGg 256\n", "line 257: 'dGg 256' is not a token in base64"),
         (BYTES + "dGg= 255\n", "line 257: an earlier line"),
-        (BYTES[:700], "lacks 1.. of the 256 single bytes|is not a token in base64"),
+        (BYTES[: BYTES.index(" 99\n") + 4], "lacks 156 of the 256 single bytes"),
         ({"r": BYTES, "s": '{"split": "gpt2", "special_tokens": {"x": 3}}'}, "other ranks"),
         ("hug\n##s\n", r"has no \[UNK\]"),
         ("The cat sat.\nIt purred.\n", "not a tokenizer file that BPE Lab knows"),
