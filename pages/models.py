@@ -77,6 +77,8 @@ with picture.container():
             model = models.load(name)
             model.encode(text[:ALIGNED])
             loaded[name] = model
+            if model.notes and name not in uploaded:
+                aside(models.title(name), ": ", " ".join(model.notes))
 rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
 with picture.container(), explained():
     training, size = current.own()

@@ -18,8 +18,8 @@ TITLES = {
     "none": "no split",
     "spaces": "at spaces and line ends",
     "whitespace": "at whitespace",
-    "bert": "at whitespace and punctuation",
-    "bert-uncased": "at whitespace and punctuation, in lower case",
+    "bert": "BERT's, keeping capitals",
+    "bert-uncased": "BERT's, in lower case",
 }
 
 _LEAD, _ENDING = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"

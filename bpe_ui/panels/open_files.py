@@ -14,8 +14,8 @@ from bpe_ui.session.bound import uploads
 from bpe_ui.session.file import File
 
 FORMATS = (
-    "It can be a tokenizer.json, a merges.txt with or without its vocab.json, subword-nmt codes,"
-    " tiktoken ranks, BERT's vocab.txt, a SentencePiece .model, or any export of BPE Lab."
+    "BPE Lab opens a tokenizer.json, a merges.txt with or without its vocab.json, subword-nmt codes,"
+    " tiktoken ranks, BERT's vocab.txt, a SentencePiece .model and its own exports."
 )
 
 
@@ -50,14 +50,15 @@ def entry(slot: str, title: str, then: Callable[[str], None] = lambda slot: None
         visits.visit().problems.clear()
         then(slot)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with explained():  # a file that no longer opens must still have its button
-            opened = own.open()
-            aside("Open now: ", h("b", title), _facts(opened))
-            if opened.splits:
+    facts, menu, button = st.columns([8, 4, 2], vertical_alignment="center")
+    with facts, explained():  # a file that no longer opens must still have its button
+        opened = own.open()
+        aside("Open now: ", h("b", title), _facts(opened))
+        if opened.splits:
+            with menu:
                 _split_menu(slot, opened)
-        label = "Close this file" if len(own.files) == 1 else "Close these files"
-        st.button(label, key=f"close-{slot}", on_click=close, type="tertiary")
+    label = "Close this file" if len(own.files) == 1 else "Close these files"
+    button.button(label, key=f"close-{slot}", on_click=close, type="tertiary")
 
 
 def _facts(opened: Opened) -> list[str]:
@@ -76,5 +77,4 @@ def _split_menu(slot: str, opened: Opened) -> None:
         format_func=TITLES.__getitem__,
         key=key,
         on_change=lambda: own_files.choose_split(slot, visits.widget_value(key)),
-        width=300,
     )

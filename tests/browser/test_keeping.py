@@ -197,3 +197,23 @@ def test_the_practice_score_survives_a_reload(visit):
     settle(page)
     reload(page)
     expect(page.get_by_text("1 of 1")).to_be_visible()
+
+
+def test_several_tokenizers_and_a_chosen_split_survive_a_reload(visit):
+    page = visit("models?corpus=hug&model=&text=1234")
+    open_panel(page, "Upload")
+    upload(page, "vocab.json", '{"1": 0, "2": 1, "3": 2, "4": 3, "12": 4, "34": 5, "1234": 6}')
+    expect(page.get_by_role("alert").filter(has_text="Add its merges.txt")).to_be_visible()
+    upload(page, "merges.txt", "1 2\n3 4\n12 34\n")
+    expect(page.locator(".names small").first).to_have_text("1 token")
+    upload(page, "vocab.txt", "[UNK]\n12\n##34\n")
+    titles = ["merges.txt + vocab.json", "vocab.txt", "Trained here†"]
+    expect(page.locator(".names b")).to_have_text(titles)
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Split into words").first.click()
+    page.get_by_role("option", name="Qwen's regex").click()
+    expect(page.locator(".names small").first).to_have_text("4 tokens")
+    settle(page)
+    page.reload()
+    expect(page.locator(".names b")).to_have_text(titles)
+    expect(page.locator(".names small").first).to_have_text("4 tokens")
