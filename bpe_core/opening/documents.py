@@ -1,33 +1,51 @@
 """Writing what another format says as a tokenizer.json, for the library to encode with."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from bpe_core.errors import InputError, utf8
 from bpe_core.formats.hugging_face import added, byte_level, split_by
 from bpe_core.formats.model_file import Json
 from bpe_core.library import LibraryTokenizer
+from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.opening.splits import PATTERNS
 
 Merge = tuple[str, str]
 
 
 def document(model: Json, **parts: object) -> bytes:
-    return json.dumps({"version": "1.0", **parts, "model": model}).encode()
+    file = {"version": "1.0", **parts, "model": model}
+    return utf8(json.dumps(file, ensure_ascii=False, separators=(",", ":")))
 
 
-def every_merge(ranked: Sequence[str]) -> list[Merge]:
+def every_merge(ranked: Sequence[str], name: str) -> list[Merge]:
     """For an encoder that ranks tokens and not pairs: each way to make each token from two others.
 
-    >>> every_merge(["a", "b", "ab", "ba", "aba"])
+    >>> every_merge(["a", "b", "ab", "ba", "aba"], "ranks")
     [('a', 'b'), ('b', 'a'), ('a', 'ba'), ('ab', 'a')]
     """
-    known, lengths = set(ranked), sorted(set(map(len, ranked)))
-    return [
-        (token[:cut], token[cut:])
-        for token in ranked
-        for cut in lengths[: len(token)]
-        if len(token) - cut > 0 and token[:cut] in known and token[cut:] in known
-    ]
+    starts, ends = _prefixes(ranked), _prefixes(token[::-1] for token in ranked)
+    merges, size = [], 0
+    for token in ranked:
+        cuts = {len(token) - end for end in ends[token[::-1]]}.intersection(starts[token])
+        if (size := size + len(cuts) * len(token)) > MAX_FILE_BYTES:
+            raise InputError(
+                f"{name} has so many long tokens inside each other that its merges would pass"
+                f" {MAX_FILE_BYTES / 1e6:g} MB. Use the model's tokenizer.json."
+            )
+        merges += [(token[:cut], token[cut:]) for cut in sorted(cuts)]
+    return merges
+
+
+def _prefixes(tokens: Iterable[str]) -> dict[str, list[int]]:
+    """The lengths of the other tokens that each token starts with. Sorting puts those before it."""
+    found, before = {}, list[str]()
+    for token in sorted(tokens):
+        while before and not token.startswith(before[-1]):
+            before.pop()
+        found[token] = list(map(len, before))
+        before.append(token)
+    return found
 
 
 def byte_bpe(

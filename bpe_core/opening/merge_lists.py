@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import regex
 
-from bpe_core.errors import InputError
+from bpe_core.errors import InputError, utf8
 from bpe_core.limits import MAX_MODEL_IDS
 from bpe_core.opening.character_merges import MARKER, open_characters
 from bpe_core.opening.documents import Merge, byte_bpe
@@ -80,6 +80,7 @@ def _read(source: Source, *, skip: bool) -> dict[Merge, int]:
 
 
 def _vocab(source: Source) -> dict[str, int]:
+    utf8("".join(source.json))
     ids = source.json.values()
     if len(set(ids)) < len(ids) or min(ids) < 0 or max(ids) >= MAX_MODEL_IDS:
         raise InputError(

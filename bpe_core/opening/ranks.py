@@ -34,7 +34,7 @@ def open_ranks(source: Source, settings: Source | None, asked: str | None) -> Op
         origin = "tiktoken ranks hold no special tokens."
     split, about_split = choose(asked, guess, PATTERNS, source.name)
     vocab = {printable(token): id for token, id in ranks.items()}
-    merges = every_merge(list(vocab))
+    merges = every_merge(list(vocab), source.name)
     tokenizer = byte_bpe(source.name, vocab, merges, specials, split, whole_words_first=True)
     return settled(
         tokenizer, split, PATTERNS, "" if settings and not asked else about_split, origin

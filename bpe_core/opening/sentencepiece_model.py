@@ -25,13 +25,16 @@ class SentencePieceTokenizer(LibraryTokenizer):
         try:
             self.processor = sentencepiece.SentencePieceProcessor(model_proto=data)
             model = schema.ModelProto.FromString(data)  # type: ignore[attr-defined]
-            described = _document(model)
+            "".join(piece.piece for piece in model.pieces)  # fails on a piece that is not UTF-8
         except Exception:  # each of the two libraries has its own kinds
             raise InputError(
                 f"{name} starts like a SentencePiece model, but that library cannot load it."
                 " It may be cut short: download it again."
             ) from None
-        super().__init__(described, name)
+        super().__init__(_document(model, name), name)
+        self.notes = (
+            "SentencePiece adds no tokens round a text, and reads a typed </s> as plain text.",
+        )
 
     def encode(self, text: str, *, specials: bool = True) -> list[int]:
         """The file does not say which tokens a model puts round a text, so none are added."""
@@ -48,7 +51,7 @@ class SentencePieceTokenizer(LibraryTokenizer):
         )
 
 
-def _document(model: Any) -> bytes:
+def _document(model: Any, name: str) -> bytes:
     def of_kind(*kinds: int) -> dict[str, int]:
         return {piece.piece: id for id, piece in enumerate(model.pieces) if piece.type in kinds}
 
@@ -57,14 +60,14 @@ def _document(model: Any) -> bytes:
     has_runs = any(piece.startswith("▁▁") for piece in of_kind(NORMAL))
     word = "▁+[^▁]*|[^▁]+" if has_runs else "▁[^▁]*|[^▁]+"
     return document(
-        _model(model, *of_kind(UNKNOWN).popitem()),
+        _model(model, name, *of_kind(UNKNOWN).popitem()),
         added_tokens=added(of_kind(UNKNOWN, CONTROL)) + added(of_kind(USER_DEFINED), special=False),
         normalizer={"type": "Sequence", "normalizers": _normalisers(model)},
         pre_tokenizer=None if spans_words else split_by(word),
     )
 
 
-def _model(model: Any, unknown: str, unknown_id: int) -> Json:
+def _model(model: Any, name: str, unknown: str, unknown_id: int) -> Json:
     options = model.trainer_spec
     vocab = {piece.piece: id for id, piece in enumerate(model.pieces)}
     if options.model_type == WORD:
@@ -72,7 +75,7 @@ def _model(model: Any, unknown: str, unknown_id: int) -> Json:
     fallback = {"byte_fallback": options.byte_fallback}
     if options.model_type == BPE:  # it joins the pair that makes the piece with the best score
         ranked = sorted(model.pieces, key=lambda piece: -piece.score)
-        merges = every_merge([piece.piece for piece in ranked if piece.type == NORMAL])
+        merges = every_merge([piece.piece for piece in ranked if piece.type == NORMAL], name)
         unknowns = {"unk_token": unknown, "fuse_unk": True}
         return {"type": "BPE", "vocab": vocab, "merges": merges, **unknowns, **fallback}
     scored = [[piece.piece, piece.score] for piece in model.pieces]

@@ -14,7 +14,8 @@ from bpe_ui.session.bound import uploads
 from bpe_ui.session.file import File
 
 FORMATS = (
-    "BPE Lab opens a tokenizer.json, a merges.txt with or without its vocab.json, subword-nmt codes,"
+    "BPE Lab opens a tokenizer.json, a merges.txt with or without its vocab.json, subword-nmt "
+    "codes,"
     " tiktoken ranks, BERT's vocab.txt, a SentencePiece .model and its own exports."
 )
 

@@ -133,6 +133,10 @@ def test_several_tokenizers_up_to_the_limit(visit):
     filled, problems = own_files.add(files, own_files.MODELS)
     assert filled == list(own_files.MODELS) and "6 tokenizers are open already" in problems[0]
     assert own_files.add(files[1:2], own_files.MODELS) == (["model-2"], [])
+
+
+def test_files_with_one_name_are_told_apart():
     page = Visit("models", corpus="hug", model="upload,upload:2", text="aa")
-    page.app.session_state["visit"].files.update(visit.files)
-    assert "merges.txt (1)1 token" in (text := rerun(page)) and "merges.txt (2)2 tokens" in text
+    for slot, merge in ("model", b"a a"), ("model-2", b"a b"):
+        page.app.session_state["visit"].files[slot] = [File(merge, "merges.txt")]
+    assert "merges.txt (1) 1 token" in (text := rerun(page)) and "merges.txt (2) 2 tokens" in text

@@ -49,7 +49,7 @@ def stand_in(files, tmp_path, monkeypatch):
 def test_each_is_fetched_and_replayed(name, files, stand_in):
     ids = tokenizers.Tokenizer.from_str(files[name]).compile().encode(TEXT).ids
     visit = Visit("models", corpus="hug", model=name, text=TEXT, tab="why")
-    assert f"{hub.OFFERED[name]}{len(ids)} tokens" in visit.text
+    assert f"{hub.OFFERED[name]} {len(ids)} tokens" in visit.text
     assert visit.problems == [] and "replay differs" not in visit.text
 
 

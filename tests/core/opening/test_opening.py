@@ -20,6 +20,7 @@ from tests.conftest import DATA, TEXTS
 
 PAIR = {name: (DATA / "pair" / name).read_bytes() for name in ("vocab.json", "merges.txt")}
 BYTES = "".join(f"{base64.b64encode(bytes([byte])).decode()} {byte}\n" for byte in range(256))
+RUNS = "".join(f"{base64.b64encode(b'a' * n).decode()} {256 + n}\n" for n in range(2, 700))
 SMALL = {  # a file, a text and its ids
     "merges": ("#version: 0.2\nĠ t\nh e\nĠt he\n", " the!", [258, 0]),
     "bare merges": ("Ġ t\nh e\nĠt he\n", " the!", [258, 0]),
@@ -174,6 +175,8 @@ def test_an_edit_to_our_tokenizer_json_takes_effect():
         (BYTES + "dGg= 255\n", "line 257: an earlier line"),
         (BYTES[: BYTES.index(" 99\n") + 4], "lacks 156 of the 256 single bytes"),
         ({"r": BYTES, "s": '{"split": "gpt2", "special_tokens": {"x": 3}}'}, "other ranks"),
+        ({"v": r'{"\ud800": 0}', "m": "a b"}, "half of a surrogate pair"),
+        (BYTES + RUNS, "so many long tokens"),
         ("hug\n##s\n", r"has no \[UNK\]"),
         ("The cat sat.\nIt purred.\n", "not a tokenizer file that BPE Lab knows"),
         ("low 5\nnewest 6\n", "not a tokenizer file that BPE Lab knows"),
