@@ -9,7 +9,7 @@ import streamlit as st
 
 from bpe_core import train_bpe
 from bpe_ui import samples
-from bpe_ui.paths import player_css, web_file
+from bpe_ui.paths import player_css, tokens_css
 from bpe_ui.player.reel import Frame
 from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.results import merge_history
@@ -37,7 +37,7 @@ def pictures() -> list[tuple[Frame, str]]:
 
 
 st.set_page_config(layout="wide")
-st.html(f"<style>{web_file('tokens.css')}{player_css()}</style>")
+st.html(f"<style>{tokens_css()}{player_css()}</style>")
 reel, curves, history = prepared()
 is_tuned = "tuned" in st.query_params
 step = st.session_state["step"] = st.session_state.get("step", 0) + st.button("Next")

@@ -8,7 +8,7 @@ import streamlit as st
 from bpe_core.text.custom_split import one_time_limit
 from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import draw, explained, forget_marks, note
-from bpe_ui.paths import player_css, web_file
+from bpe_ui.paths import player_css, tokens_css, web_file
 from bpe_ui.render.markup import h
 from bpe_ui.session import keeping, undo, visits
 from bpe_ui.session.bound import components
@@ -16,7 +16,7 @@ from bpe_ui.session.bound import components
 
 @cache
 def _styles() -> str:
-    return f"<style>{web_file('tokens.css')}{player_css()}{web_file('app.css')}</style>"
+    return f"<style>{tokens_css()}{player_css()}{web_file('app.css')}</style>"
 
 
 def _start_again() -> None:

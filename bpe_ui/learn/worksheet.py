@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bpe_core.exercises import KINDS, Cut, Exercise, Line, exercise
 from bpe_core.text.token import Token
-from bpe_ui.paths import web_file
+from bpe_ui.paths import tokens_css, web_file
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import Child, document, h, joined, table
 
@@ -76,5 +76,5 @@ def sheet(level: int, seed: int, *, key: bool) -> str:
     legend = h("p", "A bar shows where one token ends and the next starts: ", as_print(_EXAMPLE))
     sections = (section(number, task) for number, task in enumerate(tasks, 1))
     title = f"Tokenizers: {'answer key' if key else 'worksheet'} (level {level}, seed {seed})"
-    styles = web_file("tokens.css") + web_file("standalone.css")
+    styles = tokens_css() + web_file("standalone.css")
     return document(title, styles, h("div.lab", legend, sections))

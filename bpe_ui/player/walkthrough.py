@@ -8,7 +8,7 @@ from itertools import islice
 from markupsafe import Markup
 
 from bpe_core.progress import Progress, silent
-from bpe_ui.paths import PLOTLY, player_css, web_file
+from bpe_ui.paths import PLOTLY, player_css, tokens_css, web_file
 from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, as_json, texts_json
 from bpe_ui.render import script
 from bpe_ui.render.markup import document, h
@@ -42,6 +42,6 @@ def build(reel: Reel, title: str, step: int, text: str, progress: Progress = sil
         "frames": packed,
         "texts": {w: _packed(texts_json(reel, w, text)) for w in windows},
     }
-    styles = web_file("tokens.css") + player_css() + web_file("standalone.css")
+    styles = tokens_css() + player_css() + web_file("standalone.css")
     code = f"{script.joined('hosts/file.js')}\nawait playFile({json.dumps(data)});"
     return document(title, styles, h("script", Markup(code), type="module"))

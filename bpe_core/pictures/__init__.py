@@ -1,0 +1,1 @@
+"""Tokens as HTML, for the app and for a notebook alike."""
