@@ -3,6 +3,7 @@
 What `__all__` names is public and stays. Everything else is private.
 """
 
+from bpe_core.analysis.whole_corpus import measure, sweep
 from bpe_core.errors import InputError
 from bpe_core.loading import load_tokenizer
 from bpe_core.reading import read_corpus
@@ -13,7 +14,9 @@ __all__ = [
     "InputError",
     "Pipeline",
     "load_tokenizer",
+    "measure",
     "read_corpus",
+    "sweep",
     "train_bpe",
     "train_unigram",
     "train_wordpiece",

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bpe_core.analysis.comparison import COMMON_WORDS, common_sizes, compare
 from bpe_core.analysis.findings import Contest, Entry, alphabet_handicaps
-from bpe_core.analysis.measures import LONGEST_LINE, lines_tried
+from bpe_core.analysis.measures import lines_of
 from bpe_core.base.run import Training
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.training import ALGORITHMS
@@ -125,9 +125,9 @@ def scores() -> None:
         "Training time": [f"{each:.2f} s" for each in seconds],
     }
     tables.small("comparison", columns)
-    tried = plural(len(lines_tried(held or train)), "line")
+    tried = plural(lines_of(held or train).total(), verdicts.line_or_word(train))
     aside(
-        f"Decoding is tried on {tried} from the start, of up to {LONGEST_LINE:,} characters each.",
+        f"Decoding is tried on all of the measured text: {tried}.",
         f" {verdicts.LOST_KEY}" if packing.left_out else "",
     )
 

@@ -43,7 +43,11 @@ def common_step(runs: Iterable[Run], asked: int) -> int:
 
 def in_context(tokenizer: Tokenizer, word: str) -> list[int]:
     """A word's ids as it stands inside a sentence, after a space."""
-    ids = tokenizer.encode(" " + word)
+    return word_ids(tokenizer, " " + word)
+
+
+def word_ids(tokenizer: Tokenizer, written: str) -> list[int]:
+    ids = tokenizer.encode(written)
     while len(ids) > 1 and tokenizer.tokens[ids[0]].content == b" ":
         ids = ids[1:]  # a token that is only the space is no part of the word
     return ids

@@ -1,10 +1,11 @@
 """How well a vocabulary fits a text, worked out from the cuts of its distinct words."""
 
+import copy
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import regex
@@ -12,14 +13,14 @@ import regex
 from bpe_core.base.cuts import Cuts
 from bpe_core.base.layout import Ints
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.progress import Progress, silent
 from bpe_core.text.alphabet import Alphabet
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
-LINES_TRIED = 300  # for round trips
-LONGEST_LINE = 2_000  # characters
+T = TypeVar("T")
 RARE = 5  # a token that is used less often than this is rare
 
 
@@ -43,8 +44,8 @@ class Tally:
         self.words = corpus.words(pipeline)
         self.counts = np.fromiter(self.words.values(), np.int64)
         self.is_wordlike = np.array([any(map(str.isalnum, word)) for word in self.words], bool)
+        self.spaced_words = spaced_words(corpus)
         parts = corpus.parts.items()
-        self.spaced_words = sum(len(part.split()) * count for part, count in parts)
         segments = [(*segment, n) for part, n in parts for segment in pipeline.segments(part)]
         self.specials = sum(n for _, is_special, n in segments if is_special)
         self.ink = sum(
@@ -82,6 +83,10 @@ def ratio(part: float, whole: float) -> float:
     return float(part / whole) if whole else 0.0
 
 
+def spaced_words(corpus: Corpus) -> int:
+    return sum(len(part.split()) * count for part, count in corpus.parts.items())
+
+
 def usage(tokenizer: WordTokenizer, words: Mapping[str, int]) -> Ints:
     """How often each token is used in words that are already split."""
     cuts = Cuts.of([tokenizer.cut(word) for word in words])
@@ -109,8 +114,13 @@ def _kept(token: Token) -> int:
 
 def lost_share(tokenizer: Tokenizer, text: str, ids: Iterable[int]) -> float:
     """The share of the text's bytes that no token holds. One [UNK] can swallow a whole line."""
-    kept = sum(_kept(tokenizer.tokens[id]) * times for id, times in Counter(ids).items())
-    whole = _ink(text.encode())
+    return lost_in(tokenizer, Corpus(text), Counter(ids))
+
+
+def lost_in(tokenizer: Tokenizer, corpus: Corpus, counts: Mapping[int, int]) -> float:
+    """`lost_share` of a corpus, given its `token_counts`."""
+    kept = sum(_kept(tokenizer.tokens[id]) * times for id, times in counts.items())
+    whole = sum(_ink(part.encode()) * count for part, count in corpus.parts.items())
     return max(0.0, 1 - kept / whole) if whole else 0.0
 
 
@@ -118,17 +128,63 @@ def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:
     return sum(tokenizer.tokens[id].kind == "unknown" for id in ids)
 
 
-def lines_tried(corpus: Corpus, most: int = LINES_TRIED) -> list[str]:
-    """The first lines, or words of a table, each cut to a length that is quick to encode."""
-    lines = (line for part in corpus.parts for line in part.split("\n") if line.strip())
-    return [line[:LONGEST_LINE] for line in islice(lines, most)]
+def unknown_rate(tokenizer: Tokenizer, counts: Counter[int]) -> float:
+    unknown = sum(times for id, times in counts.items() if tokenizer.tokens[id].kind == "unknown")
+    return ratio(unknown, counts.total())
+
+
+def tracked(items: Collection[T], progress: Progress) -> Iterator[T]:
+    """The items, with about a hundred reports on the way."""
+    every = len(items) // 100 + 1
+    for done, item in enumerate(items):
+        if done % every == 0:
+            progress(done / len(items))
+        yield item
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    """For one part of a longer piece of work."""
+    return lambda share: progress(start + share * (end - start))
+
+
+def remembering(tokenizer: Tokenizer) -> Tokenizer:
+    """The same tokenizer, but it cuts each distinct word once, however many calls bring it."""
+    if not isinstance(tokenizer, WordTokenizer):
+        return tokenizer
+    twin = copy.copy(tokenizer)
+    twin.cut = cache(tokenizer.cut)  # type: ignore[method-assign]
+    return twin
 
 
 @one_time_limit()
-def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, most: int = LINES_TRIED) -> float:
-    """The share of the lines tried that decode to exactly themselves."""
-    exact = [tokenizer.decode(tokenizer.encode(line)) == line for line in lines_tried(corpus, most)]
-    return ratio(sum(exact), len(exact))
+def token_counts(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent) -> Counter[int]:
+    """How often each id occurs. A text is encoded whole, since a token can span a line end."""
+    counts: Counter[int] = Counter()
+    for part, count in tracked(corpus.parts.items(), progress):
+        for id, times in Counter(tokenizer.encode(part)).items():
+            counts[id] += times * count
+    return counts
+
+
+def lines_of(corpus: Corpus) -> Counter[str]:
+    """The lines that are not blank, or the words of a table, with how often each occurs."""
+    lines: Counter[str] = Counter()
+    for part, count in corpus.parts.items():
+        for line in filter(str.strip, part.split("\n")):
+            lines[line] += count
+    return lines
+
+
+@one_time_limit()
+def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent) -> float:
+    """The share of all the lines that decode to exactly themselves."""
+    tokenizer, lines = remembering(tokenizer), lines_of(corpus)
+    exact = sum(
+        count
+        for line, count in tracked(lines.items(), progress)
+        if tokenizer.decode_bytes(tokenizer.encode(line)) == line.encode()
+    )
+    return ratio(exact, lines.total())
 
 
 def entropy(counts: Iterable[int]) -> float:

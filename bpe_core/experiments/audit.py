@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bpe_core.analysis.findings import Entry
-from bpe_core.analysis.measures import exact_round_trips, lost_share, ratio, unknowns
+from bpe_core.analysis.measures import exact_round_trips, lost_in, ratio, token_counts, unknown_rate
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.experiments.languages import Parallel, Parity, parity
 from bpe_core.experiments.words import fragmentation
@@ -22,7 +22,7 @@ class Fit:
     bytes_per_token: Entry
     unknown: float  # share of tokens
     used: float  # share of the vocabulary
-    round_trips: float  # share of the first lines
+    round_trips: float  # share of lines
 
 
 @dataclass(frozen=True)
@@ -35,21 +35,11 @@ class Audit:
 
 @one_time_limit()
 def fit(tokenizer: Tokenizer, corpus: Corpus) -> Fit:
-    tokens = unknown = ink = 0
-    lost = 0.0
-    used: set[int] = set()
-    for part, count in corpus.parts.items():
-        ids = tokenizer.encode(part)
-        tokens += len(ids) * count
-        unknown += unknowns(tokenizer, ids) * count
-        used.update(ids)
-        weight = len("".join(part.split()).encode()) * count  # lost_share ignores whitespace
-        ink += weight
-        lost += lost_share(tokenizer, part, ids) * weight
+    counts = token_counts(tokenizer, corpus)
     return Fit(
-        Entry(corpus.name, ratio(corpus.size, tokens), ratio(lost, ink)),
-        ratio(unknown, tokens),
-        len(used) / tokenizer.vocab_size,
+        Entry(corpus.name, ratio(corpus.size, counts.total()), lost_in(tokenizer, corpus, counts)),
+        unknown_rate(tokenizer, counts),
+        len(counts) / tokenizer.vocab_size,
         exact_round_trips(tokenizer, corpus),
     )
 
@@ -62,5 +52,5 @@ def audit(tokenizer: Tokenizer, corpus: Corpus, parallel: Parallel) -> Audit:
         fit(tokenizer, corpus),
         [fragmentation(tokenizer, items, kind) for kind, items in probes.items()],
         parity(tokenizer, parallel),
-        exact_round_trips(tokenizer, passages, most=len(passages.parts)),
+        exact_round_trips(tokenizer, passages),
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from bpe_core.analysis.findings import Contest, Entry
-from bpe_core.analysis.measures import LINES_TRIED, ratio
+from bpe_core.analysis.measures import ratio
 from bpe_core.experiments.audit import Audit, Fit
 from bpe_core.experiments.corpora import Domains, Junk
 from bpe_core.experiments.languages import Parity
@@ -250,7 +250,7 @@ def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[
             else _no_base(found)
         ),
         "Exact round trips": (
-            f"Lines that decode to exactly themselves, of the first {LINES_TRIED} at most:"
+            "Lines that decode to exactly themselves:"
             f" {'; '.join(trips)}. Of the Declaration's paragraphs, in all its languages here:"
             f" {percent(result.language_round_trips)}."
         ),

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from bpe_core.analysis.findings import AlphabetHandicap, Contest, Entry
 from bpe_core.analysis.measures import RARE
-from bpe_ui.render.markup import listed_text
+from bpe_core.analysis.ranking import Ranking
+from bpe_core.text.corpus import Corpus
+from bpe_ui.render.markup import listed_text, plural
 from bpe_ui.render.prose.labels import SCORES
 
 LOST_MARK = "†"
@@ -16,6 +18,13 @@ def percent(share: float) -> str:
     if 0 < share <= 0.005:
         return "under 1%"
     return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def fine_percent(share: float) -> str:
+    """`percent`, with one decimal."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
 
 def marked(figure: str, entry: Entry) -> str:
@@ -42,11 +51,77 @@ def verdict(contest: Contest, what: str, unit: str = "") -> str:
         said = f"{listed_text([f'{e.name} ({shown(e)})' for e in leaders])} are too close to call"
     if others:
         said += f", against {listed_text([f'{shown(entry)} for {entry.name}' for entry in others])}"
-    left_out = (
+    return f"{said}.{_left_out(contest)}"
+
+
+def _left_out(contest: Contest) -> str:
+    return "".join(
         f" {entry.name} is left out: {percent(entry.lost)} of the text is lost in its tokens."
         for entry in contest.left_out
     )
-    return f"{said}.{''.join(left_out)}"
+
+
+def best_suited(ranking: Ranking, corpus: Corpus) -> str:
+    contest, first = ranking.contest, ranking.rows[0]
+    tokens = plural(first.measures.tokens, "token")
+    if not contest.ranked:
+        return f"No tokenizer here suits this corpus.{_left_out(contest)}"
+    if len(ranking.rows) == 1:
+        said = f"{first.name} needs {tokens} for this corpus."
+    elif len(contest.ranked) == 1:
+        said = f"Only {first.name} keeps the text of this corpus. It needs {tokens}."
+    elif ranking.saving is None:
+        names = listed_text([entry.name for entry in contest.leaders])
+        said = f"{names} tie for the fewest tokens on this corpus ({first.measures.tokens:,})."
+    else:
+        said = (
+            f"{first.name} needs the fewest tokens for this corpus: {first.measures.tokens:,}, "
+            "which"
+            f" is {percent(ranking.saving)} fewer than {ranking.rows[1].name}."
+        )
+    if changed := 1 - first.measures.round_trips:
+        said += (
+            f" But with {first.name}, {percent(changed)} of the {line_or_word(corpus)}s come back"
+            " changed."
+        )
+        if exact := ranking.best_exact:
+            said += f" If you need the exact text back, choose {exact.name}."
+    return said + _left_out(contest)
+
+
+def cautions(ranking: Ranking, corpus: Corpus) -> list[str]:
+    """What makes a ranking less fair than it looks."""
+    said = [
+        f"“{row.name}” learned its tokens from this very corpus, which gives it an advantage."
+        " On new text it will usually need more tokens."
+        for row in ranking.rows
+        if row.was_trained_on_it
+    ]
+    if corpus.counts is not None:
+        said.append(
+            "This corpus is a table of word counts, so each word is encoded alone, as it is written"
+            " there. After a space, as in a sentence, some tokenizers cut it differently."
+        )
+    return said
+
+
+def line_or_word(corpus: Corpus) -> str:
+    return "line" if corpus.counts is None else "word"
+
+
+def ranking_columns(ranking: Ranking) -> dict[str, list[str]]:
+    """The table as people read it, on a page or in a terminal."""
+    measures = [row.measures for row in ranking.rows]
+    return {
+        "Tokenizer": [marked(row.name, row.entry) for row in ranking.rows],
+        "Rank": [str(ranking.place(row) or "–") for row in ranking.rows],
+        "Tokens": [f"{each.tokens:,}" for each in measures],
+        "Bytes per token": [f"{each.bytes_per_token:.2f}" for each in measures],
+        "Tokens per word": [f"{each.tokens_per_word:.2f}" for each in measures],
+        "Unknown rate": [fine_percent(each.unknown_rate) for each in measures],
+        "Round trips": [fine_percent(each.round_trips) for each in measures],
+        "Vocabulary": [f"{each.vocab_size:,}" for each in measures],
+    }
 
 
 def handicap(found: AlphabetHandicap) -> str:

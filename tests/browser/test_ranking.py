@@ -1,0 +1,33 @@
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+from bpe_core import train_bpe
+from bpe_ui import samples
+from tests.browser.conftest import download
+
+
+def test_real_models_are_ranked_on_a_corpus(visit):
+    page = visit("models?corpus=japanese")
+    page.get_by_role("tab", name="Which suits my corpus?").click()
+    names = page.locator("table.ranking tbody th")
+    expect(names).to_have_text(["Trained here", "GPT-2", "BERT†", "T5†"])
+    expect(page.locator("table.worst .chip.unknown").first).to_be_visible()
+    with download(page, "Download CSV").path().open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["rank"] for row in rows] == ["1", "2", "", ""]
+    size = samples.load("japanese").size
+    assert int(rows[1]["tokens"]) * float(rows[1]["bytes_per_token"]) == pytest.approx(size)
+
+
+@pytest.mark.parametrize("ink", ["rgb(0, 0, 0)", "rgb(255, 255, 255)"], ids=["light", "dark"])
+def test_a_notebook_draws_coloured_chips_in_its_own_ink(visit, tmp_path, ink):
+    run = train_bpe(samples.load("story"), 50, convention="gpt2")
+    file = tmp_path / "cell.html"
+    file.write_text(
+        f'<meta charset="utf-8"><body style="color: {ink}">{run._repr_html_()}', "utf-8"
+    )
+    chip = visit(file.as_uri()).locator("td .chip:not(.symbol)").first
+    expect(chip).to_have_css("color", ink)
+    expect(chip).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")

@@ -1,0 +1,98 @@
+"""Who suits a corpus, and how that is said."""
+
+import pickle
+
+import pytest
+
+from bpe_core import Pipeline, train_bpe
+from bpe_core.analysis.ranking import Ranking, Row, assess, worst_words
+from bpe_core.text.corpus import Corpus
+from bpe_ui.render.prose import verdicts
+
+CORPUS = Corpus("Low low lower\nlow")
+BYTES = train_bpe("a", 0, convention="gpt2").tokenizer()  # 17 tokens
+TOKENIZERS = {
+    "Bytes": BYTES,
+    "Twin": BYTES,
+    "Exact": train_bpe(CORPUS, convention="gpt2").tokenizer(),  # 5 tokens
+    "Lower": train_bpe(CORPUS, pipeline=Pipeline(normalise="lowercase")).tokenizer(),  # 4 tokens
+    "Lossy": train_bpe("low").tokenizer(),
+}
+
+
+def ranking(*names):
+    return Ranking(Row(n, TOKENIZERS[n], *assess(TOKENIZERS[n], CORPUS)) for n in names)
+
+
+def test_one_that_loses_text_has_no_place_and_equals_share_one():
+    found = ranking("Lossy", "Bytes", "Twin", "Exact")
+    places = [(row.name, found.place(row)) for row in found.rows]
+    assert places == [("Exact", 1), ("Bytes", 2), ("Twin", 2), ("Lossy", None)]
+    assert found.rows[-1].measures.tokens < found.rows[1].measures.tokens
+    assert verdicts.ranking_columns(found)["Tokenizer"][-1] == "Lossy†"
+
+
+LEFT_OUT = " Lossy is left out: 21% of the text is lost in its tokens."
+
+
+@pytest.mark.parametrize(
+    ("names", "sentence"),
+    [
+        ("Bytes", "Bytes needs 17 tokens for this corpus."),
+        ("Bytes Twin", "Bytes and Twin tie for the fewest tokens on this corpus (17)."),
+        ("Lossy", "No tokenizer here suits this corpus." + LEFT_OUT),
+        ("Lossy Bytes", "Only Bytes keeps the text of this corpus. It needs 17 tokens." + LEFT_OUT),
+        (
+            "Bytes Exact",
+            "Exact needs the fewest tokens for this corpus: 5, which is 71% fewer than Bytes.",
+        ),
+        (
+            "Bytes Exact Lower",
+            "Lower needs the fewest tokens for this corpus: 4, which is 20% fewer than Exact."
+            " But with Lower, 50% of the lines come back changed."
+            " If you need the exact text back, choose Exact.",
+        ),
+    ],
+)
+def test_the_sentence(names, sentence):
+    assert verdicts.best_suited(ranking(*names.split()), CORPUS) == sentence
+
+
+def worst(tokenizer, corpus):
+    return [(cut.word, cut.times, len(cut.ids)) for cut in worst_words(tokenizer, corpus)]
+
+
+def test_the_worst_words_cost_the_most_extra_tokens():
+    tokenizer = train_bpe("ab ab c", 1).tokenizer()
+    corpus = Corpus(counts={"ab": 99, "cccc": 2, "abc": 7, "cc": 1})
+    assert worst(tokenizer, corpus) == [("abc", 7, 2), ("cccc", 2, 4), ("cc", 1, 2)]
+    assert worst(tokenizer, Corpus("abc abc\nabc")) == [("abc", 3, 2)]
+
+
+def test_unknown_words_come_first_but_leave_room():
+    tokenizer = train_bpe("a", 0).tokenizer()
+    unknown = {"x": 1, "y": 3, "z": 2}
+    costly = {"a" * length: 9 for length in range(2, 6)}
+    words = [word for word, *_ in worst(tokenizer, Corpus(counts=unknown | costly))]
+    assert words == ["y", "z", "aaaaa", "aaaa", "aaa"]
+    assert [word for word, *_ in worst(tokenizer, Corpus(counts=unknown))] == ["y", "z", "x"]
+
+
+def test_a_word_is_cut_as_it_stands():
+    corpus = Corpus("Thanks all\nThanks all")
+    tokenizer = train_bpe(corpus, convention="gpt2").tokenizer()
+    assert worst(tokenizer, corpus) == []
+    assert worst(tokenizer, Corpus("\nall")) == [("all", 1, 2)]
+
+
+def test_a_result_can_come_back_from_a_worker():
+    result = assess(TOKENIZERS["Lossy"], CORPUS)
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+@pytest.mark.parametrize(
+    ("share", "shown"),
+    [(0, "0.0%"), (1e-6, "under 0.1%"), (0.25, "25.0%"), (0.9996, "over 99.9%"), (1, "100.0%")],
+)
+def test_nearly_all_is_never_shown_as_all(share, shown):
+    assert verdicts.fine_percent(share) == shown
