@@ -1,7 +1,9 @@
 import doctest
 import re
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from bpe_core import training
 from bpe_core.text import pipeline
@@ -17,6 +19,18 @@ def test_the_example_runs(name):
     [code] = re.findall(r"```python\n(.*?)```", (HOME / name).read_text(encoding="utf-8"), re.S)
     assert "assert" in code
     exec(code, {})
+
+
+def test_the_notebook_runs_and_draws(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(HOME))
+    notebook = nbformat.read(HOME / "docs" / "notebook.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    NotebookClient(notebook, timeout=120).execute()
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert all(cell.outputs for cell in cells)
+    drawn = [output.get("data", {}).get("text/html", "") for c in cells for output in c.outputs]
+    assert sum('class="chip' in html for html in drawn) == 3
+    assert sum("bytes_per_token" in html for html in drawn) == 2
 
 
 @pytest.mark.parametrize("module", [pipeline, training])

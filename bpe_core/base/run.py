@@ -11,6 +11,7 @@ from bpe_core.base.layout import check_symbols, lay_out
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import MAX_VOCAB_SIZE
+from bpe_core.pictures import notebook
 from bpe_core.progress import Progress
 from bpe_core.text.alphabet import Alphabet, first_tokens
 from bpe_core.text.conventions import Convention
@@ -100,6 +101,12 @@ class Run(ABC):
             return [Cuts.of([cuts[word] for word in words]) for words in word_lists]
 
         return cut
+
+    def __repr__(self) -> str:
+        return notebook.run_repr(self)
+
+    def _repr_html_(self) -> str:
+        return notebook.run_html(self)
 
     def __getstate__(self) -> dict[str, Any]:
         """Runs travel between processes, and plain tuples pickle ten times as fast as tokens."""
