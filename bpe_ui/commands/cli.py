@@ -9,8 +9,15 @@ import sys
 import psutil
 
 from bpe_core import InputError
+from bpe_ui.commands import compare, terminal, train
 from bpe_ui.paths import HOME
 from bpe_ui.server import hub
+
+# A command is a module: its docstring is its help, and it has `add_flags(parser)` and `run(flags)`.
+COMMANDS = {
+    "train": train,
+    "compare": compare,
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -21,6 +28,15 @@ def parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--prefetch", action="store_true", help="store the offered models' tokenizers, then exit")
     add("--allow-any-model", action="store_true", help="let visitors fetch any model by name")
+    commands = flags.add_subparsers(
+        dest="command", title="commands", description="With no command, it opens the app."
+    )
+    for name, module in COMMANDS.items():
+        about = module.__doc__
+        # An abbreviation in someone's script would break when a flag is added.
+        module.add_flags(
+            commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        )
     return flags
 
 
@@ -86,7 +102,11 @@ def serve(flags: argparse.Namespace) -> None:
 
 def main() -> None:
     flags = parser().parse_args()
+    if flags.command and sys.argv[1] != flags.command:
+        parser().error(f"{sys.argv[1]} is for the app. Leave it out of bpe-lab {flags.command}.")
     try:
+        if flags.command:
+            sys.exit(terminal.exit_code(COMMANDS[flags.command].run, flags))
         if flags.prefetch:
             sys.exit(prefetch())
         serve(flags)
