@@ -2,13 +2,18 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from bpe_core import InputError, load_tokenizer
+from bpe_core import InputError
 from bpe_core.analysis.ranking import CutWord, Ranking, Row, assess
-from bpe_core.base.tokenizer import Tokenizer
+from bpe_core.analysis.round_trip import agreement
 from bpe_core.limits import MAX_FILE_BYTES
+from bpe_core.loading import open_sources
+from bpe_core.opening import splits
+from bpe_core.opening.sources import GOES_WITH, Source
 from bpe_core.pictures.chips import Chips
 from bpe_core.pictures.markup import plural
 from bpe_core.text.corpus import Corpus
@@ -25,21 +30,35 @@ def add_flags(parser: ArgumentParser) -> None:
         "tokenizers",
         nargs="+",
         metavar="tokenizer",
-        help="a tokenizer's file, a folder with a tokenizer.json, or a hub name such as"
-        " openai-community/gpt2",
+        help="a tokenizer's file (or both of a pair), a folder with a tokenizer.json, or a"
+        " hub name such as openai-community/gpt2",
+    )
+    parser.add_argument(
+        "--split", choices=splits.TITLES, help="for files that do not hold their own split"
     )
     terminal.add_json_flag(parser)
 
 
 def run(flags: Namespace) -> int:
-    """One that cannot be opened or measured leaves the others, but the exit code says so."""
-    corpus, rows, failures = options.corpus(flags), [], {}
-    for name in dict.fromkeys(flags.tokenizers):
+    corpus = options.corpus(flags)
+    failures: dict[str, str] = {}
+
+    @contextmanager
+    def carrying_on(name: str) -> Iterator[None]:
+        """One that cannot be opened or measured leaves the others, but the exit code says so."""
         try:
-            rows.append(_row(name, _open(name), corpus))
+            yield
         except InputError as error:
             failures[name] = str(error)
-            terminal.note(str(error) if name in str(error) else f"{name}: {error}")
+            terminal.note(_about(name, str(error)))
+
+    sources, rows = [], []
+    for name in dict.fromkeys(flags.tokenizers):
+        with carrying_on(name):
+            sources.append(Source(_content(name), name))
+    for group in _paired(sources):
+        with carrying_on(group[0].name):
+            rows.append(_row(group, flags.split, corpus))
     if rows and flags.json:
         terminal.print_json(_as_json(Ranking(rows), corpus) | {"failures": failures})
     elif rows:
@@ -47,22 +66,48 @@ def run(flags: Namespace) -> int:
     return terminal.BAD_INPUT if failures else terminal.DONE
 
 
-def _is_path(name: str) -> bool:
-    """A mistyped file's name must not be sent to the hub."""
-    return os.path.lexists(name) or name.lower().endswith(FILE_ENDINGS) or name[:1] in "./~"
+def _about(name: str, message: str) -> str:
+    return message if name in message else f"{name}: {message}"
 
 
-def _open(name: str) -> Tokenizer:
-    if _is_path(name):
-        path = str(Path(name, "tokenizer.json")) if os.path.isdir(name) else name  # noqa: PTH112
-        return load_tokenizer(files.read(path, MAX_FILE_BYTES), name)
+def _content(name: str) -> bytes:
+    if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises if it may not look)
+        return files.read(str(Path(name, "tokenizer.json")), MAX_FILE_BYTES)
+    # A mistyped file's name must not be sent to the hub.
+    if os.path.lexists(name) or name.lower().endswith(FILE_ENDINGS) or name[:1] in "./~":
+        return files.read(name, MAX_FILE_BYTES)
     with terminal.progress_bar(f"Fetching {name}") as progress:
-        return load_tokenizer(hub.fetch(name, progress), name)
+        return hub.fetch(name, progress)
 
 
-def _row(name: str, tokenizer: Tokenizer, corpus: Corpus) -> Row:
+def _paired(sources: list[Source]) -> list[list[Source]]:
+    """A vocab.json joins the merges.txt whose path is most like its own."""
+    groups = [[source] for source in sources if source.kind not in GOES_WITH]
+    for half in (source for source in sources if source.kind in GOES_WITH):
+        free = [g for g in groups if len(g) == 1 and g[0].kind is GOES_WITH[half.kind]]
+        if free:
+            max(free, key=lambda group: _likeness(half, group[0])).append(half)
+        else:
+            groups.append([half])  # opening it says what is missing
+    return groups
+
+
+def _likeness(half: Source, main: Source) -> tuple[bool, bool, int]:
+    is_beside = Path(main.name).parent == Path(half.name).parent
+    has_usual_name = main.name.endswith(main.kind.value)  # so merges.txt, and not codes.txt
+    return is_beside, has_usual_name, agreement(half.name, main.name)
+
+
+def _row(group: list[Source], split: str | None, corpus: Corpus) -> Row:
+    name, opened = group[0].name, open_sources(group)
+    if split and opened.splits:
+        opened = open_sources(group, split)
+    for other in group[1:]:
+        terminal.note(f"{name} was opened together with {other.name}.")
+    for note in opened.tokenizer.notes:
+        terminal.note(_about(name, note))
     with terminal.progress_bar(f"Measuring {name}") as progress:
-        return Row(name, tokenizer, *assess(tokenizer, corpus, progress))
+        return Row(name, opened.tokenizer, *assess(opened.tokenizer, corpus, progress))
 
 
 def _as_json(ranking: Ranking, corpus: Corpus) -> dict[str, object]:
@@ -75,6 +120,7 @@ def _as_json(ranking: Ranking, corpus: Corpus) -> dict[str, object]:
             {"name": row.name, "rank": ranking.place(row)}
             | asdict(row.measures)
             | {"loses_text": row.entry.lost_text, "worst_words": worst}
+            | {"notes": row.tokenizer.notes}
         )
 
     return {

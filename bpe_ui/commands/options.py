@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 from typing import Any
 
 from bpe_core import InputError, Pipeline
-from bpe_core.errors import ColumnError
-from bpe_core.limits import MAX_CORPUS_BYTES
+from bpe_core.errors import ColumnError, check_whole
+from bpe_core.limits import MAX_CORPUS_BYTES, MAX_VOCAB_SIZE
 from bpe_core.reading import describe, read_corpora
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
@@ -62,6 +62,18 @@ def about_corpus(found: Corpus) -> dict[str, object]:
         "column": found.column or None,
         "notes": found.notes,
     }
+
+
+def add_size(parser: ArgumentParser, purpose: str) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--merges", type=int, metavar="N", help=f"how many merges {purpose}")
+    add("--vocab-size", type=int, metavar="N", help=f"how many tokens {purpose}")
+
+
+def size(flags: Namespace) -> tuple[int | None, int | None]:
+    for flag, value in ("--merges", flags.merges), ("--vocab-size", flags.vocab_size):
+        check_whole(flag, value or 0, 0, MAX_VOCAB_SIZE)
+    return flags.merges, flags.vocab_size
 
 
 def add_convention(parser: ArgumentParser) -> None:

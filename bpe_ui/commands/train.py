@@ -8,7 +8,6 @@ from pathlib import Path
 
 from bpe_core import InputError
 from bpe_core.base.run import Run, Training
-from bpe_core.errors import check_whole
 from bpe_core.formats.exports import EXPORTS
 from bpe_core.limits import MAX_COUNT, MAX_VOCAB_SIZE
 from bpe_core.merging.run import MergeRun
@@ -42,10 +41,9 @@ ENDINGS = {
 
 def add_flags(parser: ArgumentParser) -> None:
     options.add_corpus(parser, several=True)
-    add, stop = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add = parser.add_argument
     add("--algorithm", choices=ALGORITHMS, default="bpe", help="default: bpe")
-    stop("--merges", type=int, metavar="N", help="stop after this many merges")
-    stop("--vocab-size", type=int, metavar="N", help="stop at this many tokens")
+    options.add_size(parser, "to stop at")
     add(
         "--score",
         choices=SCORES,
@@ -104,18 +102,15 @@ def _training(flags: Namespace) -> Training:
         "--byte-fallback": "fallback" in row.ignores and flags.byte_fallback,
         "--score": "score" not in row.options and flags.score,
     }
-    for flag in filter(unused.get, unused):
+    if flag := next(filter(unused.get, unused), None):
         raise InputError(f"{flag} means nothing to {row.title}. Leave it out.")
     if "merges" in row.ignores and flags.vocab_size is None:
         raise InputError(f"{row.title} needs a size to stop at. Give --vocab-size.")
-    for flag, value in ("--merges", flags.merges), ("--vocab-size", flags.vocab_size):
-        check_whole(flag, value or 0, 0, MAX_VOCAB_SIZE)
+    merges, size = options.size(flags)
     usual = row.usual if row.about.usual_split else CONVENTIONS["plain"]
     convention = options.convention(flags, usual)
-    merges = MAX_VOCAB_SIZE if flags.merges is None else flags.merges
-    training = Training(
-        flags.algorithm, options.corpus(flags), convention, merges, flags.vocab_size
-    )
+    merges = MAX_VOCAB_SIZE if merges is None else merges
+    training = Training(flags.algorithm, options.corpus(flags), convention, merges, size)
     return training.with_options(score=flags.score)
 
 

@@ -29,7 +29,9 @@ TEXT = "It's 12345 camelCase 猫"
 @pytest.fixture(scope="module")
 def files(mixed):
     env, text = os.environ | {"PYTHONPATH": str(PEERS)}, json.dumps(mixed).encode()
-    built = json.loads(subprocess.check_output([sys.executable, kinds.__file__], input=text, env=env))
+    built = json.loads(
+        subprocess.check_output([sys.executable, kinds.__file__], input=text, env=env)
+    )
     return {name: json.dumps(built[kind]) for name, kind in KINDS.items()}
 
 
