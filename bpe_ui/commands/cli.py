@@ -9,7 +9,7 @@ import sys
 import psutil
 
 from bpe_core import InputError
-from bpe_ui.commands import compare, terminal, train
+from bpe_ui.commands import check, compare, terminal, train
 from bpe_ui.paths import HOME
 from bpe_ui.server import hub
 
@@ -17,6 +17,7 @@ from bpe_ui.server import hub
 COMMANDS = {
     "train": train,
     "compare": compare,
+    "check": check,
 }
 
 
