@@ -14,7 +14,14 @@ MAIN = [sys.executable, "-c", "from bpe_ui.commands.cli import main; main()"]
 ENV = os.environ | {"PYTHONPATH": str(HOME)}
 
 
-@pytest.mark.parametrize("line", ["train corpus.txt --merges 9", "compare corpus.txt merges.txt", "check corpus.txt merges.txt --convention gpt2"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train corpus.txt --merges 9",
+        "compare corpus.txt merges.txt",
+        "check corpus.txt merges.txt --convention gpt2",
+    ],
+)
 def test_no_command_imports_streamlit(lab, line):
     lab("train corpus.txt --convention gpt2 --merges 9 --output merges.txt")
     env = ENV | {"PYTHONPROFILEIMPORTTIME": "1"}
