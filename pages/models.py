@@ -9,7 +9,7 @@ from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute import cached
 from bpe_ui.elements.messages import aside, draw, explained, finding
-from bpe_ui.panels import model_tabs, open_files
+from bpe_ui.panels import model_tabs, open_files, ranking
 from bpe_ui.render.aligned import ALIGNED, aligned
 from bpe_ui.render.prose import captions, verdicts
 from bpe_ui.server import hub
@@ -80,9 +80,13 @@ with picture.container():
             if model.notes and name not in uploaded:
                 aside(models.title(name), ": ", " ".join(model.notes))
 rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
+keyed: list[tuple[str, object, Tokenizer]] = [
+    (models.title(name), models.key(name), model) for name, model in loaded.items()
+]
 with picture.container(), explained():
     training, size = current.own()
     rows.append(("Trained here", cached.sized(training, size)))
+    keyed.append(("Trained here", (training, size), rows[-1][1]))
     how = captions.how(training, current.named_convention(training.algorithm))
     with about:
         lead = f"The row “Trained here” is {rows[-1][1].algorithm} with a vocabulary of {size:,}. "
@@ -120,4 +124,4 @@ with picture:
         )
 
 
-model_tabs.show(loaded, text)
+model_tabs.show(loaded, text, lambda: ranking.show(keyed, current.corpus))

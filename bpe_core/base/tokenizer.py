@@ -8,6 +8,7 @@ from itertools import chain
 from bpe_core.errors import check_type, check_whole, utf8
 from bpe_core.formats import record
 from bpe_core.formats.saved import Saved
+from bpe_core.pictures import notebook
 from bpe_core.text.alphabet import Alphabet
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import END_MARKED, Pipeline
@@ -55,6 +56,12 @@ class Tokenizer(ABC):
     def checked(self, ids: Iterable[int]) -> list[int]:
         check_type("ids", ids, Iterable)
         return [check_whole("An id", id, 0, self.vocab_size - 1) for id in ids]
+
+    def __repr__(self) -> str:
+        return notebook.tokenizer_repr(self)
+
+    def _repr_html_(self) -> str:
+        return notebook.tokenizer_html(self)
 
 
 class WordTokenizer(Tokenizer):

@@ -24,7 +24,7 @@ class LibraryTokenizer(Tokenizer):
         if file.get("format") == LAB_FORMAT:
             raise InputError(
                 f"{name} is a BPE Lab file, which the tokenizers library does not read. "
-                "Open it on the Tokenize page, with the tokenizer “A saved file”."
+                "Open it on the Tokenize page, with the tokenizer “Your own file”."
             )
         dropout = file["model"].get("dropout")
         if isinstance(dropout, int | float) and 0 <= dropout <= 1:

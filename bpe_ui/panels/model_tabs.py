@@ -1,6 +1,6 @@
 """A closer look at one of the chosen models."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from bpe_core import InputError
@@ -147,6 +147,6 @@ TABS = {
 }
 
 
-def show(loaded: Loaded, text: str) -> None:
+def show(loaded: Loaded, text: str, rank: Callable[[], None]) -> None:
     tabs = {name: (title, partial(tab, loaded, text)) for name, (title, tab) in TABS.items()}
-    widgets.tabs(params.MODELS_TAB, tabs)
+    widgets.tabs(params.MODELS_TAB, {**tabs, "rank": ("Which suits my corpus?", rank)})

@@ -152,7 +152,7 @@ AMOUNT = Number("amount", _ON, "Compression: thousands of characters", 20, 1, 10
 
 _ON = ("models",)
 _FIRST_MODELS = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
-MODELS_TAB = _tabs(*_ON, "history cards why tree browse")
+MODELS_TAB = _tabs(*_ON, "history cards why tree browse rank")
 MODELS = Text(
     "model",
     _ON,

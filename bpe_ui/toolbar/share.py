@@ -9,7 +9,7 @@ import streamlit as st
 from bpe_ui.elements import downloads
 from bpe_ui.elements.messages import aside, draw, note, problem
 from bpe_ui.paths import HOME
-from bpe_ui.render.markup import h
+from bpe_ui.render.markup import h, listed_text
 from bpe_ui.server import hub
 from bpe_ui.session import links, visits
 from bpe_ui.session.bound import uploads
@@ -45,7 +45,8 @@ def form() -> None:
             )
         for use, files in visit.files.items():
             if use != "corpus":
-                aside(f"The uploaded {files[0].name} does not travel with it. Send that file too.")
+                names = listed_text([file.name for file in files])
+                aside(f"The link does not hold what you uploaded. Send {names} too.")
         setup = partial(links.setup_file, page, params, corpus)
         downloads.button("Download the setup", "bpe-lab-setup.json", setup)
         uploads.uploader("Open a setup file", "setup", _open_setup, 50)
