@@ -20,7 +20,7 @@ PAGES = {
         "experiments": "Experiments",
         "models": "Real models",
     },
-    "Learn": {"learn": "Guided tour", "practice": "Practice"},
+    "Learn": {"learn": "Guided tour", "practice": "Practice", "check": "Check my merges"},
 }
 
 

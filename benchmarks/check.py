@@ -4,10 +4,10 @@ from functools import partial
 
 from benchmarks.core import seconds
 from bpe_core import check_merges, train_bpe
-from bpe_core.bpe.trainer import ByFrequency
+from bpe_core.checking import examples
 from bpe_core.checking.attempt import Attempt
 from bpe_core.checking.slips import usual_slips
-from bpe_core.text.conventions import Convention
+from bpe_core.text.corpus import Corpus
 from bpe_core.training import named_convention
 from bpe_ui import samples
 
@@ -18,14 +18,8 @@ RIGHT = named_convention("cs336", specials=SPECIALS)
 
 
 def learned(text: str, attempt: Attempt, ties: str = RIGHT.ties) -> list[tuple[bytes, bytes]]:
-    chain = attempt.chain(attempt.split({text: 1}))
-    ranking = ByFrequency(chain, Convention(attempt.pipeline, ties))
-    merges: list[tuple[bytes, bytes]] = []
-    while len(merges) < MERGES and (pair := ranking.best()):
-        left, right = (chain.tokens[id] for id in pair)
-        merges.append((left.content, right.content + b"</w>" * right.ends))
-        ranking.merged(pair, *chain.merge(pair))
-    return merges
+    merges = examples.learned(Corpus(text), attempt, ties, MERGES)
+    return [(left.content, right.content + b"</w>" * right.ends) for left, right in merges]
 
 
 def lists(text: str) -> dict[str, list[tuple[bytes, bytes]]]:

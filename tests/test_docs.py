@@ -14,7 +14,7 @@ from scripts import link_tables
 PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/check.md"])
 def test_the_example_runs(name):
     [code] = re.findall(r"```python\n(.*?)```", (HOME / name).read_text(encoding="utf-8"), re.S)
     assert "assert" in code

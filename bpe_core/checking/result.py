@@ -13,6 +13,7 @@ from bpe_core.text.display import Labels
 
 Verdict = Literal["same", "shorter", "longer", "explained", "legal", "unexplained"]
 Sentence = list[str | TokenPair]  # a page draws each pair as chips
+SHORT = 10  # merges
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -124,6 +125,8 @@ class Check:
         if self.other_convention and self._other_convention() not in self.advice():
             remarks.append(self._other_convention())
         remarks += [f"BPE also gives it when {_does(each)}." for each in self.explanations[1:4]]
+        if self.verdict == "explained" and len(self.merges) < SHORT:
+            remarks.append("A list this short can fit a slip by chance. Give more merges if you can.")
         if self.is_legal and self.explanations and "ties" not in self.causes:
             remarks.append("It is also a legal run, under some choice among tied pairs.")
         return [*remarks, *self.notes]

@@ -27,6 +27,7 @@ class Search:
         self.right = Attempt(convention.pipeline)
         self.spot_checks = SpotChecks(corpus, merges)
         self._splits: dict[Attempt, Mapping[str, int]] = {}
+        self._trained: dict[Attempt, tuple[Sequence[str], Trial]] = {}  # with the rules tried
         self._traces: dict[tuple[object, ...], bool] = {}
         self.trial = self._train(self.right, [ANY, *RULES])
 
@@ -76,10 +77,7 @@ class Search:
         """The name of one that gives the whole list: perhaps the wrong one was chosen here."""
         for name, other in CONVENTIONS.items():
             attempt = Attempt(replace(other.pipeline, specials=self.right.pipeline.specials))
-            if attempt == self.right:
-                if other.ties not in self.trial.differences:
-                    return name
-            elif self.giving_the_list(attempt, [other.ties]):
+            if self.giving_the_list(attempt, [other.ties]):
                 return name
         return ""
 
@@ -87,19 +85,20 @@ class Search:
         """The tie rules under which an attempt gives the whole list."""
         if attempt is None or not self._fits_the_tokens(attempt):
             return []
+        tried, trial = self._trained.get(attempt, ((), self.trial))
         try:
-            if rules := self.spot_checks.passed(attempt, rules):
-                differences = self._train(attempt, rules).differences
-                return [rule for rule in rules if rule not in differences]
+            if not set(rules) <= set(tried) and (rules := self.spot_checks.passed(attempt, rules)):
+                trial = self._train(attempt, rules)
         except InputError:  # with this slip the corpus has no words, or is past a limit
-            pass
-        return []
+            return []
+        return [rule for rule in rules if rule not in trial.differences]
 
     def _train(self, attempt: Attempt, rules: Sequence[str]) -> Trial:
         if attempt.splitting not in self._splits:
             self._splits[attempt.splitting] = attempt.split(self.corpus.parts)
         chain = attempt.chain(self._splits[attempt.splitting])
         trial = follow(chain, self.merges.under(attempt.pipeline), rules)
+        self._trained[attempt] = rules, trial
         for rule in self.ties, ANY:
             if rule in trial.differences:
                 self.spot_checks.learn(trial.differences[rule])

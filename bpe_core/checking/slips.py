@@ -40,7 +40,7 @@ class Slip:
 
 
 def tie_slip(rule: str, right: str) -> Slip:
-    cure = f"Give it to {RULES[right].takes}. {RULES[right].code}"
+    cure = f"Give a tie to {RULES[right].takes}. {RULES[right].code}"
     return Slip("ties", f"a tie goes to {RULES[rule].takes}", cure)
 
 
@@ -61,16 +61,16 @@ def usual_slips(right: Pipeline, text: str, marker: str) -> list[Slip]:
         Slip(
             "overlaps",
             "overlapping pairs count once, so that aaa holds one a + a",
-            "Count every two neighbours, with zip(word, word[1:]), so that aaa holds two. Only the "
+            "Count every two neighbours, with `zip(word, word[1:])`, so that aaa holds two. Only "
+            "the "
             "merge itself skips ahead.",
             {"overlaps_once": True},
         ),
         Slip(
             "str-replace",
             "a merge is made with str.replace on symbols that are joined by spaces",
-            "That crosses tokens: merging t + h also turns “at he” into “athe”. Keep each word as "
-            "a "
-            "list of tokens, and compare whole tokens.",
+            "Keep each word as a list of tokens, and compare whole tokens. In a string, merging "
+            "t + h also turns “at he” into “athe”.",
             {"by_replace": True},
         ),
     ]
@@ -79,7 +79,7 @@ def usual_slips(right: Pipeline, text: str, marker: str) -> list[Slip]:
 def _specials(right: Pipeline, text: str) -> Iterator[Slip]:
     if any(special in text for special in right.specials):
         cure = (
-            'First cut the text with re.split("|".join(map(re.escape, specials)), text). Then '
+            'First cut the text with `re.split("|".join(map(re.escape, specials)), text)`. Then '
             "split "
             "each part into words by itself."
         )
@@ -107,21 +107,23 @@ def _specials(right: Pipeline, text: str) -> Iterator[Slip]:
 
 
 _SPLITS = {  # what each does, and how to write it
-    "whitespace": ("is split at whitespace, which is thrown away", "Use text.split()."),
-    "spaces": ("is split only at spaces and line ends", r'Use re.findall(r"[^ \r\n]+", text).'),
+    "whitespace": ("is split at whitespace, which is thrown away", "Use `text.split()`."),
+    "spaces": ("is split only at spaces and line ends", r'Use `re.findall(r"[^ \r\n]+", text)`.'),
     "bert": (
         "is split at whitespace and round each punctuation mark",
         "Split at whitespace, and make each punctuation mark a word.",
     ),
     "gpt2": (
         "is split by GPT-2's regex",
-        "Use regex.findall with GPT-2's pattern, on the whole text, and keep every match as it is.",
+        "Use `regex.findall` with GPT-2's pattern, on the whole text, and keep every match as it "
+        "is.",
     ),
     "gpt4": (
         "is split by GPT-4's regex",
-        "Use regex.findall with GPT-4's pattern, on the whole text, and keep every match as it is.",
+        "Use `regex.findall` with GPT-4's pattern, on the whole text, and keep every match as it "
+        "is.",
     ),
-    "before-space": ("is split before each space", 'Use re.findall(" [^ ]*|[^ ]+", text).'),
+    "before-space": ("is split before each space", 'Use `re.findall(" [^ ]*|[^ ]+", text)`.'),
     "none": ("is not split into words at all", "Train on the whole text as one sequence."),
     "custom": ("", "Split the text with the regex that is set here."),
 }
@@ -155,9 +157,9 @@ def _splits(right: Pipeline) -> Iterator[Slip]:
 
 _NORMALISERS = {
     "none": ("the text is left as it is", "Train on the text as it is, with no change to it."),
-    "lowercase": ("the text is put in lower case", "Call text.lower() before you split."),
-    "nfc": ("the text is normalised to NFC", 'Call unicodedata.normalize("NFC", text) first.'),
-    "nfkc": ("the text is normalised to NFKC", 'Call unicodedata.normalize("NFKC", text) first.'),
+    "lowercase": ("the text is put in lower case", "Call `text.lower()` before you split."),
+    "nfc": ("the text is normalised to NFC", 'Call `unicodedata.normalize("NFC", text)` first.'),
+    "nfkc": ("the text is normalised to NFKC", 'Call `unicodedata.normalize("NFKC", text)` first.'),
     "strip-accents": ("accents are taken off", "Normalise to NFD, and drop the combining marks."),
 }
 
@@ -175,11 +177,11 @@ def _normalisers(right: Pipeline, text: str) -> Iterator[Slip]:
 def _alphabets(right: Pipeline) -> Iterator[Slip]:
     if right.alphabet == "bytes":
         does = "it starts from characters, and not from bytes"
-        cure = 'Start each word as its bytes: [bytes([byte]) for byte in word.encode("utf-8")].'
+        cure = 'Start each word as its bytes: `[bytes([byte]) for byte in word.encode("utf-8")]`.'
         yield Slip("alphabet", does, cure, {"alphabet": "characters"})
     else:
         does = "it starts from bytes, and not from characters"
-        cure = "Start each word as list(word), without encode()."
+        cure = "Start each word as `list(word)`, without `encode()`."
         yield Slip("alphabet", does, cure, {"alphabet": "bytes", "byte_fallback": False})
 
 
@@ -189,13 +191,13 @@ def _boundaries(right: Pipeline, marker: str) -> Iterator[Slip]:
         "none": ("no mark shows where a word ends or starts", "Add no marker to the words."),
         "end": (
             f"each word ends with {theirs} as a symbol of its own",
-            f'Start each word as [*word, "{own}"].',
+            f'Start each word as `[*word, "{own}"]`.',
         ),
         "glued": (
             f"{theirs} is glued to each word's last symbol",
-            f'Start each word as [*word[:-1], word[-1] + "{own}"].',
+            f'Start each word as `[*word[:-1], word[-1] + "{own}"]`.',
         ),
-        "metaspace": ("each word starts with ▁", 'Start each word as ["▁", *word].'),
+        "metaspace": ("each word starts with ▁", 'Start each word as `["▁", *word]`.'),
         "space": (
             "each word keeps the space before it",
             "Add no marker: each word only keeps the space before it.",

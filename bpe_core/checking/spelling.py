@@ -37,6 +37,9 @@ class MergeList:
     def __len__(self) -> int:
         return len(self.halves) // 2
 
+    def length_of(self, step: int) -> int:
+        return len(self.halves[2 * step]) + len(self.halves[2 * step + 1])
+
     def under(self, pipeline: Pipeline) -> list[TokenPair]:
         way = pipeline.alphabet, pipeline.boundary in END_MARKED
         if way not in self._read:

@@ -22,19 +22,21 @@ from bpe_core.merging.chain import Chain
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.token import Pair
 
-LAST = 12  # merges in the first spot check; they are the rarest, so few passages hold them
+# The first spot check takes the longest few of the last merges, since few passages hold those.
+LAST, FEW = 40, 8
 _AFTER_A_WORD = re.compile(r" (?<=[^\W_] )")  # every built-in split cuts before such a space
 
 
 class Spot(NamedTuple):
-    steps: range
+    steps: tuple[int, ...]  # ascending
     rivals: tuple[TokenPair, ...] = ()  # besides the list's own pairs at those steps
 
 
 class SpotChecks:
     def __init__(self, corpus: Corpus, merges: MergeList) -> None:
         self.corpus, self.merges = corpus, merges
-        self.spots = [Spot(range(len(merges))[-LAST:])]
+        last = range(len(merges))[-LAST:]
+        self.spots = [Spot(tuple(sorted(sorted(last, key=merges.length_of)[-FEW:])))]
         self._prepared: dict[object, list[bytes]] = {}
         self._samples: dict[object, dict[str, int]] = {}
         self._splits: dict[object, Counter[str]] = {}
@@ -43,10 +45,10 @@ class SpotChecks:
     def learn(self, difference: Difference) -> None:
         """Where one attempt failed, the next is likely to fail too."""
         rivals = (difference.expected,) if difference.expected else ()
-        spot = Spot(range(difference.rank - 1, difference.rank), rivals)
+        spot = Spot((difference.rank - 1,), rivals)
         if spot not in self.spots:
             self.spots.append(spot)
-            self.spots.sort(key=lambda each: -each.steps.stop)  # a later one is quicker
+            self.spots.sort(key=lambda each: -each.steps[-1])  # a later one is quicker
 
     def passed(self, attempt: Attempt, rules: Sequence[str]) -> Sequence[str]:
         """The tie rules under which the attempt may still give the list."""
@@ -57,7 +59,7 @@ class SpotChecks:
 
     def _check(self, attempt: Attempt, spot: Spot, rules: Sequence[str]) -> list[str]:
         merges = self.merges.under(attempt.pipeline)
-        watched = (*merges[spot.steps.start : spot.steps.stop], *spot.rivals)
+        watched = (*(merges[step] for step in spot.steps), *spot.rivals)
         words = self._words(attempt, watched)
         # Most slips leave these few words as they are, so most answers are known already.
         key = spot, attempt.training, tuple(words.items()), tuple(rules)
@@ -75,14 +77,18 @@ class SpotChecks:
             self._prepared[way] = [
                 normalised(attempt.without_deleted(passage)).encode() for passage in self.passages
             ]
-        if (way, watched) not in self._samples:
-            # A pipeline may have put the leading space there itself.
-            contents = ((a.content + b.content).removeprefix(b" ") for a, b in watched)
+        # Where the pipeline puts the leading space there itself, the passage need not have it.
+        pipeline = attempt.pipeline
+        adds_spaces = pipeline.boundary == "metaspace" or pipeline.drops_whitespace
+        if (sought := (way, watched, adds_spaces)) not in self._samples:
+            contents = (a.content + b.content for a, b in watched)
+            if adds_spaces:
+                contents = (content.removeprefix(b" ") for content in contents)
             holds = re.compile(b"|".join(map(re.escape, contents))).search
             held = map(holds, self._prepared[way])
-            self._samples[way, watched] = dict(compress(self.passages.items(), held))
+            self._samples[sought] = dict(compress(self.passages.items(), held))
         if (key := (attempt.splitting, watched)) not in self._splits:
-            self._splits[key] = attempt.split(self._unspaced(self._samples[way, watched], attempt))
+            self._splits[key] = attempt.split(self._unspaced(self._samples[sought], attempt))
         return self._splits[key]
 
     def _unspaced(self, passages: Mapping[str, int], attempt: Attempt) -> Mapping[str, int]:
@@ -120,13 +126,13 @@ def _splits_by_passage(attempt: Attempt, text: str) -> bool:
 def _best_at(
     chain: Chain,
     merges: Sequence[TokenPair],
-    steps: range,
+    steps: Sequence[int],
     watched: Collection[TokenPair],
     rules: Sequence[str],
 ) -> list[str]:
     """The rules under which the list's pair beats the other watched ones, at each of the steps."""
     follower, counts = Follower(chain), chain.counts
-    for step, merge in enumerate(merges[: steps.stop]):
+    for step, merge in enumerate(merges[: steps[-1] + 1]):
         pair = follower.find(merge)
         if step in steps:
             rivals = [rival for each in watched if (rival := follower.find(each))]

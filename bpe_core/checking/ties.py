@@ -32,34 +32,34 @@ RULES = {
     **_own(
         "first",
         "the pair that is seen first",
-        "Count the pairs afresh, in the order of the text, and take max(counts, key=counts.get).",
+        "Count the pairs afresh, in the order of the text, and take `max(counts, key=counts.get)`.",
     ),
     **_own(
         "greatest",
         "the greatest pair, as bytes",
-        "Take max(counts, key=lambda pair: (counts[pair], pair)), with a pair as two bytes "
+        "Take `max(counts, key=lambda pair: (counts[pair], pair))`, with a pair as two bytes "
         "objects.",
     ),
     **_own(
         "smallest",
         "the smallest pair, as bytes",
-        "Take min(counts, key=lambda pair: (-counts[pair], pair)), with a pair as two bytes "
+        "Take `min(counts, key=lambda pair: (-counts[pair], pair))`, with a pair as two bytes "
         "objects.",
     ),
     **_own(
         "greatest-spelled",
         "the greatest pair, as it is spelled with marks such as Ġ and </w>",
-        "Take max(counts, key=lambda pair: (counts[pair], pair)), with a pair as two strings.",
+        "Take `max(counts, key=lambda pair: (counts[pair], pair))`, with a pair as two strings.",
     ),
     **_own(
         "smallest-ids",
         "the pair with the smallest ids",
-        "Take min(counts, key=lambda pair: (-counts[pair], pair)), with a pair as two ids.",
+        "Take `min(counts, key=lambda pair: (-counts[pair], pair))`, with a pair as two ids.",
     ),
     **_own(
         "shortest",
         "the pair that makes the shortest token, and then the smallest",
-        "With token = left + right, take the smallest (-count, len(token), token).",
+        "With `token = left + right`, take the smallest `(-count, len(token), token)`.",
     ),
     "greatest-ids": Rule(
         lambda chain, pair: [-id for id in _numbered(chain, pair)], "the pair with the greatest ids"

@@ -79,11 +79,14 @@ class Pipeline:
         """Cut at special tokens, longest first. Yields each part and whether it is one."""
         parts = [text]
         if specials and self.specials:
-            longest_first = sorted(self.specials, key=len, reverse=True)
-            any_special = "|".join(map(regex.escape, longest_first))
-            parts = regex.split(f"({any_special})", text)
+            parts = self._any_special.split(text)
         # The split keeps what it cuts at, so text and special tokens take turns.
         return ((part, index % 2 == 1) for index, part in enumerate(parts) if part)
+
+    @cached_property
+    def _any_special(self) -> regex.Pattern[str]:
+        longest_first = sorted(self.specials, key=len, reverse=True)
+        return regex.compile(f"({'|'.join(map(regex.escape, longest_first))})")
 
     def normalised(self, text: str) -> str:
         return NORMALISERS[self.normalise](text)

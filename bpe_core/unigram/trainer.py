@@ -218,5 +218,7 @@ class UnigramRun(Run):
 def _highest_cost_first(cost: Floats, used: Floats) -> Ints:
     """The order of the pieces by cost, and by use where costs tie."""
     rounded = np.round(cost, COST_DECIMALS)
-    tie_break = np.where(cost < np.inf, used, 0)  # the alphabet stays in its own order
+    # Rounded too, or the processor's last bit would decide. The alphabet stays in its own order.
+    digits, power = np.frexp(used)
+    tie_break = np.where(cost < np.inf, np.ldexp(np.round(digits, COST_DECIMALS), power), 0)
     return np.lexsort((-tie_break, -rounded))  # lexsort sorts by its last key first

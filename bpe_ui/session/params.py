@@ -5,6 +5,7 @@ Reading, checking, the address bar and the tables in docs/links.md all follow fr
 
 from typing import Any
 
+from bpe_core.checking.slips import CAUSES
 from bpe_core.exercises import KINDS, LEVELS
 from bpe_core.formats.exports import EXPORTS
 from bpe_core.limits import MAX_COUNT, MAX_VOCAB_SIZE
@@ -19,7 +20,7 @@ from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, 
 HOME_PAGE = "bpe"  # its path is ""
 STEP_PAGES = tuple("" if name == HOME_PAGE else name for name in ALGORITHMS)
 WORD_PAGES = (*STEP_PAGES[1:], "tokenize", "models", "learn")
-PLAYER_PAGES = ("", *WORD_PAGES, "vocabulary")
+PLAYER_PAGES = ("", *WORD_PAGES, "vocabulary", "check")
 MERGE_PAGES = ("", "wordpiece", "models")
 
 # The corpus and the settings. A change to one of these makes another run.
@@ -161,6 +162,10 @@ MODELS = Text(
 )
 TEMPLATE = Switch("template", _ON, "Add the tokens that each model puts round a text")
 INSPECT = Choice("inspect", _ON, "Which of them the tabs show")
+
+_ON = ("check",)
+MINE = Text("mine", _ON, "The visitor's own merges", None, is_typed=True)
+SLIP = Choice("slip", _ON, "The slip in the example", CAUSES, "ties", resets=("mine",))
 
 _ON = ("learn",)
 LEARN_TAB = _tabs(*_ON, "tour myths formulas glossary history")

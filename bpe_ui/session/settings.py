@@ -27,6 +27,7 @@ class Settings:
     sample: Sample
     corpus: Corpus
     is_comparing: bool = False  # several algorithms, so the defaults must be fair to all
+    usual_convention: str = ""  # the page's own default, if it has one
 
     @property
     def text(self) -> str:
@@ -46,7 +47,7 @@ class Settings:
 
     def convention_name(self, algorithm: str) -> str:
         """A convention's name, or "usual" for an algorithm that has a pipeline of its own."""
-        named = "plain" if self.corpus.stored < SMALL else "gpt2"
+        named = self.usual_convention or ("plain" if self.corpus.stored < SMALL else "gpt2")
         fallback = "usual" if ALGORITHMS[algorithm].about.usual_split else named
         return visits.choice(params.CONVENTION, self.preset.get("convention", fallback))
 

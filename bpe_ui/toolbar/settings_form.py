@@ -26,7 +26,7 @@ def form(settings: Settings, algorithm: str, unused: Collection[str] = ()) -> No
     hidden = {*row.ignores, *unused}
     left, right = st.container(width=600).columns(2)
     with left:
-        _convention(settings.convention_name(algorithm), row)
+        convention(settings.convention_name(algorithm), row)
         _words(base.pipeline)
     with right:
         _symbols(base.pipeline, row, hidden)
@@ -41,11 +41,13 @@ def form(settings: Settings, algorithm: str, unused: Collection[str] = ()) -> No
         st.button("Reset settings", on_click=_reset, type="tertiary", icon=":material/restart_alt:")
 
 
-def _convention(name: str, row: Algorithm) -> None:
+def convention(name: str, row: Algorithm, twin: str = "") -> None:
     labels = {each: f"{rules.equals} ({each})" for each, rules in CONVENTIONS.items()}
     labels.setdefault(name, row.about.usual_split)
     explanation = "A convention sets everything here to match one tool or book."
-    widgets.select("Follow the convention of", params.CONVENTION, labels, name, help=explanation)
+    widgets.select(
+        "Follow the convention of", params.CONVENTION, labels, name, twin=twin, help=explanation
+    )
 
 
 def _words(usual: Pipeline) -> None:
@@ -84,7 +86,7 @@ def special_tokens(twin: str = "") -> None:
         "Special tokens, with spaces between",
         params.SPECIALS,
         twin=twin,
-        placeholder="<|endoftext|>",
+        placeholder="None. A usual one is <|endoftext|>",
         max_chars=300,
         help="Each is one token: never split, and never merged with its neighbours.",
     )

@@ -49,12 +49,15 @@ def show(
     unused: Collection[str] = (),
     with_caption: bool = True,
     is_comparing: bool = False,
+    convention: str = "",
 ) -> Settings:
     """`corpus` is the sample to open on, and `algorithm` is the one whose settings are shown.
 
     A page that draws some other training leaves the caption out, and calls `caption` itself.
     """
-    current = replace(current_settings(corpus), is_comparing=is_comparing)
+    current = replace(
+        current_settings(corpus), is_comparing=is_comparing, usual_convention=convention
+    )
     groups: dict[str, dict[str, str]] = {}
     for name, sample in SAMPLES.items():
         groups.setdefault(sample.group, {})[name] = sample.label

@@ -2,7 +2,7 @@
 
 import { textArea } from "./text_area.js";
 
-/** @typedef {{label: string, text: string, rows: number, revision: unknown}} BoxData */
+/** @typedef {{label: string, param: string, text: string, rows: number, revision: unknown}} BoxData */
 
 /**
  * What lasts from one run of the page to the next.
@@ -52,8 +52,8 @@ function startTyping(box) {
   addEventListener(
     "lab-collect",
     ({ detail }) => {
-      if (typing.isEdited && box.value !== typing.data?.text)
-        detail.text = box.value.toWellFormed();
+      if (typing.isEdited && typing.data && box.value !== typing.data.text)
+        detail[typing.data.param] = box.value.toWellFormed();
     },
     { signal: typing.closing.signal },
   );

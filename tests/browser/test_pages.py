@@ -18,6 +18,7 @@ PAGES = [
     "models",
     "learn?chapter=2&answer=0",
     "practice",
+    "check",
 ]
 
 

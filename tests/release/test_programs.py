@@ -40,7 +40,12 @@ def test_each_trainer_gives_the_same_ids(pin):
     tokenizer = getattr(bpe_core, pin["trainer"])(corpus, **arguments).tokenizer()
     assert tokenizer.encode(pin["text"]) == pin["ids"]
     assert tokenizer.tokenize(pin["text"]) == pin["tokens"]
-    assert sha256(str(tokenizer.encode(corpus))) == pin["corpus_ids_sha256"]
+    if pin["trainer"] != "train_unigram":
+        assert sha256(str(tokenizer.encode(corpus))) == pin["corpus_ids_sha256"]
+        return
+    # The release numbered exactly tied pieces by rounding error, which differs between processors.
+    pieces = [tokenizer.tokenize(corpus), sorted(map(tokenizer.spell, range(tokenizer.vocab_size)))]
+    assert sha256(json.dumps(pieces)) == pinned("unigram_pieces")[pin["convention"]]
 
 
 def test_the_textbook_keeps_its_functions():

@@ -83,27 +83,22 @@ class MergeReel(RunReel):
         if self.is_small:
             rows = [self.word(step, Source(word, 0, 0), 160) for word in range(len(self.run.words))]
             return h("div.words.all.many" if len(rows) > ROWS else "div.words.all", rows)
-        columns = []
-        for kind, title, shown in ("done", "Just merged", before), ("next", "Up next", sources):
-            room = 150 // max(len(shown), 1)  # one long passage, or several short words
-            rows = [self.word(step, source, room) for source in shown]
-            columns.append(
-                h(
-                    f"div.words.{kind}",
-                    h("h3", title),
-                    rows
-                    or h("p.aside", "Nothing." if step.number else "No merge has been made yet."),
-                )
-            )
-        return h("div.two", columns)
+        empty = "Nothing." if step.number else "No merge has been made yet."
+        return h(
+            "div.two",
+            self.column(step, "done", "Just merged", before, empty),
+            self.column(step, "next", "Up next", sources, empty),
+        )
+
+    def column(self, step: Step, kind: str, title: str, shown: list[Source], empty: str) -> Markup:
+        room = 150 // max(len(shown), 1)  # one long passage, or several short words
+        rows = [self.word(step, source, room) for source in shown]
+        return h(f"div.words.{kind}", h("h3", title), rows or h("p.aside", empty))
 
     def word(self, step: Step, source: Source, room: int) -> Markup:
         run, chips = self.run, self.chips
         ids, cut_before, cut_after = segmented(run, step.number, source.word, source.place, room)
-        sides = [""] * len(ids)
-        for place, pair in enumerate(pairwise(ids)):
-            if pair == step.pair and not sides[place]:
-                sides[place : place + 2] = "left", "right"
+        sides = self.sides(step, ids)
         new = run.alphabet_size + step.number - 1 if step.number else None
         drawn = [
             self.fresh(id, side) if id == new else chips.chip(id, side)
@@ -115,6 +110,14 @@ class MergeReel(RunReel):
             count,
             h("div.chips", "… " * cut_before, chips.row(ids, drawn), " …" * cut_after),
         )
+
+    def sides(self, step: Step, ids: list[int]) -> list[str]:
+        """Marks the two halves of the next pair, wherever the merge will join them."""
+        sides = [""] * len(ids)
+        for place, pair in enumerate(pairwise(ids)):
+            if pair == step.pair and not sides[place]:
+                sides[place : place + 2] = "left", "right"
+        return sides
 
     def fresh(self, id: int, side: str) -> Markup:
         """The token just made, with a seam that closes where its halves met."""

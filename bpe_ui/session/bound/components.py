@@ -71,18 +71,20 @@ def corpus_box(label: str, use: Callable[[], None]) -> None:
     _corpus_box(key="corpus-box", data=data, on_sent_change=use)
 
 
-def text_box(text: str, rows: int = 2) -> str:
-    """Edits the shared `text`."""
+def text_box(
+    text: str, rows: int = 2, parameter: Parameter = params.TEXT, label: str = TEXT_TITLE
+) -> str:
     key = f"{visits.visit().page}-text-box"
 
     def typed() -> None:
         if report := visits.widget_value(key).get("typed"):
-            visits.put(params.TEXT, report["text"])
+            visits.put(parameter, report["text"])
 
     _text_box(
         key=key,
         data={
-            "label": TEXT_TITLE,
+            "label": label,
+            "param": parameter.name,
             "text": text,
             "rows": rows,
             "revision": [visits.visit().revision, visits.visit().corpus_shown],

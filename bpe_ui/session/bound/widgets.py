@@ -41,10 +41,11 @@ def select(
     labels: Mapping[str, str],
     default: str | None = None,
     then: Callable[[], None] | None = None,
+    twin: str = "",
     **extra: Any,
 ) -> str:
     value = visits.choice(parameter, default, labels)
-    bound = bind(parameter, value, then, twin_for(labels))
+    bound = bind(parameter, value, then, twin + twin_for(labels))
     st.selectbox(label, labels, format_func=labels.__getitem__, **bound, **extra)
     return value
 

@@ -114,6 +114,7 @@ def test_the_sentence_of_a_tie():
         " tie rule.",
         "Your whole list is what BPE gives when a tie goes to the pair that is seen first.",
     ]
+    assert "can fit a slip by chance" in str(check)
 
 
 def test_no_cause_is_named_when_nothing_gives_the_list():

@@ -12,6 +12,7 @@ ES = [("e", "s"), ("es", "t")]
     ("text", "pairs"),
     [
         ("\ufeff\n  e\ts  \n\nes t\n\n", ES),
+        ('#version: 0.2 - BPE Lab\'s alphabet "(1, 2) est" - version 0.2\ne s\nes t', ES),
         ("e s 9\nes t 9", ES),
         ("e + s\nes + t → est", ES),
         ("1) e s\n2) es t", ES),

@@ -105,3 +105,11 @@ def test_digamma():
 def test_an_impossible_size_gives_the_range(size):
     with pytest.raises(InputError, match="from 4 to 7"):
         train_unigram("ab ab", size)
+
+
+def test_rounding_error_decides_no_id(mixed, monkeypatch):
+    """numpy's exp differs in its last bit from one processor to another."""
+    tokens = train_unigram(mixed, 700).tokenizer().tokens
+    exp, dice = np.exp, np.random.default_rng(0)
+    monkeypatch.setattr(np, "exp", lambda x: exp(x) * (1 + dice.integers(2, size=len(x)) * 2e-16))
+    assert train_unigram(mixed, 700).tokenizer().tokens == tokens
