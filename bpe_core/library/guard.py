@@ -18,10 +18,11 @@ from typing import Any
 
 from bpe_core.errors import InputError
 from bpe_core.text.custom_split import PER_CHARACTER, SPARE, seconds_left
-from bpe_core.text.splitting import SPLITS
+from bpe_core.text.splitting import DEEPSEEK, GPT4O, QWEN, SPLITS
 
 PER_CALL = 200e-6  # seconds; the rest of the limit is that of a split regex that a user types
-KNOWN = {pattern for split in SPLITS.values() for pattern in split}
+KNOWN = {pattern for split in SPLITS.values() for pattern in split} | {GPT4O, QWEN, *DEEPSEEK}
+KNOWN |= {pattern.replace(r"\r\n", "\r\n") for pattern in KNOWN}  # a file may hold them unescaped
 TOO_SLOW = (
     "A regex in this tokenizer's file is too slow on this text, and was stopped. "
     "Remove repeats inside repeats, such as (a+)+, from the file, or choose another tokenizer."
@@ -92,9 +93,7 @@ def rehearse(document: str, method: str, argument: object, size: int, **options:
     """Raise if this method of the tokenizer in `document` is too slow for `size` characters."""
     left = seconds_left()
     allowed = min(left.get(document, SPARE), SPARE) + PER_CALL + PER_CHARACTER * size
-    patience = SPARE + 2 * max(
-        allowed, 0
-    )  # by the clock on the wall, which counts others' work too
+    patience = SPARE + 2 * max(allowed, 0)  # by the wall clock, which counts others' work too
     started, rehearser, spent = monotonic(), _take(), None
     try:
         spent = rehearser.seconds(document, method, argument, options, patience)

@@ -7,7 +7,7 @@ import regex
 
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.errors import InputError
-from bpe_core.text.splitting import SPLITS
+from bpe_core.text.splitting import GPT4O, QWEN, SPLITS
 
 TITLES = {
     "gpt2": "GPT-2's regex",
@@ -22,17 +22,12 @@ TITLES = {
     "bert-uncased": "BERT's, in lower case",
 }
 
-_LEAD, _ENDING = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 # For tokens of bytes: the regex of one word. None of these throws any text away.
 PATTERNS = {
     "gpt2": SPLITS["gpt2"].word,
     "gpt4": SPLITS["gpt4"].word,
-    "gpt4o": (
-        rf"{_LEAD}{_UPPER}*{_LOWER}+{_ENDING}|{_LEAD}{_UPPER}+{_LOWER}*{_ENDING}"
-        r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-    ),
-    "qwen": SPLITS["gpt4"].word.replace(r"\p{N}{1,3}", r"\p{N}"),
+    "gpt4o": GPT4O,
+    "qwen": QWEN,
     "before-space": SPLITS["before-space"].word,
     "none": SPLITS["none"].word,
 }

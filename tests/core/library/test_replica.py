@@ -9,6 +9,7 @@ import pytest
 from bpe_core import InputError, Pipeline, train_bpe, train_unigram
 from bpe_core.library import LibraryTokenizer, guard
 from tests.conftest import DATA
+from tests.peers import kinds
 
 SLOW = r"(?:a|aa){1,22}(?=b)|."  # each search stays just under the library's own limit
 
@@ -99,6 +100,14 @@ def test_a_slow_regex_in_a_file_is_stopped(stage, monkeypatch):
         with pytest.raises(InputError, match="too slow"):
             model.replica.encode("a" * 1000)
     assert model.decode(model.encode("t"))  # and the next text gets a new process
+
+
+@pytest.mark.parametrize("pattern", [kinds.LLAMA_3, kinds.QWEN, kinds.GPT_4O, *kinds.DEEPSEEK])
+def test_the_splits_of_the_offered_models_need_no_rehearsal(pattern, monkeypatch):
+    monkeypatch.setattr(guard._Rehearser, "seconds", lambda *_: None)
+    for written in pattern, pattern.replace(r"\r\n", "\r\n"):
+        model = with_regex("pre_tokenizer", written)
+        assert model.encode("the") == model.replica.encode("the") != []
 
 
 def test_a_good_regex_serves_many_threads_and_a_copy():
