@@ -55,7 +55,10 @@ class Tokenizer(ABC):
 
     def checked(self, ids: Iterable[int]) -> list[int]:
         check_type("ids", ids, Iterable)
-        return [check_whole("An id", id, 0, self.vocab_size - 1) for id in ids]
+        ids, last = list(ids), self.vocab_size - 1
+        if set(map(type, ids)) == {int} and min(ids) >= 0 and max(ids) <= last:
+            return ids  # a corpus has millions, too many for a call each
+        return [check_whole("An id", id, 0, last) for id in ids]
 
     def __repr__(self) -> str:
         return notebook.tokenizer_repr(self)
