@@ -1,7 +1,7 @@
 """What kind of tokenizer file something is, judged by its content, and which files go together."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property
 
@@ -107,22 +107,27 @@ class Source:
         raise InputError(f"{self.name} is not a tokenizer file that BPE Lab knows. {CHOOSE}")
 
 
-def grouped(sources: Sequence[Source]) -> list[list[Source]]:
-    """The files of each tokenizer, with the main one first. A vocab.json may be left alone."""
-    groups = [[source] for source in sources if source.kind not in GOES_WITH]
-    for source in sources:
-        if source.kind in GOES_WITH:
-            free = [g for g in groups if len(g) == 1 and g[0].kind is GOES_WITH[source.kind]]
-            if len(free) > 1:
-                raise InputError(
-                    f"{source.name} could belong to {free[0][0].name} or to {free[1][0].name}."
-                    " Open one pair of files at a time."
-                )
-            if free:
-                free[0].append(source)
-            else:
-                groups.append([source])
-    return groups
+def _only_one(half: Source, mains: list[Source]) -> Source:
+    if len(mains) > 1:
+        raise InputError(
+            f"{half.name} could belong to {mains[0].name} or to {mains[1].name}."
+            " Open one pair of files at a time."
+        )
+    return mains[0]
+
+
+def grouped(
+    sources: Sequence[Source], pick: Callable[[Source, list[Source]], Source] = _only_one
+) -> list[list[Source]]:
+    """The files of each tokenizer, with the main one first. A vocab.json may be left alone.
+
+    `pick` says which of the main files that are still free a second file belongs to.
+    """
+    groups = {source: [source] for source in sources if source.kind not in GOES_WITH}
+    for half in (source for source in sources if source.kind in GOES_WITH):
+        free = [m for m in groups if len(groups[m]) == 1 and m.kind is GOES_WITH[half.kind]]
+        groups.setdefault(pick(half, free) if free else half, []).append(half)
+    return list(groups.values())
 
 
 def half_of_a_pair(source: Source) -> str:

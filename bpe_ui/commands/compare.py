@@ -13,7 +13,7 @@ from bpe_core.analysis.round_trip import agreement
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.loading import open_sources
 from bpe_core.opening import splits
-from bpe_core.opening.sources import GOES_WITH, Source
+from bpe_core.opening.sources import Source, grouped
 from bpe_core.pictures.chips import Chips
 from bpe_core.pictures.markup import plural
 from bpe_core.text.corpus import Corpus
@@ -56,7 +56,7 @@ def run(flags: Namespace) -> int:
     for name in dict.fromkeys(flags.tokenizers):
         with carrying_on(name):
             sources.append(Source(_content(name), name))
-    for group in _paired(sources):
+    for group in grouped(sources, _most_alike):
         with carrying_on(group[0].name):
             rows.append(_row(group, flags.split, corpus))
     if rows and flags.json:
@@ -80,22 +80,15 @@ def _content(name: str) -> bytes:
         return hub.fetch(name, progress)
 
 
-def _paired(sources: list[Source]) -> list[list[Source]]:
+def _most_alike(half: Source, mains: list[Source]) -> Source:
     """A vocab.json joins the merges.txt whose path is most like its own."""
-    groups = [[source] for source in sources if source.kind not in GOES_WITH]
-    for half in (source for source in sources if source.kind in GOES_WITH):
-        free = [g for g in groups if len(g) == 1 and g[0].kind is GOES_WITH[half.kind]]
-        if free:
-            max(free, key=lambda group: _likeness(half, group[0])).append(half)
-        else:
-            groups.append([half])  # opening it says what is missing
-    return groups
 
+    def likeness(main: Source) -> tuple[bool, bool, int]:
+        is_beside = Path(main.name).parent == Path(half.name).parent
+        has_usual_name = main.name.endswith(main.kind.value)  # so merges.txt, and not codes.txt
+        return is_beside, has_usual_name, agreement(half.name, main.name)
 
-def _likeness(half: Source, main: Source) -> tuple[bool, bool, int]:
-    is_beside = Path(main.name).parent == Path(half.name).parent
-    has_usual_name = main.name.endswith(main.kind.value)  # so merges.txt, and not codes.txt
-    return is_beside, has_usual_name, agreement(half.name, main.name)
+    return max(mains, key=likeness)
 
 
 def _row(group: list[Source], split: str | None, corpus: Corpus) -> Row:
