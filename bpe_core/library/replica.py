@@ -88,11 +88,13 @@ def _wordpiece(file: ModelFile, pipeline: FilePipeline) -> WordPieceTokenizer:
     return replica
 
 
-def _unigram(file: ModelFile, pipeline: FilePipeline) -> UnigramTokenizer:
+def _unigram(
+    file: ModelFile, pipeline: FilePipeline, any_name_is_a_piece: bool
+) -> UnigramTokenizer:
     replica = UnigramTokenizer(pipeline, file.pieces, file.scores)
-    # To the library, whatever has a score is a piece: even a typed <unk> or <0x41>.
-    names = file.names[: len(file.scores)]
-    replica.pieces = piece_table((file.unmarked(name), id) for id, name in enumerate(names))
+    if any_name_is_a_piece:
+        names = file.names[: len(file.scores)]
+        replica.pieces = piece_table((file.unmarked(name), id) for id, name in enumerate(names))
     return replica
 
 
@@ -119,15 +121,20 @@ def _pipeline(file: ModelFile, preparer: Preparer) -> FilePipeline:
     return replace(pipeline, split="none" if keeps_spaces else "whitespace")
 
 
-def replica_of(file: ModelFile, preparer: Preparer) -> WordTokenizer | None:
-    """None if none of our encoders can follow the file."""
+def replica_of(
+    file: ModelFile, preparer: Preparer, *, any_name_is_a_piece: bool = True
+) -> WordTokenizer | None:
+    """None if none of our encoders can follow the file.
+
+    To Unigram in `tokenizers`, even a typed <unk> or <0x41> is a piece. To SentencePiece it is not.
+    """
     replica: WordTokenizer
     if file.algorithm == "BPE":
         replica = _bpe(file, _pipeline(file, preparer))
     elif file.algorithm == "WordPiece" and file.has_characters_and_unknown:
         replica = _wordpiece(file, _pipeline(file, preparer))
     elif file.algorithm == "Unigram" and file.has_characters_and_unknown:
-        replica = _unigram(file, _pipeline(file, preparer))
+        replica = _unigram(file, _pipeline(file, preparer), any_name_is_a_piece)
     else:
         return None
     for id, added in file.added.items():  # a typed [UNK] is matched like any other added token

@@ -18,6 +18,7 @@ from bpe_core.text.token import Token
 MARKER = "</w>"
 SPLITS = ("spaces", "whitespace", "bert")
 _KEYBOARD = string.digits + string.ascii_letters + string.punctuation
+_FALLBACK = {f"<0x{byte:02X}>": Token(bytes([byte]), kind="fallback") for byte in range(256)}
 
 
 def open_characters(
@@ -32,10 +33,17 @@ def open_characters(
     boundary = _boundary(header, [*vocab, *(name for merge in merges for name in merge)])
     guess = "whitespace" if boundary == "none" else "spaces"
     split, about_split = choose(asked, guess, SPLITS, name)
-    declared = tuple(name for name in specials if name not in UNKNOWN_NAMES)
-    pipeline = Pipeline(split=split, boundary=boundary, specials=declared)
+    fallback = _FALLBACK if _FALLBACK.keys() <= specials.keys() else {}
+    declared = tuple(
+        name for name in specials if name not in UNKNOWN_NAMES and name not in fallback
+    )
+    pipeline = Pipeline(
+        split=split, boundary=boundary, byte_fallback=bool(fallback), specials=declared
+    )
 
     def token(name: str) -> Token:
+        if name in fallback:
+            return fallback[name]
         if name in specials:
             return Token(name.encode(), kind="special" if name in declared else "unknown")
         text = name.replace("▁", " ") if boundary == "metaspace" else name

@@ -11,7 +11,7 @@ from bpe_core.errors import InputError, utf8
 from bpe_core.limits import MAX_MODEL_IDS
 from bpe_core.opening.character_merges import MARKER, open_characters
 from bpe_core.opening.documents import Merge, byte_bpe
-from bpe_core.opening.sources import Source
+from bpe_core.opening.sources import UNKNOWN_NAMES, Source
 from bpe_core.opening.splits import PATTERNS, Opened, choose, likeliest, settled
 from bpe_core.text.token import BYTE_OF
 
@@ -25,9 +25,10 @@ _FRAGMENT = regex.compile(
 
 
 def open_merges(source: Source, vocab_file: Source | None, asked: str | None) -> Opened:
-    header = source.lines[0] if source.lines[0].startswith("#version") else ""
-    lines = _read(source, skip=bool(header))
-    merges = list(lines)
+    first = next(number for number, line in enumerate(source.lines) if line.strip(" \t"))
+    header = line if (line := source.lines[first].strip()).startswith("#version") else ""
+    lines = _read(source, skip=first + bool(header))
+    merges = list(lines.values())
     made = {left + right for left, right in merges}
     if vocab_file:
         vocab = _vocab(vocab_file)
@@ -39,7 +40,9 @@ def open_merges(source: Source, vocab_file: Source | None, asked: str | None) ->
         _check_parts(source, lines, made)
 
     ordinary = [name for name in vocab if name not in specials] or list(made)
-    if not _are_bytes(ordinary, header):
+    # Bytes need no unknown token, though some have one. Those also have Ġ, the byte of a space.
+    expects_unknown = "Ġ" not in vocab and any(name in vocab for name in UNKNOWN_NAMES)
+    if expects_unknown or not _are_bytes(ordinary, header):
         return open_characters(source.name, header, merges, vocab, specials, asked)
 
     about_ids = ""
@@ -61,16 +64,16 @@ def open_merges(source: Source, vocab_file: Source | None, asked: str | None) ->
     return settled(tokenizer, split, PATTERNS, about_split, about_ids, about_bytes * bool(missing))
 
 
-def _read(source: Source, *, skip: bool) -> dict[Merge, int]:
-    """Each merge, with the line that it first stands on."""
-    merges: dict[Merge, int] = {}
+def _read(source: Source, *, skip: int) -> dict[int, Merge]:
+    """The merges by line. Repeats stay: `tokenizers` goes by the last, subword-nmt by the first."""
+    merges: dict[int, Merge] = {}
     for number, line in enumerate(source.lines[skip:], 1 + skip):
         # A tab can be a token of subword-nmt's, so it only separates where no space does.
         fields = [field for field in line.split(" " if " " in line else "\t") if field]
         if len(fields) == 3 and fields[2].isdecimal():
             fields.pop()  # fastBPE adds the pair's count
         if len(fields) == 2:
-            merges.setdefault((fields[0], fields[1]), number)
+            merges[number] = fields[0], fields[1]
         elif line.strip():
             raise InputError(
                 f"{source.name}, line {number:,}: {line[:40]!r} is not a merge. "
@@ -95,8 +98,8 @@ def _vocab(source: Source) -> dict[str, int]:
     return source.json
 
 
-def _check_pair(source: Source, vocab: Source, lines: dict[Merge, int]) -> None:
-    for (left, right), number in lines.items():
+def _check_pair(source: Source, vocab: Source, lines: dict[int, Merge]) -> None:
+    for number, (left, right) in lines.items():
         for name in left, right, left + right:
             if name not in vocab.json:
                 raise InputError(
@@ -105,8 +108,8 @@ def _check_pair(source: Source, vocab: Source, lines: dict[Merge, int]) -> None:
                 )
 
 
-def _check_parts(source: Source, lines: dict[Merge, int], made: set[str]) -> None:
-    for merge, number in lines.items():
+def _check_parts(source: Source, lines: dict[int, Merge], made: set[str]) -> None:
+    for number, merge in lines.items():
         for name in merge:
             if name not in made and len(name.removesuffix(MARKER)) > 1:
                 raise InputError(

@@ -34,6 +34,11 @@ def open_ranks(source: Source, settings: Source | None, asked: str | None) -> Op
         origin = "tiktoken ranks hold no special tokens."
     split, about_split = choose(asked, guess, PATTERNS, source.name)
     vocab = {printable(token): id for token, id in ranks.items()}
+    if shared := sorted(vocab.keys() & specials.keys()):  # the library has one id for a spelling
+        raise InputError(
+            f"The special token {shared[0]!r} is spelled like an ordinary token of {source.name},"
+            " so their ids would be mixed up. Export a BPE Lab file, and open that."
+        )
     merges = every_merge(list(vocab), source.name)
     tokenizer = byte_bpe(source.name, vocab, merges, specials, split, whole_words_first=True)
     return settled(
@@ -75,7 +80,11 @@ def _ranks(source: Source) -> dict[bytes, int]:
 def _settings(source: Source, ranks: dict[bytes, int]) -> tuple[str, dict[str, int]]:
     """What BPE Lab exports beside the ranks."""
     split, specials = source.json["split"], source.json["special_tokens"]
-    is_valid = isinstance(specials, dict) and all(type(id) is int for id in specials.values())
-    if not is_valid or split not in tuple(PATTERNS) or set(specials.values()) & set(ranks.values()):
+    is_valid = (
+        isinstance(specials, dict)
+        and all(type(id) is int for id in specials.values())
+        and len({*specials.values(), *ranks.values()}) == len(specials) + len(ranks)
+    )
+    if not is_valid or split not in tuple(PATTERNS):
         raise InputError(f"{source.name} is damaged, or belongs to other ranks. Export both again.")
     return split, specials

@@ -2,12 +2,15 @@
 
 import base64
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
+from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.formats.hugging_face import added, replace, split_by
 from bpe_core.formats.model_file import Json
 from bpe_core.library import LibraryTokenizer
+from bpe_core.library.replica import replica_of
 from bpe_core.opening.documents import document, every_merge
 
 # The numbers that the format gives to kinds of piece, and to kinds of model.
@@ -32,6 +35,7 @@ class SentencePieceTokenizer(LibraryTokenizer):
                 " It may be cut short: download it again."
             ) from None
         super().__init__(_document(model, name), name)
+        self.preparer.added = [token for token in self.preparer.added if not token.special]
         self.notes = (
             "SentencePiece adds no tokens round a text, and reads a typed </s> as plain text.",
         )
@@ -43,6 +47,10 @@ class SentencePieceTokenizer(LibraryTokenizer):
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
         return str(self.processor.decode(self.checked(ids))).encode()
+
+    @cached_property
+    def replica(self) -> WordTokenizer | None:
+        return replica_of(self.file, self.preparer, any_name_is_a_piece=False)
 
     def to_json(self) -> str:
         raise InputError(

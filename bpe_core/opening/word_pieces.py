@@ -28,7 +28,12 @@ def open_word_pieces(source: Source, asked: str | None) -> Opened:
         raise InputError(
             f"{source.name} has more than a token on most lines. A vocab.txt has only the tokens."
         )
-    has_capitals = any(regex.match("(##)?[A-Z]", name) for name in vocab)
+    if sum(name.startswith("▁") for name in vocab) > sum(name.startswith("##") for name in vocab):
+        raise InputError(
+            f"{source.name} marks the starts of words with ▁, so it is not WordPiece. Choose the"
+            " .model file or the tokenizer.json that was saved with it."
+        )
+    has_capitals = any(regex.match(r"(##)?\p{Changes_When_Lowercased}", name) for name in vocab)
     guess = "bert" if has_capitals else "bert-uncased"
     split, about_split = choose(asked, guess, SPLITS, source.name)
     model = {

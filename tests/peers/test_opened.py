@@ -71,7 +71,8 @@ def test_ranks_equal_tiktoken_with_each_of_its_encodings(digest, mixed, probes, 
     assert real["mergeable_ranks"].startswith(digest) and real["special_tokens"] == specials
 
     # Trained with no split, so that any fault in the regex changes the ids.
-    trained = train_bpe(mixed + probes[-1] * 9, 900, convention="gage").tokenizer()
+    corpus = (mixed + probes[-1] * 9).replace("<|endoftext|>", "<|end|>")
+    trained = train_bpe(corpus, 900, convention="gage").tokenizer()
     ids = {token.content: id for id, token in enumerate(trained.tokens)}
     ids[b" wombats"] = len(ids)  # no merge leads here, but tiktoken looks a whole word up first
     peer = tiktoken.Encoding(
@@ -188,3 +189,20 @@ def test_the_lines_beside_an_opened_file_give_its_ids(model, name, specials, tmp
     scope = {"text": "Hugs [SEP] <|endoftext|>"}
     exec(export.lines(specials=specials), scope)
     assert scope["result"] == opened.encode(scope["text"], specials=specials)
+
+
+@pytest.mark.parametrize("fallback", [False, True])
+@pytest.mark.parametrize("kind", ["bpe", "unigram"])
+def test_the_replay_of_sentencepiece_reads_a_typed_control_token_as_text(kind, fallback, prose):
+    file = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([*prose[:30_000].splitlines(), "< / > 0 x 4 1"]),
+        model_writer=file,
+        model_type=kind,
+        vocab_size=500,
+        character_coverage=1,
+        byte_fallback=fallback,
+        minloglevel=2,
+    )
+    opened, text = load_tokenizer(file.getvalue()), "<s>the <unk> <0x41> end</s>"
+    assert opened.replica.encode(text) == opened.encode(text)

@@ -25,6 +25,7 @@ SMALL = {  # a file, a text and its ids
     "merges": ("#version: 0.2\nĠ t\nh e\nĠt he\n", " the!", [258, 0]),
     "bare merges": ("Ġ t\nh e\nĠt he\n", " the!", [258, 0]),
     "codes": ("#version: 0.2\nc é\ncé é</w>\n", "céé cé", [6, 1, 4]),
+    "old codes": ("#version: 0.1\nl o\n", "lo", [4, 3]),
     "ranks": (BYTES + "dGg= 256\ndGhl 257\n", "the h", [257, 32, 104]),
     "vocab.txt": ("[UNK]\nhug\n##s\né\n[SEP]\n", "Hugs[SEP]x", [1, 2, 4, 0]),
 }
@@ -147,6 +148,43 @@ def test_a_vocabulary_gives_its_special_tokens_and_its_ids():
     assert by_bytes.encode("<s>aaa<mask>") == [0, 2, 1, 7]
 
 
+def test_blank_lines_before_the_header_are_skipped():
+    file, text, ids = SMALL["codes"]
+    assert load_tokenizer(f"\n {file}").encode(text) == ids
+
+
+def test_a_repeated_merge_ranks_as_in_the_formats_own_library():
+    assert load_tokenizer("b c\na b\nb c\n").tokenize("abc") == ["ab", "c"]  # its last place
+    codes = "#version: 0.2\nb c</w>\na b\nb c</w>\n"
+    assert load_tokenizer(codes).tokenize("abc") == ["a", "bc</w>"]  # its first
+
+
+def test_a_vocabulary_with_an_unknown_token_and_no_byte_for_a_space_is_characters():
+    files = {"v": '{"[UNK]": 0, "l": 1, "o": 2, "é": 3, "lo": 4}', "m": "l o"}
+    assert load_tokenizer(files).encode("lo zé") == [4, 0, 3]
+
+
+def test_a_vocabulary_with_byte_fallback():
+    names = ["<unk>", *(f"<0x{byte:02X}>" for byte in range(256)), "▁", "l", "▁l"]
+    vocab = {name: id for id, name in enumerate(names)}
+    tokenizer = load_tokenizer({"v": json.dumps(vocab), "m": "▁ l"})
+    assert tokenizer.tokenize("lé") == ["▁l", "<0xC3>", "<0xA9>"]
+    assert tokenizer.decode(tokenizer.encode("l <0x41>")) == "l <0x41>"
+
+
+def test_capitals_of_any_script_show_a_cased_vocabulary():
+    assert load_tokenizer("[UNK]\nДом\nдом\n").encode("Дом") == [1]
+    assert load_tokenizer("[UNK]\n\u211d\nдом\n").encode("Дом") == [2]  # it has no small form
+
+
+@pytest.mark.parametrize("bad", [-1, 257, True, 1.0, "1", None, [1]])
+def test_a_bad_id_among_good_ones_is_named(bad):
+    tokenizer = load_tokenizer("a b")
+    assert tokenizer.decode(iter([64, 256])) + tokenizer.decode([]) == "aab"
+    with pytest.raises(InputError, match=r"An id is .* from 0 to 256"):
+        tokenizer.decode([1, bad, 2])
+
+
 def test_an_edit_to_our_tokenizer_json_takes_effect():
     file = json.loads(train_bpe("low low").tokenizer().to_json())
     assert isinstance(load_tokenizer(json.dumps(file, indent=2)), WordTokenizer)
@@ -176,6 +214,12 @@ def test_an_edit_to_our_tokenizer_json_takes_effect():
         (BYTES[: BYTES.index(" 99\n") + 4], "lacks 156 of the 256 single bytes"),
         ({"r": BYTES, "s": '{"split": "gpt2", "special_tokens": {"x": 3}}'}, "other ranks"),
         ({"v": r'{"\ud800": 0}', "m": "a b"}, "half of a surrogate pair"),
+        ({"r": BYTES, "s": '{"split": "gpt2", "special_tokens": {"|": 256}}'}, "mixed up"),
+        (
+            {"r": BYTES, "s": '{"split": "gpt2", "special_tokens": {"<a>": 300, "<b>": 300}}'},
+            "is damaged",
+        ),
+        ("<unk>\n<s>\n▁low\ner\n", "marks the starts of words with ▁"),
         (BYTES + RUNS, "so many long tokens"),
         ("hug\n##s\n", r"has no \[UNK\]"),
         ("The cat sat.\nIt purred.\n", "not a tokenizer file that BPE Lab knows"),
