@@ -126,7 +126,9 @@ class Check:
             remarks.append(self._other_convention())
         remarks += [f"BPE also gives it when {_does(each)}." for each in self.explanations[1:4]]
         if self.verdict == "explained" and len(self.merges) < SHORT:
-            remarks.append("A list this short can fit a slip by chance. Give more merges if you can.")
+            remarks.append(
+                "A list this short can fit a slip by chance. Give more merges if you can."
+            )
         if self.is_legal and self.explanations and "ties" not in self.causes:
             remarks.append("It is also a legal run, under some choice among tied pairs.")
         return [*remarks, *self.notes]
