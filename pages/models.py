@@ -30,8 +30,9 @@ def chosen_names() -> list[str]:
 
 
 def choose_upload(slot: str) -> None:
-    names = [*chosen_names(), *(name for name in models.UPLOADS if models.UPLOADS[name] == slot)]
-    visits.put(params.MODELS, ",".join(list(dict.fromkeys(names))[-MOST:]))
+    (new,) = (name for name in models.UPLOADS if models.UPLOADS[name] == slot)
+    visits.put(params.MODELS, ",".join(list(dict.fromkeys([*chosen_names(), new]))[-MOST:]))
+    visits.put(params.INSPECT, new)
 
 
 def forget_upload(slot: str) -> None:
@@ -41,13 +42,15 @@ def forget_upload(slot: str) -> None:
 
 about = st.container()
 text = components.text_box(current.text, rows=1)
-picture = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
         open_files.box("Your own tokenizers", own_files.MODELS, choose_upload)
         open_files.refusal(own_files.MODELS)
         aside("Choose the files of one tokenizer or of several. ", open_files.FORMATS)
+    wants_ranking = model_tabs.ranking_button()
+# Under the upload box, which would leave the screen if a new row made the picture above it taller.
+picture = st.container()
 uploaded = models.uploaded()
 with st.container():
     for name in uploaded:
@@ -79,35 +82,31 @@ with picture.container():
             loaded[name] = model
             if model.notes and name not in uploaded:
                 aside(models.title(name), ": ", " ".join(model.notes))
-rows: list[tuple[str, Tokenizer]] = [(models.title(name), model) for name, model in loaded.items()]
-keyed: list[tuple[str, object, Tokenizer]] = [
-    (models.title(name), models.key(name), model) for name, model in loaded.items()
-]
+rows = [ranking.Entrant(models.title(name), models.key(name), loaded[name]) for name in loaded]
 with picture.container(), explained():
     training, size = current.own()
-    rows.append(("Trained here", cached.sized(training, size)))
-    keyed.append(("Trained here", (training, size), rows[-1][1]))
+    own = cached.sized(training, size)
+    rows.append(ranking.Entrant("Trained here", (training, size), own))
     how = captions.how(training, current.named_convention(training.algorithm))
     with about:
-        lead = f"The row “Trained here” is {rows[-1][1].algorithm} with a vocabulary of {size:,}. "
+        lead = f"The row “Trained here” is {own.algorithm} with a vocabulary of {size:,}. "
         toolbar.caption(current, how, lead=lead)
 if not rows:
     raise InputError("There is no tokenizer to show. Choose a model above.")
-lost = [lost_share(tokenizer, text, tokenizer.encode(text)) for _, tokenizer in rows]
-if widgets.toggle("Add the tokens that a model puts round a text, such as [CLS]", params.TEMPLATE):
-    rows = [
-        (title, each.with_template() if isinstance(each, LibraryTokenizer) else each)
-        for title, each in rows
-    ]
-entries = [
-    Entry(title, len(tokenizer.encode(text)), share)
-    for (title, tokenizer), share in zip(rows, lost, strict=True)
-]
+framed = widgets.toggle(
+    "Add the tokens that a model puts round a text, such as [CLS]", params.TEMPLATE
+)
+entries, titled = [], []
+for title, _, tokenizer in rows:
+    ids = tokenizer.encode(text)
+    lost = lost_share(tokenizer, text, ids)
+    shown = tokenizer
+    if framed and isinstance(tokenizer, LibraryTokenizer):
+        shown = tokenizer.with_template()
+        ids = shown.encode(text)
+    entries.append(Entry(title, len(ids), lost))
+    titled.append((verdicts.marked(title, entries[-1]), shown))
 with picture:
-    titled = [
-        (verdicts.marked(entry.name, entry), each)
-        for entry, (_, each) in zip(entries, rows, strict=True)
-    ]
     draw(aligned(titled, text, ids=True))
     aside(
         "≠ marks a stretch that they cut differently. ",
@@ -124,4 +123,4 @@ with picture:
         )
 
 
-model_tabs.show(loaded, text, lambda: ranking.show(keyed, current.corpus))
+model_tabs.show(loaded, text, lambda: ranking.show(rows, current.corpus), scroll=wants_ranking)

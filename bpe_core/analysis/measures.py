@@ -49,7 +49,7 @@ class Tally:
         segments = [(*segment, n) for part, n in parts for segment in pipeline.segments(part)]
         self.specials = sum(n for _, is_special, n in segments if is_special)
         self.ink = sum(
-            _ink(text.encode()) * n for text, is_special, n in segments if not is_special
+            len(_ink(text.encode())) * n for text, is_special, n in segments if not is_special
         )
 
     def cut(self, tokenizer: WordTokenizer) -> Cuts:
@@ -57,7 +57,7 @@ class Tally:
 
     def lost(self, tokenizer: WordTokenizer, cuts: Cuts) -> float:
         """`lost_share` of the whole corpus. It is the same at every vocabulary size."""
-        kept = np.array([_kept(token) for token in tokenizer.tokens])
+        kept = np.array([len(_kept(token)) for token in tokenizer.tokens])
         in_tokens = int(cuts.usage(self.counts, tokenizer.vocab_size) @ kept)
         return max(0.0, 1 - in_tokens / self.ink) if self.ink else 0.0
 
@@ -101,15 +101,15 @@ def measure(tokenizer: WordTokenizer, corpus: Corpus) -> Measures:
     )
 
 
-def _ink(content: bytes) -> int:
+def _ink(content: bytes) -> bytes:
     """Bytes, less whitespace, which many tokenizers drop on purpose."""
-    return len(
-        "".join(content.decode(errors="surrogateescape").split()).encode(errors="surrogateescape")
+    return "".join(content.decode(errors="surrogateescape").split()).encode(
+        errors="surrogateescape"
     )
 
 
-def _kept(token: Token) -> int:
-    return 0 if token.kind == "unknown" else _ink(token.content)
+def _kept(token: Token) -> bytes:
+    return b"" if token.kind == "unknown" else _ink(token.content)
 
 
 def lost_share(tokenizer: Tokenizer, text: str, ids: Iterable[int]) -> float:
@@ -117,11 +117,26 @@ def lost_share(tokenizer: Tokenizer, text: str, ids: Iterable[int]) -> float:
     return lost_in(tokenizer, Corpus(text), Counter(ids))
 
 
-def lost_in(tokenizer: Tokenizer, corpus: Corpus, counts: Mapping[int, int]) -> float:
-    """`lost_share` of a corpus, given its `token_counts`."""
-    kept = sum(_kept(tokenizer.tokens[id]) * times for id, times in counts.items())
-    whole = sum(_ink(part.encode()) * count for part, count in corpus.parts.items())
-    return max(0.0, 1 - kept / whole) if whole else 0.0
+def lost_in(
+    tokenizer: Tokenizer, corpus: Corpus, counts: Mapping[int, int], *, as_written: bool = False
+) -> float:
+    """`lost_share` of a corpus, given its `token_counts`.
+
+    With `as_written`, only the same byte keeps a byte, so a capital that is made small is lost.
+    """
+    kept = _byte_counts((_kept(tokenizer.tokens[id]), times) for id, times in counts.items())
+    whole = _byte_counts((_ink(part.encode()), count) for part, count in corpus.parts.items())
+    if as_written:
+        kept &= whole
+    return max(0.0, 1 - kept.total() / whole.total()) if whole else 0.0
+
+
+def _byte_counts(contents: Iterable[tuple[bytes, int]]) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    for content, times in contents:
+        for byte, count in Counter(content).items():
+            counts[byte] += count * times
+    return counts
 
 
 def unknowns(tokenizer: Tokenizer, ids: Iterable[int]) -> int:

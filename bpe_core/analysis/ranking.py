@@ -1,14 +1,15 @@
 """Which of several tokenizers suits a corpus, and which words each of them cuts worst."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import regex
 
 from bpe_core.analysis.comparison import word_ids
-from bpe_core.analysis.findings import Contest, Entry
+from bpe_core.analysis.findings import MOST_LOST, Contest, Entry
 from bpe_core.analysis.measures import remembering, stage, tracked, unknowns
 from bpe_core.analysis.whole_corpus import Measurement, measured
 from bpe_core.base.tokenizer import Tokenizer
@@ -59,15 +60,54 @@ def worst_words(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silen
     return (unknown[:room] + costly)[:WORST_WORDS]
 
 
+class Change(NamedTuple):
+    """A character that does not come back from its tokens."""
+
+    kind: Literal["capital", "accent", "unknown", "dropped", "other"]
+    before: str
+    after: str
+
+
+def _change(tokenizer: Tokenizer, before: str) -> Change | None:
+    ids = tokenizer.encode(before)
+    after = tokenizer.decode(ids).strip()
+    if unknowns(tokenizer, ids):
+        return Change("unknown", before, after)
+    if after == before:
+        return None
+    if not after:
+        return Change("dropped", before, after)
+    if after == before.lower():
+        return Change("capital", before, after)
+    unaccented = regex.sub(r"\pM", "", unicodedata.normalize("NFD", before))
+    return Change("accent" if after.lower() == unaccented.lower() else "other", before, after)
+
+
+def commonest_changes(tokenizer: Tokenizer, corpus: Corpus) -> list[Change]:
+    """For each kind of change, the corpus's commonest character that suffers it when alone."""
+    characters: Counter[str] = Counter()
+    for part, count in corpus.parts.items():
+        for word, times in Counter(part.split()).items():
+            for character in regex.findall(r".\pM{0,3}", word):
+                characters[character] += times * count
+    found: dict[str, Change] = {}
+    for character, _ in characters.most_common():
+        if change := _change(tokenizer, character):
+            found.setdefault(change.kind, change)
+    return list(found.values())
+
+
 @one_time_limit()
 def assess(
     tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent
-) -> tuple[Measurement, list[CutWord]]:
+) -> tuple[Measurement, list[CutWord], list[Change]]:
     """All the slow work for one row of a ranking."""
     tokenizer = remembering(tokenizer)
+    measures = measured(tokenizer, corpus, stage(progress, 0, 0.85))
     return (
-        measured(tokenizer, corpus, stage(progress, 0, 0.85)),
+        measures,
         worst_words(tokenizer, corpus, stage(progress, 0.85, 1)),
+        commonest_changes(tokenizer, corpus) if measures.lost > MOST_LOST else [],
     )
 
 
@@ -77,6 +117,7 @@ class Row:
     tokenizer: Tokenizer
     measures: Measurement
     worst: list[CutWord]
+    changes: Sequence[Change] = ()  # only if it loses text
     was_trained_on_it: bool = False  # as far as is known: a file does not say
 
     @property
@@ -109,6 +150,6 @@ class Ranking:
 
     @property
     def best_exact(self) -> Row | None:
-        """Changing capitals or spaces loses no text by our rule, but it can save tokens."""
+        """Changing spaces loses no text by our rule, but it can save tokens."""
         exact = (row for row in self.rows if self.place(row) and row.measures.round_trips == 1)
         return next(exact, None)

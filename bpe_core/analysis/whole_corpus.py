@@ -91,7 +91,7 @@ def measured(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent) 
         tokens_per_word=ratio(counts.total(), words),
         unknown_rate=unknown_rate(tokenizer, counts),
         round_trips=exact_round_trips(tokenizer, corpus, stage(progress, 0.3, 1)),
-        lost=lost_in(tokenizer, corpus, counts),
+        lost=lost_in(tokenizer, corpus, counts, as_written=True),
     )
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from time import monotonic
+
+import streamlit as st
 
 from bpe_core import InputError
 from bpe_core.analysis.vocabularies import script_shares, search
@@ -19,10 +22,12 @@ from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import h, plural
 from bpe_ui.render.results.model_card import model_card
-from bpe_ui.session import models, params
+from bpe_ui.session import models, params, visits
 from bpe_ui.session.bound import widgets
 
 Loaded = Mapping[str, Tokenizer]
+RANKING = "Which suits my corpus?"
+TABS_KEY = "models-tab"  # as widgets.tabs names it
 
 
 def cards(loaded: Loaded, text: str) -> None:
@@ -115,12 +120,8 @@ def browse(loaded: Loaded, text: str) -> None:
         if query
         else "The longest tokens, in bytes."
     )
-    draw(
-        h(
-            "div.chips",
-            (chips.with_id(id) for id in found[: 100 if query else 24]),
-        )
-    )
+    shown = h("div.chips", (chips.with_id(id) for id in found[: 100 if query else 24]))
+    draw(h("div.scroll", shown, tabindex=0))
     tables.download(
         "model-vocabulary",
         lambda: {
@@ -147,6 +148,32 @@ TABS = {
 }
 
 
-def show(loaded: Loaded, text: str, rank: Callable[[], None]) -> None:
+def ranking_button() -> bool:
+    """The ranking's tab is the last one, and below the first screen. This opens it."""
+
+    def open_tab() -> None:
+        visits.put(params.MODELS_TAB, "rank")
+        st.session_state[TABS_KEY] = RANKING
+
+    return st.button("Rank on my corpus", icon=":material/leaderboard:", on_click=open_tab)
+
+
+def _scroll_to_tabs() -> None:
+    # A script runs only when its text is new, hence the time.
+    script = f"""for (const tabs of document.querySelectorAll(".st-key-{TABS_KEY}")) {{
+        tabs.style.scrollMarginTop = "4rem";  // the menu bar covers that much
+        tabs.scrollIntoView();
+    }} // {monotonic()}"""
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def show(loaded: Loaded, text: str, rank: Callable[[], None], *, scroll: bool) -> None:
+    def ranked() -> None:
+        if scroll:
+            _scroll_to_tabs()  # to show the progress
+        rank()
+        if scroll:
+            _scroll_to_tabs()  # only now is the page long enough to go all the way
+
     tabs = {name: (title, partial(tab, loaded, text)) for name, (title, tab) in TABS.items()}
-    widgets.tabs(params.MODELS_TAB, {**tabs, "rank": ("Which suits my corpus?", rank)})
+    widgets.tabs(params.MODELS_TAB, {**tabs, "rank": (RANKING, ranked)})

@@ -1,6 +1,7 @@
 """Which tokenizer suits my corpus? Each is measured on all of it."""
 
 from dataclasses import asdict
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -20,8 +21,13 @@ from bpe_ui.render.prose import verdicts
 HEAVY = 1_500_000  # bytes; a larger corpus is worth starting a process for
 
 
-def show(rows: list[tuple[str, object, Tokenizer]], corpus: Corpus) -> None:
-    """A row is a title, a cache key and a tokenizer. One trained here has `(training, size)`."""
+class Entrant(NamedTuple):
+    title: str
+    key: object  # for the cache; one trained here has `(training, size)`
+    tokenizer: Tokenizer
+
+
+def show(rows: list[Entrant], corpus: Corpus) -> None:
     if not rows:
         raise InputError("There is no tokenizer to measure. Choose a model above.")
     measured = []
@@ -53,7 +59,7 @@ def show(rows: list[tuple[str, object, Tokenizer]], corpus: Corpus) -> None:
 
 def _row(title: str, key: object, tokenizer: Tokenizer, corpus: Corpus, which: str) -> Row:
     try:
-        measures, worst = cached.compute(
+        assessed = cached.compute(
             f"Measuring tokenizer {which}…",  # a title can be a file's name, and this is Markdown
             ("assessed", key, corpus),
             assess,
@@ -65,7 +71,7 @@ def _row(title: str, key: object, tokenizer: Tokenizer, corpus: Corpus, which: s
         raise type(error)(f"{title} could not be measured. {error}") from None
     training = key[0] if isinstance(key, tuple) else None
     is_own = isinstance(training, Training) and training.corpus.digest == corpus.digest
-    return Row(title, tokenizer, measures, worst, was_trained_on_it=is_own)
+    return Row(title, tokenizer, *assessed, was_trained_on_it=is_own)
 
 
 def _worst(row: Row) -> list[str | Markup]:

@@ -21,6 +21,29 @@ def test_real_models_are_ranked_on_a_corpus(visit):
     assert int(rows[1]["tokens"]) * float(rows[1]["bytes_per_token"]) == pytest.approx(size)
 
 
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_button_on_the_first_screen_brings_up_the_ranking(visit, width):
+    page = visit("models?corpus=story")
+    page.set_viewport_size({"width": width, "height": 720})
+    button = page.get_by_role("button", name="Rank on my corpus")
+    expect(button).to_be_in_viewport()
+    for _ in range(2):
+        button.click()
+        expect(page.locator("table.ranking")).to_be_in_viewport()
+        expect(button).not_to_be_in_viewport()
+        assert page.get_by_role("tablist").bounding_box()["y"] >= 60  # not under the menu bar
+    expect(page.get_by_text("It makes capitals small")).to_be_visible()
+
+
+def test_the_tabs_turn_to_a_file_that_was_just_opened(visit):
+    page = visit("models?corpus=story&tab=why")
+    page.get_by_role("button", name="Upload").click()
+    file = {"name": "merges.txt", "mimeType": "text/plain", "buffer": b"#version: 0.2\nh e\n"}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_role("combobox", name="Model", exact=True)).to_have_value("merges.txt")
+    expect(page.get_by_text("Choose the files of one tokenizer")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("ink", ["rgb(0, 0, 0)", "rgb(255, 255, 255)"], ids=["light", "dark"])
 def test_a_notebook_draws_coloured_chips_in_its_own_ink(visit, tmp_path, ink):
     run = train_bpe(samples.load("story"), 50, convention="gpt2")

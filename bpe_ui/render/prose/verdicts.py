@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bpe_core.analysis.findings import AlphabetHandicap, Contest, Entry
 from bpe_core.analysis.measures import RARE
-from bpe_core.analysis.ranking import Ranking
+from bpe_core.analysis.ranking import Change, Ranking
 from bpe_core.text.corpus import Corpus
 from bpe_ui.render.markup import listed_text, plural
 from bpe_ui.render.prose.labels import SCORES
@@ -61,11 +61,37 @@ def _left_out(contest: Contest) -> str:
     )
 
 
+CHANGES = {
+    "capital": "makes capitals small ({before} becomes {after})",
+    "accent": "removes accents ({before} becomes {after})",
+    "unknown": "has no token for some characters (such as {before})",
+    "dropped": "drops some characters (such as {before})",
+    "other": "rewrites some characters ({before} becomes {after})",
+}
+
+
+def _changes(changes: Sequence[Change]) -> str:
+    def quoted(text: str) -> str:
+        return f"“{text}”" if text.isprintable() else " ".join(f"U+{ord(c):04X}" for c in text)
+
+    does = [CHANGES[c.kind].format(before=quoted(c.before), after=quoted(c.after)) for c in changes]
+    return f" It {listed_text(does)}." if does else ""
+
+
+def _unranked(ranking: Ranking) -> str:
+    return "".join(
+        f" {row.name} is left out: {percent(row.measures.lost)} of the text is lost or changed."
+        + _changes(row.changes)
+        for row in ranking.rows
+        if row.entry.lost_text
+    )
+
+
 def best_suited(ranking: Ranking, corpus: Corpus) -> str:
     contest, first = ranking.contest, ranking.rows[0]
     tokens = plural(first.measures.tokens, "token")
     if not contest.ranked:
-        return f"No tokenizer here suits this corpus.{_left_out(contest)}"
+        return f"No tokenizer here suits this corpus.{_unranked(ranking)}"
     if len(ranking.rows) == 1:
         said = f"{first.name} needs {tokens} for this corpus."
     elif len(contest.ranked) == 1:
@@ -86,7 +112,7 @@ def best_suited(ranking: Ranking, corpus: Corpus) -> str:
         )
         if exact := ranking.best_exact:
             said += f" If you need the exact text back, choose {exact.name}."
-    return said + _left_out(contest)
+    return said + _unranked(ranking)
 
 
 def cautions(ranking: Ranking, corpus: Corpus) -> list[str]:

@@ -3,9 +3,12 @@
 import pickle
 
 import pytest
+import tokenizers
+from tokenizers import normalizers
 
 from bpe_core import Pipeline, train_bpe
 from bpe_core.analysis.ranking import Ranking, Row, assess, worst_words
+from bpe_core.library import LibraryTokenizer
 from bpe_core.text.corpus import Corpus
 from bpe_ui.render.prose import verdicts
 
@@ -32,7 +35,10 @@ def test_one_that_loses_text_has_no_place_and_equals_share_one():
     assert verdicts.ranking_columns(found)["Tokenizer"][-1] == "Lossy†"
 
 
-LEFT_OUT = " Lossy is left out: 21% of the text is lost in its tokens."
+LEFT_OUT = (
+    " Lossy is left out: 21% of the text is lost or changed."
+    " It has no token for some characters (such as “L”)."
+)
 
 
 @pytest.mark.parametrize(
@@ -48,14 +54,52 @@ LEFT_OUT = " Lossy is left out: 21% of the text is lost in its tokens."
         ),
         (
             "Bytes Exact Lower",
-            "Lower needs the fewest tokens for this corpus: 4, which is 20% fewer than Exact."
-            " But with Lower, 50% of the lines come back changed."
-            " If you need the exact text back, choose Exact.",
+            "Exact needs the fewest tokens for this corpus: 5, which is 71% fewer than Bytes."
+            " Lower is left out: 7% of the text is lost or changed."
+            " It makes capitals small (“L” becomes “l”).",
         ),
     ],
 )
 def test_the_sentence(names, sentence):
     assert verdicts.best_suited(ranking(*names.split()), CORPUS) == sentence
+
+
+def test_a_few_changes_can_win_but_are_told():
+    corpus = Corpus("Low" + "\nlow" * 49)  # 1 letter of 150
+    found = Ranking(
+        Row(n, TOKENIZERS[n], *assess(TOKENIZERS[n], corpus)) for n in ("Bytes", "Lower")
+    )
+    assert found.rows[0].measures.lost == pytest.approx(1 / 150)
+    assert verdicts.best_suited(found, corpus).endswith(
+        "But with Lower, 2% of the lines come back changed."
+        " If you need the exact text back, choose Bytes."
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "lost", "said"),
+    [
+        ("Ea A A", 3 / 4, "makes capitals small (“A” becomes “a”)"),
+        ("é a", 2 / 3, "removes accents (“é” becomes “e”)"),
+        ("e\u0301 a", 2 / 4, "removes accents (“e\u0301” becomes “e”)"),
+        ("ａ e", 3 / 4, "rewrites some characters (“ａ” becomes “a”)"),
+        ("a\x1b", 1 / 2, "drops some characters (such as U+001B)"),
+        (
+            "z z A a",
+            3 / 4,
+            "has no token for some characters (such as “z”) and makes capitals small (“A” becomes "
+            "“a”)",
+        ),
+    ],
+)
+def test_the_verdict_says_what_is_changed(text, lost, said):
+    file = tokenizers.Tokenizer(tokenizers.models.BPE({"?": 0, "a": 1, "e": 2}, [], unk_token="?"))
+    file.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.BertNormalizer()])
+    file.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
+    tokenizer, corpus = LibraryTokenizer(file.to_str().encode(), "file"), Corpus(text)
+    row = Row("It", tokenizer, *assess(tokenizer, corpus))
+    assert row.measures.lost == pytest.approx(lost)
+    assert verdicts.best_suited(Ranking([row]), corpus).endswith(f"changed. It {said}.")
 
 
 def worst(tokenizer, corpus):
