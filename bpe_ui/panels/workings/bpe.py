@@ -1,5 +1,7 @@
 """BPE replays its merges, and can overlook some at random."""
 
+from itertools import accumulate
+
 from bpe_core.bpe.encoder import BPETokenizer
 from bpe_ui.elements.messages import aside, draw, finding
 from bpe_ui.panels.workings.common import DRAWS, LONGEST, check_fits, dial, frequencies
@@ -14,6 +16,20 @@ DROPPED = (
 )
 
 
+def _broken_character(tokenizer: BPETokenizer, ids: list[int]) -> str:
+    """The first character that has a cut inside it, if any has."""
+    contents = [tokenizer.tokens[id].content for id in ids]
+    whole = b"".join(contents)
+    cuts = set(accumulate(map(len, contents)))
+    start = 0
+    for character in whole.decode(errors="surrogateescape"):  # a file can drop some bytes
+        end = start + len(character.encode(errors="surrogateescape"))
+        if cuts.intersection(range(start + 1, end)):
+            return character
+        start = end
+    return ""
+
+
 def why(tokenizer: BPETokenizer, word: str) -> None:
     chips, symbols = Chips.of(tokenizer), tokenizer.alphabet.symbols(word)
     if not symbols:
@@ -22,9 +38,12 @@ def why(tokenizer: BPETokenizer, word: str) -> None:
     check_fits(len(symbols), LONGEST)
     ids = tokenizer.merged(symbols.copy())
     if (whole := tokenizer.whole(word)) is None:
+        turns = len(symbols) - len(ids)
         finding(
-            "BPE replays its merges in the order in which it learned them. Here that takes"
-            f" {plural(len(symbols) - len(ids), 'turn')}, and leaves ",
+            "BPE replays its merges in the order in which it learned them. ",
+            f"Here that takes {plural(turns, 'turn')}, and leaves "
+            if turns
+            else "None of them applies here, so the word stays as ",
             chips.row(ids),
         )
     else:
@@ -33,6 +52,15 @@ def why(tokenizer: BPETokenizer, word: str) -> None:
             "The file asks for this with its setting ignore_merges. Without it, the merges below"
             " would ",
             "reach the same token." if ids == [whole] else ["leave ", chips.row(ids)],
+        )
+    if tokenizer.pipeline.alphabet == "bytes" and (broken := _broken_character(tokenizer, ids)):
+        aside(
+            "This tokenizer starts from bytes, not from characters. ",
+            h("bdi", broken),
+            f" is {len(broken.encode())} bytes in UTF-8, and the merges here do not join them all, "
+            "so it"
+            " is spread over several tokens. That is usual for characters that were rare in the "
+            "training text.",
         )
     if any(tokenizer.tokens[id].kind == "fallback" for id in symbols):
         aside("Byte fallback: a character that the vocabulary lacks is written as its bytes.")
