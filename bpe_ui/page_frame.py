@@ -6,7 +6,7 @@ from functools import cache
 import streamlit as st
 
 from bpe_core.text.custom_split import one_time_limit
-from bpe_ui.elements import downloads
+from bpe_ui.elements import downloads, save_menu
 from bpe_ui.elements.messages import draw, explained, forget_marks, note
 from bpe_ui.paths import player_css, tokens_css, web_file
 from bpe_ui.render.markup import h
@@ -36,6 +36,7 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.html(_styles())
     visit = visits.begin(path)
     forget_marks()
+    save_menu.open_in(None)
     undo.follow(visit)
     keeping.keep(visit)
     undo.offer(visit)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from bpe_ui.elements import downloads
+from bpe_ui.elements import downloads, save_menu
 from bpe_ui.elements.messages import aside, draw, note, problem
 from bpe_ui.paths import HOME
 from bpe_ui.render.markup import h, listed_text
@@ -18,13 +18,20 @@ from bpe_ui.session.params import HOME_PAGE
 
 
 def form() -> None:
+    link, _, save = st.container(width=380).tabs(["Link", "Embed", "Save"], key="share-tabs")
+    with link:
+        _link()
+    save_menu.open_in(save)
+
+
+def _link() -> None:
     visit = visits.visit()
     page, params = visit.page, visit.params()
     corpus = visit.custom if params.get("corpus") == "custom" else None
     data = links.pack(corpus) if corpus else ""
     address = (st.context.url or "").rstrip("/") + "/" * (not page)
     link = address + links.query(params | ({"data": data} if data else {}))
-    with st.container(width=380):
+    with st.container():
         if data is None or len(link) > links.MAX_LINK:
             note("Your corpus or text is too long for a link. Send the setup file: it opens here.")
         else:

@@ -38,7 +38,7 @@ def _chose_corpus() -> None:
 def plain(question: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         st.title(question, anchor=False)
-        _popover("Share", "share", share.form)
+        _popover("Share & save", "share", share.form)
 
 
 def show(
@@ -68,7 +68,7 @@ def show(
         components.menu("Corpus", params.CORPUS, groups, current.name, _chose_corpus)
         _popover("Own corpus", "upload_file", lambda: corpus_form.form(current))
         _popover("Settings", "tune", lambda: settings_form.form(current, algorithm, unused))
-        _popover("Share", "share", share.form)
+        _popover("Share & save", "share", share.form)
     if with_caption:
         training = Training(algorithm, current.corpus, current.convention(algorithm))
         caption(current, captions.how(training, current.named_convention(algorithm)))
