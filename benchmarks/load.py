@@ -13,12 +13,23 @@ from benchmarks.harness import Server, serving
 from benchmarks.visitor import Visitor
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
+from bpe_ui.compute import memory
 from bpe_ui.session import links
 
 VISITORS = 30
 ACTIONS = 25  # by each
 PAUSE = 2, 6  # seconds between one visitor's actions
 PAGES = ["", "wordpiece", "tokenize", "compare"]
+EVERY_PAGE = [
+    *PAGES,
+    "unigram",
+    "vocabulary",
+    "experiments",
+    "models",
+    "learn",
+    "practice",
+    "check",
+]
 QUERY = "corpus=speeches-100k"
 
 
@@ -85,6 +96,32 @@ def megabytes(pid: int) -> float:
     return total / 1e6
 
 
+async def small_class(server: Server) -> None:
+    """Fifteen visitors on a fresh server, on every page's own example."""
+    readings = [megabytes(server.pid)]
+
+    async def visit(seed: int) -> None:
+        visitor, dice = Visitor(server.url), random.Random(seed)
+        await visitor.arrive("", "corpus=sennrich")
+        await visitor.leave()
+        for page in dice.sample(EVERY_PAGE, len(EVERY_PAGE)):
+            await visitor.arrive(page, "step=1")
+            await asyncio.sleep(dice.uniform(0, 2))
+            await visitor.leave()
+        if visitor.errors:
+            raise RuntimeError(visitor.errors[0])
+        await browse(server.url, seed, 8, (0, 2))
+
+    visits = asyncio.gather(*map(visit, range(15)))
+    while not visits.done():
+        readings.append(megabytes(server.pid))
+        await asyncio.sleep(0.1)
+    await visits
+    print(
+        f"{readings[0]:.0f} MB at first, at most {max(readings):.0f}, {readings[-1]:.0f} at the end"
+    )
+
+
 async def soak(server: Server, minutes: int) -> None:
     """Visitors come and go, each with a corpus or settings that nobody has used."""
     end, text, visits = time.monotonic() + 60 * minutes, samples.load("speeches-1m").text, 0
@@ -119,6 +156,10 @@ async def soak(server: Server, minutes: int) -> None:
 
 
 def main() -> None:
+    for size in memory.SMALL.memory, memory.USUAL.memory:
+        with serving(env={memory.SETTING: str(size)}) as server:
+            print(f"A class of fifteen, with {memory.SETTING}={size}: ", end="", flush=True)
+            asyncio.run(small_class(server))
     with serving() as server:
         asyncio.run(room(server.url))
         if minutes := min(int(sys.argv[1]) if sys.argv[1:] else 15, 60):

@@ -7,7 +7,7 @@ import streamlit as st
 from bpe_core.bpe.trainer import BPERun
 from bpe_core.textbook import bpe
 from bpe_ui.compute import cached
-from bpe_ui.panels import merge_tabs, textbook, welcome
+from bpe_ui.panels import handout, merge_tabs, textbook, welcome
 from bpe_ui.player import mount
 from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import plural
@@ -38,6 +38,7 @@ def step_through() -> None:
         title = f"BPE on {current.sample.title}"
         mount.offer_walkthrough(MergeReel(run, training), title, step, current.text)
 
+    handout.offer(run, training, current.sample.title)
     code = textbook.panel(
         bpe,
         "This is all of BPE. The fast trainer behind this page is tested to give the same merges.",

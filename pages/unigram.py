@@ -11,7 +11,7 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, note
-from bpe_ui.panels import explain, textbook
+from bpe_ui.panels import explain, handout, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.reels import round_words
 from bpe_ui.player.reels.rounds import RoundReel
@@ -81,6 +81,7 @@ def pieces() -> None:
     tables.show("pieces", piece_table.columns(run, step))
 
 
+handout.offer(run, training, current.sample.title)
 code = textbook.panel(
     unigram,
     "This is all of Unigram. Its first lines say where the fast trainer behind this page differs.",

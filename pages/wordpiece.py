@@ -15,7 +15,7 @@ from bpe_ui.compute import cached
 from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.panels import explain, merge_tabs, textbook
+from bpe_ui.panels import explain, handout, merge_tabs, textbook
 from bpe_ui.player import mount
 from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import plural
@@ -102,6 +102,7 @@ def three_scores() -> None:
     tables.chart(comparison.corpus_lengths(titled), "Corpus length under each score")
 
 
+handout.offer(run, training, current.sample.title)
 panels = {
     "trace": ("How a new word is cut", trace),
     "scores": ("Compare the three scores", three_scores),

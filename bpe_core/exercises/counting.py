@@ -5,15 +5,15 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bpe_core.exercises.marking import Cut, Exercise, Line
-from bpe_core.exercises.words import Words, random_corpus
+from bpe_core.exercises.words import WordList, Words
 from bpe_core.textbook import Pair, bpe, wordpiece
 
 _CORPUS = "A tokenizer is learning from these words. Each one is already cut into tokens."
 _COUNTS_IGNORED = "You counted each word once. A word counts as often as it occurs."
 
 
-def count_a_pair(dice: random.Random, level: int) -> Exercise:
-    words = _partly_merged(dice, level)
+def count_a_pair(dice: random.Random, level: int, source: WordList) -> Exercise:
+    words = _partly_merged(dice, level, source)
     pair = _common_pair(dice, words)
     answer = bpe.count_pairs(words)[pair]
 
@@ -43,8 +43,8 @@ def count_a_pair(dice: random.Random, level: int) -> Exercise:
     )
 
 
-def next_merge(dice: random.Random, level: int) -> Exercise:
-    words = _partly_merged(dice, level)
+def next_merge(dice: random.Random, level: int, source: WordList) -> Exercise:
+    words = _partly_merged(dice, level, source)
     counts = bpe.count_pairs(words)
     best = _most_frequent(counts)
     best_and_next = [pair for pair, _ in counts.most_common(len(best) + 3)]
@@ -68,8 +68,8 @@ def next_merge(dice: random.Random, level: int) -> Exercise:
     )
 
 
-def score_a_pair(dice: random.Random, level: int) -> Exercise:
-    plain, _ = random_corpus(dice, level)
+def score_a_pair(dice: random.Random, level: int, source: WordList) -> Exercise:
+    plain, _ = source.corpus(dice, level)
     words = {wordpiece.spell("".join(word)): count for word, count in plain.items()}
     pair = _common_pair(dice, words)
     both = bpe.count_pairs(words)[pair]
@@ -106,10 +106,10 @@ def score_a_pair(dice: random.Random, level: int) -> Exercise:
     )
 
 
-def _partly_merged(dice: random.Random, level: int) -> Words:
+def _partly_merged(dice: random.Random, level: int, source: WordList) -> Words:
     """A corpus in which BPE has made one merge for each level after the first."""
-    words, _ = random_corpus(dice, level)
-    merges = bpe.train(words, level - 1)
+    words, _ = source.corpus(dice, level)
+    merges = bpe.train(words, level)[:-1]  # so a pair is left, even in very short words
     return {bpe.encode(word, merges): count for word, count in words.items()}
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bpe_core.exercises.marking import Cut, Exercise, Line
-from bpe_core.exercises.words import below, random_corpus, random_word, shuffled
+from bpe_core.exercises.words import WordList, below, shuffled
 from bpe_core.text.decimals import plain_decimal
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
@@ -14,10 +14,10 @@ from bpe_core.textbook import Pair, Word, bpe, wordpiece
 from bpe_core.unigram.encoder import UnigramTokenizer
 
 
-def segment_a_word(dice: random.Random, level: int) -> Exercise:
+def segment_a_word(dice: random.Random, level: int, source: WordList) -> Exercise:
     # Look for a word that some merge changes and, from level 2, that longest match gets wrong.
     for _ in range(200):
-        words, unseen = random_corpus(dice, 3)
+        words, unseen = source.corpus(dice, 3, spare=1)
         merges = bpe.train(words, 1 + 2 * level)
         word = max(unseen[:3], key=len)
         answer = bpe.encode(tuple(word), merges)
@@ -49,8 +49,8 @@ def segment_a_word(dice: random.Random, level: int) -> Exercise:
     )
 
 
-def best_path(dice: random.Random, level: int) -> Exercise:
-    word = random_word(dice, 3 + level)
+def best_path(dice: random.Random, level: int, source: WordList) -> Exercise:
+    word = source.word(dice, 3 + level)
     percent = _random_pieces(dice, word, level)
     paths = _paths(word, percent)
 

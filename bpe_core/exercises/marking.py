@@ -1,6 +1,7 @@
 """An exercise, and how a typed answer is read and marked."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -116,7 +117,7 @@ def _mark_short_decimal(answer: str, value: Fraction) -> tuple[bool | None, str]
 
 def _pieces(answer: str) -> list[str]:
     """The runs of letters, whatever stands between them."""
-    return regex.findall(r"\pL+", answer.lower())
+    return regex.findall(r"[\pL\pM]+", unicodedata.normalize("NFC", answer).lower())
 
 
 def _same_pieces(answer: str, expected: str) -> bool:

@@ -32,15 +32,24 @@ def shuffled(dice: random.Random, items: list[str]) -> list[str]:
     return sorted(items, key=lambda _: dice.random())
 
 
-def random_corpus(dice: random.Random, level: int) -> tuple[Words, list[str]]:
-    """A few words with counts, and their relatives that were left out."""
-    family = shuffled(dice, _FAMILIES)[0]
-    relatives = shuffled(dice, family.split())
-    size = 2 + level
-    words = {tuple(word): 2 + below(dice, 3 * level) for word in relatives[:size]}
-    return words, relatives[size:]
+class WordList:
+    """The words that exercises draw from."""
 
+    def family(self, dice: random.Random) -> list[str]:
+        return shuffled(dice, _FAMILIES)[0].split()
 
-def random_word(dice: random.Random, length: int) -> str:
-    every_word = " ".join(_FAMILIES).split()
-    return next(word for word in shuffled(dice, every_word) if len(word) == length)
+    def count(self, dice: random.Random, word: str, level: int) -> int:
+        return 2 + below(dice, 3 * level)
+
+    def corpus(self, dice: random.Random, level: int, spare: int = 0) -> tuple[Words, list[str]]:
+        """A few words with counts, and their relatives that were left out: `spare` or more."""
+        relatives = shuffled(dice, self.family(dice))
+        size = min(2 + level, len(relatives) - spare)
+        words = {tuple(word): self.count(dice, word, level) for word in relatives[:size]}
+        return words, relatives[size:]
+
+    def every_word(self) -> list[str]:
+        return " ".join(_FAMILIES).split()
+
+    def word(self, dice: random.Random, length: int) -> str:
+        return next(word for word in shuffled(dice, self.every_word()) if len(word) == length)

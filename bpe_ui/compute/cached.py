@@ -15,10 +15,9 @@ from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.progress import Progress
 from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS, train
-from bpe_ui.compute.shared import RESULTS, SharedWork
+from bpe_ui.compute.shared import RESULTS
 
 T = TypeVar("T")
-TOKENIZERS = SharedWork(budget=1_250_000_000)  # from the hub, and from visitors' files
 
 
 @contextmanager

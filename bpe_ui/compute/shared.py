@@ -1,6 +1,5 @@
 """Work that all visitors share. It joins the cache to the pool, so that equal requests run once."""
 
-import os
 import pickle
 import threading
 import time
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
 from bpe_core.progress import Progress, silent
+from bpe_ui.compute import memory
 from bpe_ui.compute.cache import Cache
 from bpe_ui.compute.keys import fingerprint
 from bpe_ui.compute.pool import Pool, Task
@@ -35,11 +35,15 @@ class SharedWork:
     """A request gets the cached result, or else waits for an equal request, or else is run."""
 
     def __init__(self, budget: int, workers: int = 2) -> None:
-        self._cache = Cache(budget)
-        self._pool = Pool(workers)
+        self.resize(budget, workers)
         self._running: dict[str, Job] = {}
         # One lock for both, so that a finished job moves from running to cached in a single step.
         self._lock = threading.Lock()
+
+    def resize(self, budget: int, workers: int = 2) -> None:
+        """Only before any work is asked for."""
+        self._cache = Cache(budget)
+        self._pool = Pool(workers)
 
     def remember(
         self, key: object, make: Callable[[], T], size: Callable[[T], int] | None = None
@@ -139,5 +143,15 @@ def _estimated_size(value: object) -> int:
 
 
 # Frames have workers of their own, so that stepping never waits for someone's training.
-FRAMES = SharedWork(budget=60_000_000)
-RESULTS = SharedWork(budget=200_000_000, workers=max(2, min(4, os.cpu_count() or 1)))
+FRAMES = SharedWork(budget=0)
+RESULTS = SharedWork(budget=0)
+TOKENIZERS = SharedWork(budget=0)  # from the hub, and from visitors' files
+
+
+def fit(sizes: memory.Sizes) -> None:
+    FRAMES.resize(sizes.frames * 10**6, sizes.frame_workers)
+    RESULTS.resize(sizes.results * 10**6, sizes.workers)
+    TOKENIZERS.resize(sizes.tokenizers * 10**6)
+
+
+fit(memory.USUAL)  # until the server starts, and reads its setting

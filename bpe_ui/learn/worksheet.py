@@ -1,16 +1,15 @@
 """Exercises as HTML: on the page, on a printable sheet, and in its answer key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
-from bpe_core.exercises import KINDS, Cut, Exercise, Line, exercise
+from bpe_core.exercises import Cut, Exercise, Line
 from bpe_core.text.token import Token
 from bpe_ui.paths import tokens_css, web_file
 from bpe_ui.render.chips import Chips
 from bpe_ui.render.markup import Child, document, h, joined, table
 
-EACH = 2  # exercises of each kind on a sheet
 _EXAMPLE = Cut(("to", "k", "en"))
 
 Pen = Callable[[Cut], Markup]  # how tokens are drawn
@@ -63,18 +62,21 @@ def working(task: Exercise, pen: Pen = as_chips) -> Markup:
     return h("div.working", h("p", h("b", "Answer: "), answers), h("ul", map(step, task.working)))
 
 
-def sheet(level: int, seed: int, *, key: bool) -> str:
+def sheet(tasks: Sequence[Exercise], level: int, seed: int | None, *, key: bool) -> str:
+    """Homework has no `seed`, since that would lead a student to the key."""
+
     def section(number: int, task: Exercise) -> Markup:
         title = h("h2", f"{number}. {task.question}")
         if key:
             return h("section.exercise", title, working(task, as_print))
-        reminder = h("p.aside", task.method) if (number - 1) % EACH == 0 else None
+        is_first_of_its_kind = number == 1 or tasks[number - 2].kind != task.kind
+        reminder = h("p.aside", task.method) if is_first_of_its_kind else None
         blank = h("p.blank", "Answer: " + "_" * 30)
         return h("section.exercise", title, given(task, as_print), reminder, blank)
 
-    tasks = [exercise(kind, level, seed, number) for kind in KINDS for number in range(1, EACH + 1)]
     legend = h("p", "A bar shows where one token ends and the next starts: ", as_print(_EXAMPLE))
     sections = (section(number, task) for number, task in enumerate(tasks, 1))
-    title = f"Tokenizers: {'answer key' if key else 'worksheet'} (level {level}, seed {seed})"
+    about = f"level {level}" if seed is None else f"level {level}, seed {seed}"
+    title = f"Tokenizers: {'answer key' if key else 'worksheet'} ({about})"
     styles = tokens_css() + web_file("standalone.css")
     return document(title, styles, h("div.lab", legend, sections))

@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from types import FrameType
 
+from bpe_ui.compute import memory, shared
 from bpe_ui.compute.pool import end_all_workers
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
@@ -18,6 +19,7 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 
 @asynccontextmanager
 async def tuned(app: object) -> AsyncIterator[None]:
+    shared.fit(memory.sizes())  # not on import: a host's secrets reach the environment only now
     # A page run hands over the interpreter's lock dozens of times. By default, each time could
     # cost it 5 ms of waiting for a busy thread.
     sys.setswitchinterval(0.0005)

@@ -6,6 +6,7 @@ from cachetools import TTLCache
 from bpe_core import InputError, load_tokenizer
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui.compute import cached
+from bpe_ui.compute.shared import TOKENIZERS
 from bpe_ui.server import hub
 from bpe_ui.session import own_files
 
@@ -63,10 +64,10 @@ def load(name: str) -> Tokenizer:
 
     with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
         try:
-            if not cached.TOKENIZERS.holds(name):
+            if not TOKENIZERS.holds(name):
                 progress(0)
                 data = hub.fetch(name, progress)
-            return cached.TOKENIZERS.remember(name, opened, cached.size_in_memory)
+            return TOKENIZERS.remember(name, opened, cached.size_in_memory)
         except InputError as error:
             failures[name] = str(error)
             raise

@@ -12,6 +12,7 @@ from bpe_core.loading import open_sources
 from bpe_core.opening.sources import GOES_WITH, Kind, Source, grouped, half_of_a_pair
 from bpe_core.opening.splits import Opened
 from bpe_ui.compute import cached
+from bpe_ui.compute.shared import TOKENIZERS
 from bpe_ui.session import visits
 from bpe_ui.session.file import File
 
@@ -36,7 +37,7 @@ class OwnFiles:
         def make() -> Opened:
             return open_sources([Source(file.data, file.name) for file in self.files], self.split)
 
-        return cached.TOKENIZERS.remember(
+        return TOKENIZERS.remember(
             self.key, make, lambda opened: cached.size_in_memory(opened.tokenizer)
         )
 

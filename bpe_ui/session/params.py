@@ -178,6 +178,12 @@ _ON = ("practice",)
 KIND = Choice("kind", _ON, "The kind of exercise", KINDS, "count")
 LEVEL = Choice("level", _ON, "Its level", [*map(str, LEVELS)], "1")
 SEED = Number("seed", _ON, "The same seed gives the same exercises", 1, 0, 999_999)
+WORDS = Text(
+    "words", _ON, "Own words for the exercises, each perhaps with its count", is_typed=True
+)
+SHEET_KINDS = Text("kinds", _ON, "The worksheet's kinds, with commas between", ",".join(KINDS))
+QUESTIONS = Number("questions", _ON, "Its questions; by default two of each kind", None, 1, 50)
+HOMEWORK = Switch("homework", _ON, "The worksheet leaves out its seed")
 NUMBER = Number("number", _ON, "Which exercise of that seed", 1, 1)
 
 ALL = [value for value in list(vars().values()) if isinstance(value, Parameter)]

@@ -70,6 +70,7 @@ def test_cleared_settings_and_tie_choices_are_offered_back(visit):
 def test_a_worksheet_has_the_seed_that_is_on_screen(visit):
     page = visit("practice")
     page.get_by_label("Seed", exact=True).fill("42")
+    open_panel(page, "Share", "Save")
     for name in "Worksheet", "Answer key":
         file = download(page, name)
         assert "seed 42" in file.path().read_text(encoding="utf-8")
@@ -151,6 +152,8 @@ def test_every_click_in_the_history_jumps_and_pauses(visit):
 def test_a_download_arrives_in_a_busy_room(visit, path, button, start):
     page, other, held = visit(path), visit("practice"), []
     page.route(re.compile("/lab/download/|/media/"), lambda route: held.append(route))
+    if button == "Worksheet":
+        open_panel(page, "Share", "Save")
     with page.expect_download() as started:
         page.get_by_role("button", name=button).click()
         for number in range(2, 6):

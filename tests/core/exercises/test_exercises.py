@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from bpe_core.exercises import KINDS, LEVELS, exercise
+from bpe_core.exercises import KINDS, LEVELS, exercise, for_a_sheet
 from bpe_ui.learn import worksheet
 
 
@@ -55,7 +55,9 @@ def test_a_score_in_any_form():
 def test_a_seed_always_gives_the_same_sheet():
     task = exercise("count", 2, 1, 1)
     assert (task.question, task.answers) == ("How often does the pair r + in occur?", ["11"])
-    sheet, key = (worksheet.sheet(2, 1, key=key) for key in (False, True))
+    sheet, key = (
+        worksheet.sheet(for_a_sheet(list(KINDS), 10, 2, 1), 2, 1, key=key) for key in (False, True)
+    )
     assert task.question in sheet and "occurs 11 times" in key and "occurs 11" not in sheet
 
 
@@ -93,4 +95,6 @@ def test_a_cut_is_chips_on_the_page_and_has_bars_on_paper(kind):
 
 
 def test_the_sheet_has_bars_between_the_given_tokens():
-    assert "s | t | r | in | g" in worksheet.sheet(2, 1, key=False)
+    assert "s | t | r | in | g" in worksheet.sheet(
+        for_a_sheet(list(KINDS), 10, 2, 1), 2, 1, key=False
+    )

@@ -1,0 +1,100 @@
+"""A table as Markdown and as LaTeX. Whatever is in a cell stays text."""
+
+from collections.abc import Iterator
+
+import regex
+
+from bpe_ui.render.csv_file import Columns
+
+WIDE = 24  # characters; a column with a longer cell wraps
+
+_MARKDOWN = regex.compile(r"[\\`*_\[\]<>&~$^@:!]|(?<=www)\.")
+_LATEX = {
+    **{sign: rf"\{sign}" for sign in "#$%&_{}"},
+    **{sign: f"{{{sign}}}" for sign in "[]*-,!?"},  # or they join their neighbours, as -- does
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "␣": r"\textvisiblespace{}",
+    "▁": r"\rule{0.5em}{0.3ex}",
+    "↵": r"$\hookleftarrow$",
+    "⇥": r"$\mapsto$",
+    "‹": r"\guilsinglleft{}",
+    "›": r"\guilsinglright{}",
+    "×": r"$\times$",
+    "…": r"\dots{}",
+    "\u2068": "",
+    "\u2069": "",
+}
+_PREAMBLE = r"""% For pdflatex or xelatex. A character that the font lacks is printed as its
+% code point. To see it, use xelatex, with \setmainfont and a font that has it.
+\documentclass{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{array,iftex,longtable}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  \newcommand{\unicode}[2]{\ifnum"#1<"100 #2\else{\scriptsize[U+#1]}\fi}
+\else
+  \usepackage{fontspec}
+  \newcommand{\unicode}[2]{\iffontchar\font"#1 #2\else{\scriptsize[U+#1]}\fi}
+\fi
+\renewcommand{\arraystretch}{1.3}
+\frenchspacing
+"""
+
+
+def _rows(columns: Columns) -> Iterator[list[str]]:
+    return ([*map(str, row)] for row in zip(*columns.values(), strict=True))
+
+
+def _holds_numbers(columns: Columns, name: str) -> bool:
+    return any(not isinstance(value, str) for value in columns[name])
+
+
+def to_markdown(columns: Columns) -> str:
+    def line(cells: list[str]) -> str:
+        escaped = (_MARKDOWN.sub(r"\\\g<0>", cell).replace("|", "&#124;") for cell in cells)
+        return f"| {' | '.join(escaped)} |\n"
+
+    rule = " | ".join("--:" if _holds_numbers(columns, name) else "---" for name in columns)
+    return f"{line(list(columns))}| {rule} |\n{''.join(map(line, _rows(columns)))}"
+
+
+def _latex(text: str) -> str:
+    return "".join(
+        _LATEX.get(each, each if each.isascii() else rf"\unicode{{{ord(each):04X}}}{{{each}}}")
+        for each in text
+    )
+
+
+def to_latex(columns: Columns, title: str) -> str:
+    """A whole document. Its table runs over as many pages as it needs."""
+    widths = {name: max(len(str(value)) for value in columns[name]) for name in columns}
+    wide = {name: min(width, 4 * WIDE) for name, width in widths.items() if width > WIDE}
+    # About a hundred characters fit on a line. The wide columns share what the others leave.
+    room = max(
+        0.98 - sum(max(w, len(n)) + 3 for n, w in widths.items() if n not in wide) / 100, 0.3
+    )
+
+    def kind(name: str) -> str:
+        if name in wide:
+            share = room * wide[name] / sum(wide.values()) - 0.03
+            return rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+        return "r" if _holds_numbers(columns, name) else "l"
+
+    def line(cells: list[str]) -> str:
+        return " & ".join(map(_latex, cells)) + " \\\\\n"
+
+    return (
+        f"{_PREAMBLE}\\begin{{document}}\n\\section*{{{_latex(title)}}}\n"
+        f"\\begin{{longtable}}{{{''.join(map(kind, columns))}}}\n"
+        f"{line(list(columns))}\\hline\n\\endhead\n{''.join(map(line, _rows(columns)))}"
+        "\\end{longtable}\n\\end{document}\n"
+    )
