@@ -7,6 +7,8 @@ import regex
 from bpe_ui.render.csv_file import Columns
 
 WIDE = 24  # characters; a column with a longer cell wraps
+LINE, GAP = 102, 3  # characters on a line of the LaTeX table, and between its columns
+LETTER = 4.75  # points; the width of each in the small typewriter font
 
 _MARKDOWN = regex.compile(r"[\\`*_\[\]<>&~$^@:!]|(?<=www)\.")
 _LATEX = {
@@ -76,25 +78,22 @@ def _latex(text: str) -> str:
 
 def to_latex(columns: Columns, title: str) -> str:
     """A whole document. Its table runs over as many pages as it needs."""
-    widths = {name: max(len(str(value)) for value in columns[name]) for name in columns}
-    wide = {name: min(width, 4 * WIDE) for name, width in widths.items() if width > WIDE}
-    # About a hundred characters fit on a line. The wide columns share what the others leave.
-    room = max(
-        0.98 - sum(max(w, len(n)) + 3 for n, w in widths.items() if n not in wide) / 100, 0.3
-    )
+    # Every column has a set width, or the table would line up only when it is compiled again.
+    longest = {name: max(len(str(cell)) for cell in [name, *columns[name]]) for name in columns}
+    wide = {name: min(length, 3 * WIDE) for name, length in longest.items() if length > WIDE}
+    room = LINE - GAP * len(columns) - sum(longest[name] for name in columns if name not in wide)
 
     def kind(name: str) -> str:
-        if name in wide:
-            share = room * wide[name] / sum(wide.values()) - 0.03
-            return rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
-        return "r" if _holds_numbers(columns, name) else "l"
+        width = room * wide[name] / sum(wide.values()) if name in wide else longest[name] + 0.5
+        side = "raggedleft" if _holds_numbers(columns, name) else "raggedright"
+        return rf">{{\{side}\arraybackslash}}p{{{width * LETTER:.0f}pt}}"
 
     def line(cells: list[str]) -> str:
         return " & ".join(map(_latex, cells)) + " \\\\\n"
 
     return (
         f"{_PREAMBLE}\\begin{{document}}\n\\section*{{{_latex(title)}}}\n"
-        f"\\begin{{longtable}}{{{''.join(map(kind, columns))}}}\n"
+        f"\\small\\ttfamily\n\\begin{{longtable}}{{{''.join(map(kind, columns))}}}\n"
         f"{line(list(columns))}\\hline\n\\endhead\n{''.join(map(line, _rows(columns)))}"
         "\\end{longtable}\n\\end{document}\n"
     )
