@@ -43,6 +43,8 @@ class Visitor:
             message = ForwardMsg.FromString(
                 await asyncio.wait_for(self.socket.recv(decode=False), 300)
             )
+            if message.HasField("new_session"):  # each run starts so, and a page may rerun itself
+                self.components = {}
             element = message.delta.new_element
             if element.HasField("exception") or 'role="alert"' in element.html.body:
                 self.errors.append(str(element))
