@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from numbers import Integral
 from typing import NamedTuple
 
@@ -30,25 +31,34 @@ _NOT_THE_VOCABULARY = "Give the merges, and not the vocabulary: a list of pairs,
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATOM = rf"b?(?:{_STRING})|\d{{1,9}}"
+_LABEL = r"(?:[A-Za-z]{1,12}[ ]\#?)?\d{1,9}(?:/\d{1,9})?[.:)][ \t]++"  # 1. or Merge 1/50:
+# A possessive *+ never gives back, so a long run of whitespace is read once.
 _PRINTED = re.compile(
-    rf"""[(\[] \s* ({_ATOM}) \s*,\s* ({_ATOM}) \s* (?:,\s* ({_ATOM}) \s*)? ,? \s* [)\]]
+    rf"""[(\[] \s*+ ({_ATOM}) \s*+,\s*+ ({_ATOM}) \s*+ (?:,\s*+ ({_ATOM}) \s*+)? ,? \s*+ [)\]]
          (?: "? \ * (?: : | -> | , (?=\s*(?:{_ATOM})\s*[)\]]) ) \s* ({_ATOM}) )?  # what it makes
          (?: \ \( b(?:{_STRING}) \) )?                       # minbpe's log spells that too
-       | ^ (b(?:{_STRING})) [ \t,+]+ (b(?:{_STRING}))        # print(left, right)
+       | ^ [ \t]*+ (?:{_LABEL})? (b?(?:{_STRING})) [ \t,+]++ (b?(?:{_STRING}))  # with no brackets
     """,
     re.VERBOSE | re.MULTILINE,
 )
 # What a repr puts round a value: np.int64(101), or Merge(left='e', right='s', count=9).
 _NAMED = re.compile(r"np\.u?int\d+\((\d+)\)|(?<=[( ])(?:left|right|count)=(?=['\"\d])")
 _BROKEN = re.compile(r"""[(\[]\s*(?:b?['"‘“][^\n)\]]*,|\d+\s*,)|,\s*b?['"][^\n]*?[)\]]""")
-_LEFT_OUT = re.compile(r"(?:^|,)\s*(?:\.\.\.|…)\s*(?:,|$)", re.MULTILINE)
-_TWO_SYMBOLS = re.compile(r"\S[ \t]\S(?:</w>)?|\S[ \t]</w>")
+_UNREAD_ITEM = re.compile(r"\s*+,\s*+([(\[][^()\[\]]++[)\]])\s*+,")
+_LEFT_OUT = re.compile(r"(?:^|,)[ \t]*+(?:\.\.\.|…)[ \t]*+(?:,|$)", re.MULTILINE)
+_TWO_SYMBOLS = re.compile(r"\S[ \t](?:\S(?:</w>)?|</w>)(?:[ \t]\d+)?")
+_HEADER = re.compile(r"#version.*|left[,;\t ]+right", re.IGNORECASE)
+_WITH_ITS_SPACE = re.compile(r"( ?\S++| ) (\S++)")
 _LINES = (
+    re.compile(r"\(([^\s,]++), ?(\S+)\)()"),  # (e, s)
     re.compile(r"([^\s,;]+)[,;] ?([^\s,;]+)()"),  # typed with a comma, or from a spreadsheet
     re.compile(r"(\S+)[ \t]+(\S+)()"),  # merges.txt and subword-nmt
     re.compile(r"(\S+)[ \t]+(\S+)[ \t]+(\d+)"),  # with a count, as fastBPE writes it
+    re.compile(r"(\S++)[ \t]++(\S++)[ \t]++(\1\2)"),  # with the token that it makes
+    re.compile(r"([^\s+]++)\+([^\s+]++)()"),
     re.compile(
-        r"(?:\d+[.:)][ \t]+)?(\S+)[ \t]+(?:\+[ \t]+)?(\S+)(?:[ \t]+(?:->|=>?|→)[ \t]+(\S+))?"
+        rf"(?:{_LABEL})?(\S++)[ \t]++(?:\+[ \t]++)?(\S++)(?:[ \t]++(?:->|=>?|→)[ \t]++(\S++))?"
+        r"(?:[ \t]++\([\w :=,]++\))?"  # a remark, such as (9 times)
     ),
 )
 
@@ -61,11 +71,7 @@ def read_merges(mine: object, name: str = "The list of merges") -> list[Written]
         merges = _from_objects(mine, name)
     if not merges:
         raise InputError(f"{name} holds no merges. {FORMS}")
-    if len(merges) > MAX_VOCAB_SIZE:
-        raise InputError(
-            f"{name} holds {len(merges):,} merges, and the limit is {MAX_VOCAB_SIZE:,}. "
-            "Check the first part of it."
-        )
+    _check_count(len(merges), name)
     for rank, (left, right, _) in enumerate(merges, 1):
         if not (type(left) is type(right) is type(merges[0].left)) or {left, right} & {"", b""}:
             raise InputError(
@@ -73,6 +79,14 @@ def read_merges(mine: object, name: str = "The list of merges") -> list[Written]
                 "tokens, and all must be written alike: as strings, as bytes or as ids."
             )
     return merges
+
+
+def _check_count(count: int, name: str) -> None:
+    if count > MAX_VOCAB_SIZE:
+        raise InputError(
+            f"{name} holds too many merges: the limit is {MAX_VOCAB_SIZE:,}. "
+            "Check the first part of it."
+        )
 
 
 def _as_text(data: bytes | str, name: str) -> str:
@@ -104,7 +118,7 @@ def _from_text(text: str, name: str) -> list[Written]:
     is_plain = start.startswith("#version") or _TWO_SYMBOLS.fullmatch(start)
     bare = _NAMED.sub(r"\1", text)
     if not is_plain and (_PRINTED.search(bare) or _BROKEN.search(bare[:1000])):
-        return list(_from_printed(bare, name))
+        return list(islice(_from_printed(bare, name), MAX_VOCAB_SIZE + 1))
     if not is_plain and re.match(rf"\{{\s*(?:{_ATOM})\s*:", text.lstrip()):
         raise InputError(f"{name} has no pairs. {_NOT_THE_VOCABULARY}")
     return _from_lines(text, name)
@@ -122,6 +136,7 @@ def _from_objects(value: object, name: str) -> list[Written]:
         items = [(made, key) if _is_listed(made) else (key, made) for key, made in value.items()]
     else:
         items = [(item, None) for item in value]
+    _check_count(len(items), name)
     merges = []
     for rank, (item, beside) in enumerate(items, 1):
         if not (merge := _from_object(item, beside)):
@@ -141,7 +156,8 @@ def _from_object(item: object, beside: object) -> Written | None:
     if isinstance(item, Merge):
         return Written(item.left, item.right)
     if isinstance(item, str):  # JSON has no tuples, so a pair becomes "e s" or "(101, 32)"
-        if printed := _PRINTED.fullmatch(item) or _PRINTED.fullmatch(f"({item})"):
+        printed = _PRINTED.fullmatch(item) or _PRINTED.fullmatch(f"({item})")
+        if printed and printed[1]:
             item = [_literal(printed[1]), _literal(printed[2])]
         else:
             item = item.split(" ")
@@ -177,13 +193,23 @@ def _from_printed(text: str, name: str) -> Iterator[Written]:
                 f"{name}, line {_line(text, end + dots.end() - 1):,}: some merges are left out at "
                 "the three dots. Use print(merges), or write them to a file."
             )
+        if end and (unread := _UNREAD_ITEM.match(text, end, match.start())):
+            raise _broken(text, unread.start(1), name)
         _check_unbroken(text, end, match.start(), name)
         left, right, *beside = [_literal(atom) for atom in match.groups() if atom]
-        if left is None or right is None:
+        is_a_word = match[3] and _is_another_token(beside[0], left, right)  # ('l', 'o', 'w')
+        if left is None or right is None or is_a_word:
             raise _broken(text, match.start(), name)
         yield Written(left, right, *beside[:1])
         end = match.end()
     _check_unbroken(text, end, len(text), name)
+
+
+def _is_another_token(third: Half | None, left: Half | None, right: Half | None) -> bool:
+    """A third item may be a count, an id or the joined token, which is longer than its halves."""
+    if not isinstance(third, str | bytes):
+        return False
+    return any(isinstance(half, str | bytes) and len(half) >= len(third) for half in (left, right))
 
 
 def _check_unbroken(text: str, start: int, stop: int, name: str) -> None:
@@ -209,21 +235,34 @@ def _literal(atom: str) -> Half | None:
 
 def _from_lines(text: str, name: str) -> list[Written]:
     """All lines have one form, so that a token such as `+` or `1.` is not taken for layout."""
-    lines = [(number, line.strip(" \t")) for number, line in enumerate(text.split("\n"), 1)]
-    lines = [(number, line) for number, line in lines if line]
-    if lines and lines[0][1].startswith("#version"):
+    raw = text.split("\n")
+    stripped = ((number, line.strip(" \t")) for number, line in enumerate(raw, 1))
+    lines = list(islice((each for each in stripped if each[1]), MAX_VOCAB_SIZE + 2))
+    if lines and _HEADER.fullmatch(lines[0][1]):
         del lines[0]
+    _check_count(len(lines), name)
     misfits = []
     for form in _LINES:
         matches = [form.fullmatch(line) for _, line in lines]
         if all(matches):
             return _with_ids([Written(*match.groups()) for match in matches if match])
         misfits.append([line for line, match in zip(lines, matches, strict=True) if not match])
-    number, line = min(misfits, key=len)[0]
+    if spaced := _with_their_spaces(raw):
+        return spaced
+    number, _ = min(misfits, key=len)[0]
+    line = raw[number - 1]
     raise InputError(
         f"{name}, line {number:,}: {_short(line)} is not two tokens with a space between. {FORMS}"
-        " A token that holds a space can be written with Ġ in its place."
+        " If tokens hold spaces or line breaks, use print(merges), which puts them in quotes."
     )
+
+
+def _with_their_spaces(lines: list[str]) -> list[Written]:
+    """What print(left, right) shows when a word keeps the space before it."""
+    if not any(len(line) == 3 and line.startswith("  ") for line in lines):
+        return []
+    matches = [_WITH_ITS_SPACE.fullmatch(line) for line in lines if line]
+    return [Written(*match.groups()) for match in matches if match] if all(matches) else []
 
 
 def _with_ids(merges: list[Written]) -> list[Written]:

@@ -17,6 +17,17 @@ ES = [("e", "s"), ("es", "t")]
         ("e + s\nes + t → est", ES),
         ("1) e s\n2) es t", ES),
         ("e,s\nes,t", ES),
+        ("Left,Right\ne,s\nes,t", ES),
+        ("(e, s)\n(es, t)", ES),
+        ("e+s\nes+t", ES),
+        ("e s es\nes t est", ES),
+        ("Merge 1: e + s -> es (9 times)\nMerge 2: es + t -> est (9 times)", ES),
+        ("'e' 's'\n'es' 't'", ES),
+        ("merge 0: b' ' + b't' -> b' t'\nmerge 1: b'h' + b'e'", [(b" ", b"t"), (b"h", b"e")]),
+        ("b'e' b's'\n b'es' b't'", [(b"e", b"s"), (b"es", b"t")]),
+        ("  t\nh e\n t he\n", [(" ", "t"), ("h", "e"), (" t", "he")]),
+        ("e s 9\n'e' 's' 2", [("e", "s"), ("'e'", "'s'")]),
+        ("[\"e s\", \"'e' 's'\"]", [("e", "s"), ("'e'", "'s'")]),
         ("Learned merges:\nMerge 1: ('e', 's') -> 'es' (9 times)\nMerge 2: ('es', 't')", ES),
         ("OrderedDict([(('e', 's'), 'es'), (('es', 't'), 'est')])", ES),
         ("[\n    (\n        'e',\n        's',\n    ),\n    ('es', 't'),\n ...]", ES),
@@ -46,6 +57,12 @@ def test_as_people_type_and_print_them(text, pairs):
         ("e s\nes t\nlow\nl o", "line 3: 'low' is not two tokens"),
         ("[('e', 's'),\n ('es', 't),\n ('l', 'o')]", "line 2: the merge at"),
         ("[('e', 's'), ('es', 't'), ('l', 'o", "line 1: the merge at"),
+        ("[('e', 's'),\n ('es' 't'),\n ('l', 'o')]", "line 2: the merge at ('es' 't')"),
+        ("[('e', 's'),\n (es, t),\n ('l', 'o')]", "line 2: the merge at (es, t)"),
+        ("best: ('e', 's')\nword: ('l', 'o', 'w')", "line 2: the merge at ('l'"),
+        ("  t\n\n \n\nh e", "line 1: '  t' is not two tokens"),
+        ("e s es\nl o w", "line 2: 'l o w' is not two tokens"),
+        ("(1, 2)," * 70_000, "the limit is 65,536"),
         ("[(‘e’, ‘s’)]", "straight quotes"),
         ("[('e', 's'),\n ...,\n ('l', 'o')]", "line 2: some merges are left out"),
         ("[('e', 's'), (b'es', b't')]", "as merge 2"),
@@ -69,6 +86,14 @@ def test_a_list_that_cannot_be_read_says_why(mine, said):
     with pytest.raises(InputError) as error:
         check_merges("newest widest", mine)
     assert said in str(error.value)
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_long_runs_of_whitespace_are_read_in_one_pass(gap):
+    gap *= 1_000_000  # hours, for a regex that goes back over it
+    assert len(read_merges(f"(1, 2){gap}(3, 4){gap}")) == 2
+    with pytest.raises(InputError):
+        read_merges(f"(1, 2{gap}")
 
 
 def test_printed_text_is_never_run(tmp_path):
