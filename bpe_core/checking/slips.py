@@ -41,6 +41,8 @@ class Slip:
 
 def tie_slip(rule: str, right: str) -> Slip:
     cure = f"Give a tie to {RULES[right].takes}. {RULES[right].code}"
+    if (rule, right) == ("smallest-values", "smallest-ids"):  # the code is right, the ids are not
+        cure = "Number the bytes in the order of GPT-2's `bytes_to_unicode()`, and not by value."
     return Slip("ties", f"a tie goes to {RULES[rule].takes}", cure)
 
 
@@ -62,8 +64,7 @@ def usual_slips(right: Pipeline, text: str, marker: str) -> list[Slip]:
             "overlaps",
             "overlapping pairs count once, so that aaa holds one a + a",
             "Count every two neighbours, with `zip(word, word[1:])`, so that aaa holds two. Only "
-            "the "
-            "merge itself skips ahead.",
+            "the merge itself skips ahead.",
             {"overlaps_once": True},
         ),
         Slip(
@@ -80,8 +81,7 @@ def _specials(right: Pipeline, text: str) -> Iterator[Slip]:
     if any(special in text for special in right.specials):
         cure = (
             'First cut the text with `re.split("|".join(map(re.escape, specials)), text)`. Then '
-            "split "
-            "each part into words by itself."
+            "split each part into words by itself."
         )
         ways: dict[str, dict[str, Any]] = {
             "the special tokens are not set apart before the text is split": {},
@@ -97,11 +97,12 @@ def _specials(right: Pipeline, text: str) -> Iterator[Slip]:
             yield Slip("specials", does, cure, {"specials": ()} | changes)
     found = dict.fromkeys(re.findall(r"<\|\w{1,30}\|>", text))
     if undeclared := [special for special in found if special not in right.specials][:5]:
+        named = " and ".join(undeclared)
         yield Slip(
             "specials",
-            f"the text is first cut at {' and '.join(undeclared)}",
-            "If your assignment asks for that, your code is right: name it as a special token "
-            "here.",
+            f"the text is first cut at {named}",
+            f"If your assignment asks you to cut the text at {named}, keep that in your code, and "
+            "add it to the special tokens of this check.",
             {"specials": (*right.specials, *undeclared)},
         )
 
@@ -127,6 +128,10 @@ _SPLITS = {  # what each does, and how to write it
     "none": ("is not split into words at all", "Train on the whole text as one sequence."),
     "custom": ("", "Split the text with the regex that is set here."),
 }
+_UNSPLIT = (
+    " But if your assignment has no split, like minbpe's BasicTokenizer, turn off "
+    "the split of this check instead."
+)
 _PIECES = {
     r"\w+": r"only the matches of \w+ are kept, and punctuation is thrown away",
     r"\w+|[^\w\s]+": r"the text is split by \w+|[^\w\s]+",
@@ -148,7 +153,8 @@ def _splits(right: Pipeline) -> Iterator[Slip]:
     }
     for split, (does, _) in _SPLITS.items():
         if does and (split != right.split or right.digits):
-            yield Slip("split", f"the text {does}", cure, plain | {"split": split})
+            unless = _UNSPLIT if split == "none" else ""
+            yield Slip("split", f"the text {does}", cure + unless, plain | {"split": split})
     for pieces, does in _PIECES.items():
         yield Slip("split", does, cure, plain | {"split": "whitespace", "pieces": pieces})
     for pieces, does in () if right.drops_whitespace else _LINES.items():

@@ -80,11 +80,19 @@ class MergeList:
         """What the list puts at the end of a word: it ends some right halves, and no left one."""
         lefts, rights = ({*map(_bytes, self.halves[side::2])} for side in (0, 1))
         own = [pipeline.end_marker] if pipeline.boundary in END_MARKED else []
-        for marker in *own, *(each for each in _END_MARKERS if each not in self.text):
+        for marker in *own, *filter(self._is_free, _END_MARKERS):
             end = marker.encode()
             if any(h.endswith(end) for h in rights) and not any(h.endswith(end) for h in lefts):
                 return marker
         return ""
+
+    def _is_free(self, marker: str) -> bool:
+        """Can it only be a marker? GPT-2's files also write · for a byte, as in Ð· for з."""
+        if marker in self.text:
+            return False
+        if marker == "·" and b"\xb7" in self.text.encode():
+            return not all(each in BYTE_OF for each in "".join(self.spellings))
+        return True
 
     def _from_ids(self, written: Sequence[Written], specials: int) -> list[str | bytes]:
         """Of the usual ways to number tokens, take the one whose tokens are in the corpus."""

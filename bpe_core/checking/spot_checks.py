@@ -7,8 +7,9 @@ rule out: an attempt that passes is still trained in full.
 """
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from bpe_core.text.token import Pair
 
 # The first spot check takes the longest few of the last merges, since few passages hold those.
 LAST, FEW = 40, 8
+_BY_IDS = "smallest-ids", "greatest-ids", "smallest-values"
 _AFTER_A_WORD = re.compile(r" (?<=[^\W_] )")  # every built-in split cuts before such a space
 
 
@@ -85,7 +87,9 @@ class SpotChecks:
             if adds_spaces:
                 contents = (content.removeprefix(b" ") for content in contents)
             holds = re.compile(b"|".join(map(re.escape, contents))).search
-            held = map(holds, self._prepared[way])
+            held: Iterable[object] = map(holds, self._prepared[way])
+            if pipeline.normalise != "none" and any(self._are_unsure):
+                held = map(any, zip(held, self._are_unsure, strict=True))
             self._samples[sought] = dict(compress(self.passages.items(), held))
         if (key := (attempt.splitting, watched)) not in self._splits:
             self._splits[key] = attempt.split(self._unspaced(self._samples[sought], attempt))
@@ -99,6 +103,11 @@ class SpotChecks:
         for passage, count in passages.items():
             unspaced[passage.removeprefix(" ")] += count
         return unspaced
+
+    @cached_property
+    def _are_unsure(self) -> list[bool]:
+        """Which passages may normalise in another way once cut: e and its accent, or a final Σ."""
+        return ["Σ" in each or not unicodedata.is_normalized("NFC", each) for each in self.passages]
 
     @cached_property
     def passages(self) -> Mapping[str, int]:
@@ -132,6 +141,8 @@ def _best_at(
 ) -> list[str]:
     """The rules under which the list's pair beats the other watched ones, at each of the steps."""
     follower, counts = Follower(chain), chain.counts
+    # str.replace makes tokens by accident, and their ids depend on words that are not here.
+    unsure = _BY_IDS if isinstance(chain, MergesByReplace) else ()
     for step, merge in enumerate(merges[: steps[-1] + 1]):
         pair = follower.find(merge)
         if step in steps:
@@ -139,7 +150,7 @@ def _best_at(
             if pair is None or any(counts[rival] > counts[pair] for rival in rivals):
                 return []
             tied = [rival for rival in rivals if counts[rival] == counts[pair]]
-            rules = [rule for rule in rules if _first(chain, tied, rule) == pair]
+            rules = [rule for rule in rules if rule in unsure or _first(chain, tied, rule) == pair]
         if pair:
             chain.merge(pair)
         elif isinstance(chain, MergesByReplace):  # it acts even where the pair is not

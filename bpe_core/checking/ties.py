@@ -66,13 +66,17 @@ RULES = {
     ),
     "smallest-values": Rule(_numbered, "the smallest ids, with each byte's value as its id"),
     "greatest-joined": Rule(
-        lambda chain, pair: descending(_joined(chain, pair)), "the greatest left + right, joined"
+        lambda chain, pair: descending(_joined(chain, pair)),
+        "the pair whose joined token, left + right, is greatest",
     ),
-    "smallest-joined": Rule(_joined, "the smallest left + right, joined"),
+    "smallest-joined": Rule(_joined, "the pair whose joined token, left + right, is smallest"),
     "smallest-spelled": Rule(
         lambda chain, pair: [chain.spelled[id] for id in pair],
         "the smallest pair, as it is spelled with marks such as Ġ and </w>",
     ),
-    "last": Rule(lambda chain, pair: -chain.first_place(pair), "the pair that is first seen last"),
+    "last": Rule(
+        lambda chain, pair: -chain.first_place(pair),
+        "the last of the tied pairs, in the order that they are first seen",
+    ),
 }
 ANY = "any"  # as a rule: whichever of the tied pairs the list takes

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from unittest.mock import patch
@@ -7,12 +8,14 @@ import pytest
 
 from bpe_core import check_merges, train_bpe
 from bpe_core.checking import search
+from bpe_core.checking.slips import tie_slip
 from bpe_core.checking.spot_checks import SpotChecks
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from tests.core.checking.students import END, FORMS, RIGHT, SLIPS, train
 
 MERGES = 90
+UNSPLIT = replace(CONVENTIONS["minbpe"].pipeline, split="none")
 # So that every slip has something to act on: repeats, accents, capitals and punctuation.
 SEASONING = "Oooooh, mmmmm!!! Café déjà vu, naïve élève (hmmmm).\nÉté zzzzz... <-> <->"
 
@@ -168,6 +171,36 @@ def test_special_tokens_that_were_not_named():
     check = check_merges(corpus("story"), student("story", "cs336"), convention="cs336")
     assert check.causes == ("specials",)
     assert f"first cut at {END}" in str(check)
+
+
+def test_code_with_a_second_slip_is_not_called_right():
+    check = check_merges(
+        corpus("story"), student("story", "cs336", "first seen"), convention="cs336"
+    )
+    assert check.causes == ("ties", "specials")
+    assert "code is right" not in str(check)
+    assert f"asks you to cut the text at {END}" in str(check)
+
+
+def test_a_byte_that_is_spelled_as_a_dot_is_no_end_marker():
+    words = {"зз": 9, "ab": 1, "abc": 1, "abd": 1}
+    assert "word-counts" in check_merges(words, "a b\nÐ ·", convention="cs336").causes
+
+
+def test_spot_checks_allow_for_a_cut_before_a_combining_mark():
+    text = "Ae\u0301x Ae\u0301y Ae\u0301z ae\u0301"
+    pipeline = replace(CONVENTIONS["plain"].pipeline, normalise="nfc", boundary="none")
+    assert "split" in check_merges(text, "A e", pipeline=pipeline).causes
+
+
+def test_the_cure_for_ids_in_another_order_names_the_order():
+    assert "bytes_to_unicode" in tie_slip("smallest-values", "smallest-ids").cure
+
+
+def test_unsplit_text_may_be_what_was_asked_for():
+    mine = train_bpe(corpus("story"), 30, convention="minbpe", pipeline=UNSPLIT).merges
+    check = check_merges(corpus("story"), mine, convention="minbpe")
+    assert "BasicTokenizer" in str(check)
 
 
 @pytest.mark.parametrize("seed", range(12))
