@@ -9,6 +9,8 @@ from markupsafe import Markup
 from bpe_core.base.tokenizer import WordTokenizer
 from bpe_core.merging.run import MergeRun
 from bpe_core.text.token import Pair, Token
+from bpe_ui.learn.lesson import Option
+from bpe_ui.learn.prose import label, say
 from bpe_ui.render.chips import Chips, segmented
 from bpe_ui.render.markup import Child, h, joined, plural, table
 
@@ -114,6 +116,16 @@ class Board:
         """`10 + 5 + 5 = 20`, or `12` if one word gives it all."""
         terms = [str(share) for share in self.shares(*tokens) if share]
         return f"{' + '.join(terms)} = " * (len(terms) > 1) + str(self.count(*tokens))
+
+    def options(self, remarks: Mapping[str, str], right: Pair) -> list[Option]:
+        """The pairs to choose from, by their spelling. Each reason starts with the pair's count."""
+        options = []
+        for spelling, remark in remarks.items():
+            pair = self.pair(spelling)
+            counted = {"pair": self.chips.pair(pair), "working": self.working(*pair)}
+            reason = say("{pair} occurs {working} times. " + remark, **counted)
+            options.append(Option(label(*spelling.split(), between=" + "), pair == right, reason))
+        return options
 
     def picture(self, *counted: int, new: int = -1) -> Markup:
         """The words. The token or pair that is counted is marked, with what each word adds."""

@@ -3,9 +3,9 @@
 from bpe_core.bpe.trainer import BPERun
 from bpe_ui.compute import cached
 from bpe_ui.learn import examples
-from bpe_ui.learn.lesson import Explanation, Lesson, Option, Playing, Question
+from bpe_ui.learn.lesson import Explanation, Lesson, Playing, Question
 from bpe_ui.learn.pictures import Board, Slide, pieces, slides, titled
-from bpe_ui.learn.prose import label, paragraphs, say
+from bpe_ui.learn.prose import paragraphs, say
 from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import h, table
 
@@ -72,15 +72,6 @@ def _first_merge(run: BPERun) -> Explanation:
 def _question(run: BPERun) -> Question:
     board = Board(run, 1)
 
-    def option(spelling: str) -> Option:
-        pair = board.pair(spelling)
-        reason = say(
-            "{pair} occurs {working} times. " + REMARKS[spelling],
-            pair=board.chips.pair(pair),
-            working=board.working(*pair),
-        )
-        return Option(label(*spelling.split(), between=" + "), pair == run.pairs[1], reason)
-
     return Question(
         "Find the second merge",
         paragraphs(
@@ -89,7 +80,7 @@ def _question(run: BPERun) -> Question:
             "Which pair does BPE merge next?",
         ),
         titled("The corpus after one merge", board.picture()),
-        list(map(option, REMARKS)),
+        board.options(REMARKS, run.pairs[1]),
     )
 
 

@@ -9,9 +9,9 @@ from bpe_core.text.corpus import Corpus
 from bpe_ui.compute import cached
 from bpe_ui.learn import examples
 from bpe_ui.learn.examples import PAPER
-from bpe_ui.learn.lesson import Explanation, Lesson, Option, OwnText, Question
+from bpe_ui.learn.lesson import Explanation, Lesson, OwnText, Question
 from bpe_ui.learn.pictures import Board, Slide, cut, slides, titled
-from bpe_ui.learn.prose import label, paragraphs, say
+from bpe_ui.learn.prose import paragraphs, say
 from bpe_ui.render.markup import Child, listed
 from bpe_ui.session import links
 
@@ -76,15 +76,6 @@ def _question() -> Question:
     run = _run("greatest")
     board = Board(run, MERGES)
 
-    def option(spelling: str) -> Option:
-        pair = board.pair(spelling)
-        reason = say(
-            "{pair} occurs {working} times. " + REMARKS[spelling],
-            pair=board.chips.pair(pair),
-            working=board.working(*pair),
-        )
-        return Option(label(*spelling.split(), between=" + "), pair == run.pairs[MERGES], reason)
-
     return Question(
         "Break a tie",
         paragraphs(
@@ -94,7 +85,7 @@ def _question() -> Question:
             merges=MERGES,
         ),
         titled(f"The corpus after {MERGES} merges", board.picture()),
-        list(map(option, REMARKS)),
+        board.options(REMARKS, run.pairs[MERGES]),
     )
 
 
