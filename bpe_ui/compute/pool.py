@@ -42,6 +42,16 @@ class Result(NamedTuple):
     pickled_size: int
 
 
+class _SnapshotPickler(pickle.Pickler):
+    """Arguments are shared, and another visitor's thread may fill a cached property meanwhile."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if callable(value) or not getattr(value, "__dict__", None):
+            return NotImplemented
+        parts = value.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+        return tuple(part.copy() if part is vars(value) else part for part in parts)
+
+
 class Task:
     """The call `function(*arguments, progress=...)`. Any thread may watch it or cancel it."""
 
@@ -72,7 +82,7 @@ class Task:
 
     def _converse(self, process: subprocess.Popen[bytes]) -> bytes:
         assert process.stdin and process.stdout
-        pickle.dump(self._call, process.stdin)
+        _SnapshotPickler(process.stdin).dump(self._call)
         process.stdin.flush()  # it stays open: the worker ends when it closes, as at our death
         while True:
             match pickle.load(process.stdout):

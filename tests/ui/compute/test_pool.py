@@ -117,3 +117,27 @@ def split_slowly(progress):
 def test_a_task_has_one_time_limit_for_its_regex():
     with pytest.raises(InputError, match="too slow"):
         Pool(1).run(Task(split_slowly))
+
+
+class Shared:
+    """Gains an attribute while it is being sent, as a cached property in another thread does."""
+
+    def __init__(self):
+        self.first, self.second = Meddler(self), 2
+
+
+class Meddler:
+    def __init__(self, owner):
+        self.owner = owner
+
+    def __reduce__(self):
+        self.owner.cached = 3
+        return int, (1,)
+
+
+def test_an_argument_may_be_in_use_while_it_is_sent():
+    assert Pool(1).run(Task(attributes, Shared())).value == {"first": 1, "second": 2}
+
+
+def attributes(value, progress):
+    return vars(value)
