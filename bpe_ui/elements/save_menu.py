@@ -5,6 +5,7 @@ from contextvars import ContextVar
 
 from streamlit.delta_generator import DeltaGenerator
 
+from bpe_ui.elements import pictures
 from bpe_ui.elements.messages import draw, explained
 from bpe_ui.render.markup import h
 
@@ -13,6 +14,7 @@ _place: ContextVar[DeltaGenerator | None] = ContextVar("the open Save tab", defa
 
 def open_in(place: DeltaGenerator | None) -> None:
     _place.set(place)
+    offer("Save a picture", pictures.show_list)
 
 
 def offer(title: str, fill: Callable[[], None]) -> None:

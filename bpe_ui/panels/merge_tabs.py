@@ -146,7 +146,7 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
                 {str(id): f"{chips.label(id)}   (id {id})" for id in found + linked},
             )
         )
-    draw(h("div.scroll.large", chips.tree(id, parts), tabindex=0))
+    draw(h("div.scroll.large", chips.tree(id, parts), tabindex=0, data_picture="The merge tree"))
     if parts(id):
         return aside("Each token was made from the two below it.")
     token = chips.tokens[id]

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from bpe_core.analysis.alignment import Column, align
 from bpe_core.base.tokenizer import Tokenizer
 from bpe_ui.render.chips import Chips, direction_of
-from bpe_ui.render.markup import h, joined, plural
+from bpe_ui.render.markup import h, plural
 
 ALIGNED = 600  # characters; aligning text that a normaliser has changed is quadratic
 PHONE_LINE, PROJECTOR_LINE = 32, 100  # characters; a wider column gets a line to itself
@@ -46,4 +46,4 @@ def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool
         role="group",
         aria_label="Aligned tokens",
     )
-    return joined(h("p.names", totals), grid)
+    return h("div", h("p.names", totals), grid, data_picture="The aligned rows")

@@ -71,6 +71,7 @@ def linked(
             "p.info",
             "The numbers are the tokens' ids. Tap or point at a token to learn more about it.",
         ),
+        data_picture="Your text, cut",
     )
 
 
@@ -159,11 +160,21 @@ def extremes(text: str, words: Sequence[str], known: Collection[str] | None, tok
     )
     return joined(
         h("p.aside", h("b", f"As whole words and punctuation marks: {len(words):,}"), unknown),
-        h("div.chips", word_chips.row(range(len(drawn)), drawn), _more(words, 60)),
+        h(
+            "div.chips",
+            word_chips.row(range(len(drawn)), drawn),
+            _more(words, 60),
+            data_picture="Your text, as whole words",
+        ),
         h(
             "p.aside.spaced",
             h("b", f"As characters: {len(text):,}"),
             f", which is {len(text) / tokens:.1f} for each token" if tokens else "",
         ),
-        h("div.chips.small", letters.row(range(len(letters.tokens))), _more(text)),
+        h(
+            "div.chips.small",
+            letters.row(range(len(letters.tokens))),
+            _more(text),
+            data_picture="Your text, as characters",
+        ),
     )

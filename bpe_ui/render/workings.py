@@ -34,13 +34,14 @@ def replay_table(tokenizer: BPETokenizer, word: str) -> Child:
         return joined(shown, more) or "None: the word is finished."
 
     moves = enumerate(tokenizer.replay(word), 1)
-    return table(
+    turns = table(
         ["Turn", "The word", "Merges that could apply; the earliest learned goes first"],
         (
             [str(turn) if move.candidates else "Done", state(move), options(move)]
             for turn, move in moves
         ),
     )
+    return h("div", turns, data_picture="The word, merge by merge")
 
 
 def trace_table(tokenizer: WordPieceTokenizer, word: str) -> Child:
@@ -52,7 +53,8 @@ def trace_table(tokenizer: WordPieceTokenizer, word: str) -> Child:
         return [str(number), h("div.chips", rejected) if rejected else "None", taken]
 
     rows = (row(number, attempt) for number, attempt in enumerate(tokenizer.trace(word), 1))
-    return table(["Piece", "Tried and not in the vocabulary, longest first", "Taken"], rows)
+    head = ["Piece", "Tried and not in the vocabulary, longest first", "Taken"]
+    return h("div", table(head, rows), data_picture="The word, piece by piece")
 
 
 def _rounded(value: Decimal) -> Decimal:
@@ -91,7 +93,7 @@ def n_best_table(tokenizer: UnigramTokenizer, word: str, n: int) -> Child:
     head = ["Place", "Way to cut it", "Its pieces' probabilities", "Product"]
     rounding = " A product with ≈ was worked out before the probabilities were rounded."
     return joined(
-        table(head, map(row, range(len(is_exact)))),
+        h("div", table(head, map(row, range(len(is_exact)))), data_picture="The best cuts"),
         h(
             "p.aside",
             "This table multiplies the probabilities, as the tour does. The lattice adds their"

@@ -71,6 +71,7 @@ def why(tokenizer: BPETokenizer, word: str) -> None:
             "div.scroll",
             h("div.forest", (chips.tree(id, tokenizer.parts) for id in ids)),
             tabindex=0,
+            data_picture="The merge trees",
         )
     )
 

@@ -1,0 +1,67 @@
+// A picture on the page, into the visitor's downloads.
+
+import { stepOf } from "./finding.js";
+import { inStudio } from "./studio.js";
+import { traced } from "./tracing.js";
+
+/** @import { Picture } from "./finding.js" */
+/** @import { Traced } from "./tracing.js" */
+
+const SLIDE_WIDTH = 1920; // pixels that a PNG aims for, at 2 to 4 times its size on screen
+const LONGEST_SIDE = 16_384; // and the area below: the most that a phone's canvas holds
+const LARGEST_AREA = 4096 * 4096;
+const PATIENCE = 30; // frames
+
+/**
+ * @param {Picture} picture
+ * @param {string} format "SVG" or "PNG".
+ * @returns {Promise<string>} What happened, for the visitor.
+ */
+export async function savePicture({ name, element }, format) {
+  await barsCaughtUp(element.closest(".player"));
+  const title = [name, stepOf(element)].filter(Boolean).join(". ");
+  const drawn = inStudio(element, (copy) => traced(copy, title));
+  const file =
+    format === "SVG" ? new Blob([drawn.svg], { type: "image/svg+xml" }) : await png(drawn);
+  if (!file) return "This picture is too large for a PNG. Save it as SVG, or use a shorter text.";
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["picture"];
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  link.download = `${words.join("-")}.${format.toLowerCase()}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return `Saved as ${link.download}`;
+}
+
+/**
+ * While a player plays, its bars are drawn a moment after its words.
+ * @param {HTMLElement | null} player
+ */
+async function barsCaughtUp(player) {
+  const bars = player?.querySelector(".side:not([hidden]) .ranking");
+  for (let frame = 0; bars && frame < PATIENCE; frame++) {
+    if (bars.getAttribute("data-step") === player?.dataset.step) return;
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+/**
+ * @param {Traced} drawn
+ * @returns {Promise<Blob | null>} Null if it could only be made smaller than it is on screen.
+ */
+async function png({ svg, width, height }) {
+  const scale = Math.min(
+    Math.max(2, Math.min(4, Math.ceil(SLIDE_WIDTH / width))),
+    LONGEST_SIDE / Math.max(width, height),
+    Math.sqrt(LARGEST_AREA / (width * height)),
+  );
+  if (scale < 1) return null;
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.floor(width * scale);
+  canvas.height = Math.floor(height * scale);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
