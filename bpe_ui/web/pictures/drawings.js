@@ -32,8 +32,7 @@ function restated(node) {
   /** @type {Attributes} */
   const attributes = {};
   for (const { name, value } of node.attributes) {
-    // Older programs know a link only by its older name.
-    if (!FOR_THE_PAGE.test(name)) attributes[name === "href" ? "xlink:href" : name] = value;
+    if (!FOR_THE_PAGE.test(name)) attributes[name] = value;
   }
   if (style.opacity !== "1") attributes.opacity = style.opacity;
   if (node.matches(".scrollbox")) attributes["clip-path"] = undefined; // the whole of a legend

@@ -80,7 +80,8 @@ function sharpenHeatMaps(picture, copy) {
     if (!context) return;
     context.imageSmoothingEnabled = false;
     context.drawImage(image, 0, 0, canvas.width, canvas.height);
-    copies[index].href.baseVal = canvas.toDataURL();
+    copies[index].removeAttribute("href");
+    copies[index].setAttribute("xlink:href", canvas.toDataURL()); // the name that old programs know
   }
 }
 
