@@ -28,7 +28,10 @@ export default function renderPictureList({ parentElement }) {
   }
 
   // The menu is at the top of the page, so it can be drawn before the pictures are.
-  const watcher = new MutationObserver(showPictures);
+  const watcher = new MutationObserver(() => {
+    if (holder.isConnected) showPictures();
+    else watcher.disconnect(); // a later run has replaced this list
+  });
   const page = document.querySelector("[data-testid=stMain]");
   if (page) watcher.observe(page, { childList: true, subtree: true });
   showPictures();
