@@ -1,6 +1,7 @@
 """What a merge run looked like at any step. Nothing is stored: the chain is rebuilt there."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Step:
         self.run, self.number = run, number
         self.chain = Chain(run.layout, run.tokens[: run.alphabet_size + number], run.pipeline)
         self.ranking = run.ranking(self.chain)
+        self._ties: set[Pair] = set()  # empty until they are asked for
 
     @property
     def pair(self) -> Pair | None:
@@ -42,20 +44,41 @@ class Step:
 
     def advance(self) -> None:
         pair = self.run.pairs[self.number]
+        count = self.chain.counts[pair]
         replaced, made = self.chain.merge(pair)
         self.ranking.merged(pair, replaced, made)
+        is_by_count = self._ties and self.run.score == "frequency"
+        self._ties = self._still_tied(pair, count, made) if is_by_count else set()
         self.number += 1
         vars(self).pop("most_frequent", None)  # forget the cached answer
 
+    def _still_tied(self, pair: Pair, count: int, made: Collection[Pair]) -> set[Pair]:
+        """Late in a run thousands of pairs tie, and a merge changes only those beside it."""
+        left, right = pair
+        new, ties = len(self.chain.tokens) - 1, self._ties
+        beside = [(a, left) if b == new else (right, b) for a, b in made]
+        for changed in pair, (right, left), *beside, *made:
+            if self.chain.counts.get(changed) == count:
+                ties.add(changed)
+            else:
+                ties.discard(changed)
+        return ties
+
+    @property
+    def ties(self) -> set[Pair]:
+        """Every pair that is tied for first place. The set changes as the step advances."""
+        self._ties = self._ties or set(self.ranking.tied())
+        return self._ties
+
     def top(self, limit: int) -> list[Pair]:
         """The best pairs, beginning with the one that wins."""
-        winner = [self.pair] if self.pair else []
-        others = [pair for pair in self.ranking.top(limit) if pair != self.pair]
-        return (winner + others)[:limit]
+        winner = self.pair
+        others = [pair for pair in self.ranking.top(limit) if pair != winner]
+        return [winner, *others][:limit] if winner else others
 
     def tied(self) -> list[Pair]:
         """Every pair that is tied for first place, in the tie rule's order."""
-        return sorted(self.ranking.tied(), key=self.order)
+        return sorted(self.ties, key=self.order)
 
     @cached_property
     def unmarked(self) -> Unmarked:
@@ -71,20 +94,25 @@ class Step:
         rule = TIE_RULES[self.run.convention.ties]
         return rule.key(self.chain, pair), pair
 
+    @cached_property
+    def _word_starts(self) -> list[int]:
+        return self.run.layout.starts.tolist()  # type: ignore[no-any-return]
+
     def sources(self, pair: Pair, limit: int | None = None) -> Sources:
         """The words that a pair's count comes from."""
-        chain, layout = self.chain, self.run.layout
+        chain = self.chain
         live = [place for place in chain.places[pair] if chain.holds(place, pair)]
-        places = chain.origin[live]
 
         # A word gives its own count once for each time that it holds the pair.
-        word_of_place = layout.word_at(places)
-        words, first, times = np.unique(word_of_place, return_index=True, return_counts=True)
-        gives = times * layout.counts[words]
+        gives: dict[int, int] = {}
+        first: dict[int, int] = {}
+        for place, origin in zip(live, chain.origin[live].tolist(), strict=True):
+            word = bisect_right(self._word_starts, origin) - 1
+            gives[word] = gives.get(word, 0) + chain.weight[place]
+            first.setdefault(word, origin)
 
-        best = np.argsort(-gives, kind="stable")[:limit]
-        rows = np.column_stack([words, gives, places[first]])[best]
-        return Sources([Source(*row) for row in rows.tolist()], len(words))
+        best = sorted(gives, key=gives.__getitem__, reverse=True)[:limit]
+        return Sources([Source(word, gives[word], first[word]) for word in best], len(gives))
 
 
 def walk(run: MergeRun, start: int, stop: int) -> Iterator[Step]:
@@ -105,18 +133,27 @@ def segmented(
     first = int(layout.starts[word])
     last = int(layout.starts[word + 1]) - 1  # the GAP after the word
 
-    # Take `most` symbols, a third of them before `near`, without leaving the word.
-    start = max(first, min(near - most // 3, last - most))
-    stop = min(last, max(start + most, near + 1))
+    start, stop = first, last
+    if last - first > most:
+        # Take `most` symbols, a third of them before `near`, without leaving the word.
+        start = max(first, min(near - most // 3, last - most))
+        stop = min(last, max(start + most, near + 1))
 
-    # Widen to whole tokens, and to the partner of the token at `near`.
-    starts_backwards = layout.joined_by[start : first - 1 : -1] >= size
-    stops_forwards = layout.joined_by[stop : last + 1] > size
-    start -= int(np.argmax(starts_backwards))  # argmax finds the first True
-    stop += int(np.argmax(stops_forwards))
+        # Widen to whole tokens, and to the partner of the token at `near`.
+        while layout.joined_by[start] < size:
+            start -= 1
+        while layout.joined_by[stop] <= size:
+            stop += 1
 
-    _, ids = layout.at(size, start, stop)
-    return ids.tolist(), start > first, stop < last
+    # This is `layout.at`, which is slow for so few symbols.
+    ids: list[int] = []
+    symbols, joins = layout.symbols[start:stop].tolist(), layout.joined_by[start:stop].tolist()
+    for symbol, joined_by in zip(symbols, joins, strict=True):
+        if joined_by >= size:
+            ids.append(symbol)
+        elif joined_by > ids[-1]:
+            ids[-1] = joined_by
+    return ids, start > first, stop < last
 
 
 def token_counts(run: MergeRun, step: int) -> Ints:

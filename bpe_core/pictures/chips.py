@@ -65,6 +65,9 @@ class Chips:
         specials = pipeline.specials if pipeline else ()
         self.distinct = Labels(tokens, space=self.space, end=self.end, specials=specials)
         self.labels: dict[int | Token, str] = {}
+        self._chips: dict[tuple[int | Token, str], Markup] = {}
+        self._pairs: dict[Pair | tuple[Token, Token], Markup] = {}
+        self._pair_labels: dict[Pair, str] = {}
         self.spell: Callable[[int], str] | None = None  # set to show the spelling used in files
 
     @staticmethod
@@ -98,6 +101,11 @@ class Chips:
         return spelling if is_clear else f"{spelling} (id {token})"
 
     def pair_label(self, pair: Pair) -> str:
+        if pair not in self._pair_labels:
+            self._pair_labels[pair] = self._pair_label(pair)
+        return self._pair_labels[pair]
+
+    def _pair_label(self, pair: Pair) -> str:
         """Right-to-left tokens are isolated, or `a + b` would be drawn as `b + a`."""
         left, right = self.label(pair[0]), self.label(pair[1])
         if "rtl" in (
@@ -109,6 +117,13 @@ class Chips:
 
     def chip(self, token: int | Token, state: str = "", **attributes: object) -> Markup:
         """A token's colour comes from its content, so it is the same on every page."""
+        if attributes:
+            return self._chip(token, state, attributes)
+        if (token, state) not in self._chips:
+            self._chips[token, state] = self._chip(token, state, {})
+        return self._chips[token, state]
+
+    def _chip(self, token: int | Token, state: str, attributes: dict[str, object]) -> Markup:
         parts = self.parts(token)
         token = self.tokens[token] if isinstance(token, int) else token
         is_symbol = len(token.content.decode(errors="surrogateescape")) + token.ends <= 1
@@ -131,12 +146,18 @@ class Chips:
         return h("span.with-id", self.chip(id), h("small", str(id)))
 
     def pair(self, pair: Pair | tuple[Token, Token]) -> Markup:
-        return h("span.sum", self.chip(pair[0]), " + ", self.chip(pair[1]), dir="ltr")
+        if pair not in self._pairs:
+            left, right = map(self.chip, pair)
+            self._pairs[pair] = h("span.sum", left, " + ", right, dir="ltr")
+        return self._pairs[pair]
 
     def row(self, ids: Sequence[int], drawn: Sequence[Markup] | None = None) -> Markup:
         """Running text: a split character is drawn over its bytes, and lines and direction kept."""
         drawn = drawn or [self.chip(id) for id in ids]
         tokens = [self.tokens[id] for id in ids]
+        whole = b"".join([token.content for token in tokens])
+        if whole and whole.isascii() and b"\n" not in whole:  # most rows: one line, left to right
+            return h("span.run", Markup("".join(drawn)), dir="ltr")
         groups: list[tuple[str | None, str]] = []
         start = 0
         for count, glyph in glyph_groups(tokens):

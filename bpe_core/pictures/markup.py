@@ -1,33 +1,58 @@
 """HTML in which a plain string is always text. Only `Markup` passes through unescaped."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
 Child = str | Iterable["Child"] | None
 
+_needs_escaping = re.compile("[&<>'\"]").search
+
+
+def _html(children: Iterable[Child]) -> str:
+    """A plain string, because making a `Markup` of each part would take most of the time."""
+    parts: list[str] = []
+    for child in children:
+        if isinstance(child, str):
+            is_safe = type(child) is Markup or not _needs_escaping(child)
+            parts.append(child if is_safe else escape(child))
+        elif child is not None:
+            parts.append(_html(child))
+    return "".join(parts)
+
 
 def joined(*children: Child) -> Markup:
-    parts = (escape(c) if isinstance(c, str) else joined(*c) for c in children if c is not None)
-    return Markup("".join(parts))
+    return str.__new__(Markup, _html(children))
+
+
+@lru_cache(maxsize=1024)
+def _tags(selector: str) -> tuple[str, str]:
+    """The opening tag, still open for attributes, and the closing one."""
+    tag, *classes = selector.split(".")
+    names = " ".join(classes)
+    return f'<{tag} class="{escape(names)}"' if names else f"<{tag}", f"</{tag}>"
 
 
 def h(selector: str, *children: Child, **attributes: object) -> Markup:
     """`h("span.chip.new", "a<b", data_id=3)`. An attribute that is None is left out."""
-    tag, *classes = selector.split(".")
-    named = {"class": " ".join(classes) or None} | attributes
-    spelled = "".join(
-        f' {name.replace("_", "-")}="{escape(value)}"'
-        for name, value in named.items()
-        if value is not None
-    )
-    return Markup(f"<{tag}{spelled}>{joined(*children)}</{tag}>")
+    opening, closing = _tags(selector)
+    for name, value in attributes.items():
+        if value is not None:
+            text = value if type(value) is str and not _needs_escaping(value) else escape(value)
+            opening += f' {name.replace("_", "-")}="{text}"'
+    return str.__new__(Markup, f"{opening}>{_html(children)}{closing}")
 
 
 def listed(items: Sequence[Child], more: int = 0) -> Markup:
     """`a, b and c`, or `a, b and 5 more`."""
     *rest, last = [*items, f"{more:,} more"] if more else items
-    return joined(Markup(", ").join(map(joined, rest)), " and " * bool(rest), last)
+    return joined(
+        [(", ", item) if place else item for place, item in enumerate(rest)],
+        " and " * bool(rest),
+        last,
+    )
 
 
 def listed_text(items: Sequence[str]) -> str:

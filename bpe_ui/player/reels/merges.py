@@ -1,7 +1,7 @@
 """The reel of a BPE or WordPiece run: what each step looks like."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import plotly.graph_objects as go
@@ -23,18 +23,30 @@ ROWS = 6  # words in a column
 CHOICES = 24  # tied pairs offered under "What if"
 
 
+@lru_cache(maxsize=256)  # most pairs stay among the best for several steps
+def _button(pair: Markup, verdict: str, *, is_right: bool) -> Markup:
+    return h("button", pair, data_verdict=verdict, data_right="yes" if is_right else None)
+
+
 class MergeReel(RunReel):
     run: MergeRun
     unit = "Merges made:"
     can_guess = True
 
     def __init__(
-        self, run: MergeRun, key: object, *, with_curves: bool = True, has_settings: bool = False
+        self,
+        run: MergeRun,
+        key: object,
+        *,
+        with_curves: bool = True,
+        has_settings: bool = False,
+        with_what_if: bool = True,
     ) -> None:
         """The tour and a downloaded walkthrough have no Settings to send the reader to."""
         self.run, self.last = run, run.last_step
-        self.key = "merges", key, with_curves, has_settings
+        self.key = "merges", key, with_curves, has_settings, with_what_if
         self.with_curves, self.has_settings = with_curves, has_settings
+        self.with_what_if = with_what_if
         self.chips = Chips(run.tokens, run.pipeline)
         self.narrator = narrator(run, self.chips, has_settings=has_settings)
         self.is_small = len(run.words) <= 2 * ROWS and len(run.layout.symbols) <= 160
@@ -47,10 +59,16 @@ class MergeReel(RunReel):
             else "The words that hold the pair most often"
         )
         self.chart_title = self.narrator.chart_title
+        self.fresh = lru_cache(maxsize=4)(self._fresh)  # it is in every word that was just merged
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker gets the run alone, and makes the rest again."""
-        make = partial(MergeReel, with_curves=self.with_curves, has_settings=self.has_settings)
+        make = partial(
+            MergeReel,
+            with_curves=self.with_curves,
+            has_settings=self.has_settings,
+            with_what_if=self.with_what_if,
+        )
         return make, (self.run, None), {"key": self.key}
 
     def frames(self, steps: range) -> Iterator[Frame]:
@@ -62,8 +80,8 @@ class MergeReel(RunReel):
             before = sources.first
 
     def frame(self, step: Step, sources: Sources, before: list[Source]) -> Frame:
-        run, tied = self.run, set(step.ranking.tied())
-        top = step.top(CHOICES if len(tied) > BARS else BARS)
+        run, tied = self.run, step.ties
+        top = step.top(CHOICES if self.with_what_if and len(tied) > BARS else BARS)
         rivals = [pair for pair in top if pair in tied and pair != step.pair]
         bars = self.narrator.bars(step, top[:BARS], tied)
         return Frame(
@@ -113,13 +131,13 @@ class MergeReel(RunReel):
 
     def sides(self, step: Step, ids: list[int]) -> list[str]:
         """Marks the two halves of the next pair, wherever the merge will join them."""
-        sides = [""] * len(ids)
+        sides, merged = [""] * len(ids), step.pair
         for place, pair in enumerate(pairwise(ids)):
-            if pair == step.pair and not sides[place]:
+            if pair == merged and not sides[place]:
                 sides[place : place + 2] = "left", "right"
         return sides
 
-    def fresh(self, id: int, side: str) -> Markup:
+    def _fresh(self, id: int, side: str) -> Markup:
         """The token just made, with a seam that closes where its halves met."""
         left, _ = self.run.pairs[id - self.run.alphabet_size]
         half, whole = (sum(len(part.text) for part in self.chips.parts(t)) for t in (left, id))
@@ -127,7 +145,7 @@ class MergeReel(RunReel):
         return self.chips.chip(id, f"new {side}", style=f"--seam:{seam:.0%}")
 
     def what_if(self, step: Step, rivals: list[Pair]) -> str:
-        if not (rivals and step.pair):
+        if not (self.with_what_if and rivals and step.pair):
             return ""
         options = (
             h("option", self.chips.pair_label(p), value=f"{step.number}:{p[0]}-{p[1]}")
@@ -145,8 +163,7 @@ class MergeReel(RunReel):
             return "✓ Right. " if pair == step.pair else "✓ Right: yours ties for first. "
 
         def button(pair: Pair) -> Markup:
-            right = "yes" if pair in tied else None
-            return h("button", self.chips.pair(pair), data_verdict=verdict(pair), data_right=right)
+            return _button(self.chips.pair(pair), verdict(pair), is_right=pair in tied)
 
         in_order = sorted(pairs, key=self.chips.pair_label)
         return joined(map(button, in_order))

@@ -83,16 +83,15 @@ class Narrator:
         return joined(parts)
 
     def merit(self, step: Step, pair: Pair, sources: Sources) -> Child:
-        def named(source: Source) -> Markup:
+        def named(source: Source) -> Child:
             word = self.words[source.word]
             label = self.chips.label(Token((word[:14] + "…" * (len(word) > 14)).encode()))
-            return joined(h("bdi", label), f" {source.times:,}")
+            return h("bdi", label), f" {source.times:,}"
 
         more = f" and {plural(sources.words - 3, 'more word')}" if sources.words > 3 else ""
         count = plural(step.chain.counts[pair], "time")
-        return joined(
-            f" occurs {count} (", Markup(", ").join(map(named, sources.first[:3])), f"{more})."
-        )
+        best, *rest = map(named, sources.first[:3])
+        return f" occurs {count} (", best, [(", ", each) for each in rest], f"{more})."
 
     def note(self, step: Step, pair: Pair) -> str:
         return f"{step.chain.counts[pair]:,}"
