@@ -8,7 +8,7 @@ from bpe_core.bpe.trainer import BPERun
 from bpe_core.textbook import bpe
 from bpe_ui.compute import cached
 from bpe_ui.panels import merge_tabs, textbook, welcome
-from bpe_ui.player import mount
+from bpe_ui.player import mount, walkthrough
 from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import plural
 from bpe_ui.session import params, tie_choices, visits
@@ -35,8 +35,8 @@ def step_through() -> None:
         st.link_button(
             "New to BPE? Take the tour", "learn", type="tertiary", icon=":material/school:"
         )
-        title = f"BPE on {current.sample.title}"
-        mount.offer_walkthrough(MergeReel(run, training), title, step, current.text)
+    title = f"BPE on {current.sample.title}"
+    mount.offer_walkthrough(walkthrough.reel_of(run, training), title, step, current.text)
 
     code = textbook.panel(
         bpe,

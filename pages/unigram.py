@@ -57,7 +57,7 @@ with above:
 reel = RoundReel(run, training)
 with stage:
     step = mount.play(reel, current.text)
-aside(round_words.total(run, step), " ", round_words.unknown(run, step))
+aside(reel.footnote(step))
 mount.offer_walkthrough(reel, f"Unigram on {current.sample.title}", step, current.text)
 tokenizer = RESULTS.remember(
     ("exact", training, step),

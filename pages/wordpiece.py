@@ -16,7 +16,7 @@ from bpe_ui.compute.shared import RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
 from bpe_ui.panels import explain, merge_tabs, textbook
-from bpe_ui.player import mount
+from bpe_ui.player import mount, walkthrough
 from bpe_ui.player.reels.merges import MergeReel
 from bpe_ui.render.markup import plural
 from bpe_ui.render.prose import verdicts
@@ -63,7 +63,7 @@ if run.score != "frequency":
         " no ##, so it counts t + ##h and ##t + ##h together, as t + h."
     )
 title = f"WordPiece on {current.sample.title}"
-mount.offer_walkthrough(MergeReel(run, training), title, step, current.text)
+mount.offer_walkthrough(walkthrough.reel_of(run, training), title, step, current.text)
 
 if current.name == "hug" and (slip := course.third_merge(run)):
     printed, winner = (reel.narrator.note(slip.step, pair) for pair in (slip.printed, slip.winner))

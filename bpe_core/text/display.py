@@ -12,7 +12,7 @@ from bpe_core.text.token import UNKNOWN, Token
 
 LONGEST = 40  # characters; a longer token is shown by its two ends
 HEAD, TAIL = 20, 12
-_STAND_INS = {
+STAND_INS = {
     " ": "␣",
     "\n": "↵",
     "\t": "⇥",
@@ -23,7 +23,7 @@ _STAND_INS = {
     "\0": "‹NUL›",
     "\ufe0f": "‹VS16›",
 }
-_INVISIBLE = ("Cc", "Cf", "Co", "Zs", "Zl", "Zp")  # control, format, private use and separators
+INVISIBLE = ("Cc", "Cf", "Co", "Zs", "Zl", "Zp")  # control, format, private use and separators
 _LIKE_A_STAND_IN = r"[␣▁↵⇥]+|‹(?:[0-9A-F]{2}|U\+[0-9A-F]+|ZWN?J|NBSP|CR|NUL|VS16)›|◌\p{M}"
 
 Outline = tuple[str, bool, bool]  # what is shown of a token: its text, ## and end marker
@@ -37,11 +37,11 @@ class Part(NamedTuple):
 def _character(character: str, space: str) -> Part:
     if character == " ":
         return Part(space, False)
-    if character in _STAND_INS:
-        return Part(_STAND_INS[character], False)
+    if character in STAND_INS:
+        return Part(STAND_INS[character], False)
     if "\udc80" <= character <= "\udcff":  # a byte that is not a whole character
         return Part(f"‹{ord(character) - 0xDC00:02X}›", False)
-    if unicodedata.category(character) in _INVISIBLE:
+    if unicodedata.category(character) in INVISIBLE:
         return Part(f"‹U+{ord(character):04X}›", False)
     return Part(character, True)
 

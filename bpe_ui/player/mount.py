@@ -7,10 +7,11 @@ import streamlit as st
 
 from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
-from bpe_ui.elements import downloads
-from bpe_ui.elements.messages import note_marks
-from bpe_ui.player import routes, walkthrough
+from bpe_ui.elements import downloads, save_menu
+from bpe_ui.elements.messages import aside, note_marks
+from bpe_ui.player import cutting, routes, walkthrough
 from bpe_ui.player.reel import Reel
+from bpe_ui.player.reels.run_reel import RunReel
 from bpe_ui.render import script
 from bpe_ui.session import params, visits
 from bpe_ui.session.parameter import Number, Text
@@ -82,24 +83,23 @@ def demonstrate(reel: Reel, step: Number, text: Text) -> None:
     play(reel, visits.text(text), param=step, demo_text=text)
 
 
-def offer_walkthrough(reel: Reel, title: str, step: int, text: str) -> None:
-    steps = walkthrough.steps_kept(reel, step)
-    is_whole = len(steps) > reel.last
-    part = "" if is_whole else f" (steps {steps[0]:,} to {steps[-1]:,})"
-
+def offer_walkthrough(reel: RunReel, title: str, step: int, text: str) -> None:
     def make() -> str:
         key, arguments = ("walkthrough", reel.key, title, step, text), (reel, title, step, text)
         return cached.compute(
             "Preparing the walkthrough…", key, walkthrough.build, *arguments, heavy=True
         )
 
-    downloads.button(
-        f"Download this walkthrough{part}",
-        "walkthrough.html",
-        make,
-        type="tertiary",
-        help=(
-            "One HTML file that plays this run with no server and no network."
-            " Thousands of steps can take a minute to prepare."
-        ),
-    )
+    def fill() -> None:
+        steps, reason = walkthrough.steps_kept(reel, step), cutting.why_fixed(reel.run)
+        is_whole = len(steps) > reel.last
+        aside(
+            "One HTML file that plays this run with no server and no network. ",
+            f"Its text is fixed, because {reason}."
+            if reason
+            else "Its reader can type a text, and see it cut at any step.",
+            "" if is_whole else f" It holds steps {steps[0]:,} to {steps[-1]:,}.",
+        )
+        downloads.button("Download this walkthrough", "walkthrough.html", make)
+
+    save_menu.offer("The walkthrough", fill)

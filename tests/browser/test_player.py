@@ -174,7 +174,10 @@ def test_a_typed_corpus_travels_in_its_link(visit):
 )
 def test_a_walkthrough_plays_with_no_server(visit, tmp_path, path, said):
     file = tmp_path / "walkthrough.html"
-    download(visit(path), "Download this walkthrough").save_as(file)
+    page = visit(path)
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("tab", name="Save").click()
+    download(page, "Download this walkthrough").save_as(file)
     page = visit(file.as_uri(), offline=True)
     at_step(page, 0)
     press(page, "ArrowRight")

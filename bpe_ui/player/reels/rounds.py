@@ -9,7 +9,7 @@ from markupsafe import Markup
 from bpe_core.unigram.trainer import Round, UnigramRun
 from bpe_ui.player.reel import Bar, Frame
 from bpe_ui.player.reels.own_text import own_text
-from bpe_ui.player.reels.round_words import cost, probability, sentence
+from bpe_ui.player.reels.round_words import cost, probability, sentence, total, unknown
 from bpe_ui.player.reels.run_reel import RunReel
 from bpe_ui.render import charts
 from bpe_ui.render.chips import Chips
@@ -80,6 +80,12 @@ class RoundReel(RunReel):
     def texts(self, steps: range, text: str) -> Iterator[str]:
         for step in steps:
             yield own_text(self.run.tokenizer(step), text)
+
+    def footnote(self, step: int) -> str:
+        return f"{total(self.run, step)} {unknown(self.run, step)}".rstrip()
+
+    def footnotes(self) -> list[str]:
+        return [self.footnote(step) for step in range(self.last + 1)]
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
         steps = range(self.last + 1)

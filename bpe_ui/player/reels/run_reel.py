@@ -26,5 +26,9 @@ class RunReel(Reel):
     def used_marks(self) -> marks.Marks:
         return self._marks
 
+    def footnotes(self) -> list[str]:
+        """What the page says under the player at each step, for a file that has no page."""
+        return []
+
     def unknown_note(self, text: str) -> str:
         return unknown.note(self.run.sized(self.run.sizes[0]), text, len(self.run.words))

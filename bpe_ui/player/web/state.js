@@ -2,7 +2,8 @@
 //
 //   a key, a click or a host -> transport.js -> the state -> announce() -> panels/ -> the page
 //
-// The player holds no tokenizer logic. A source hands it finished frames.
+// The player holds no tokenizer logic. A source hands it finished frames, and in a downloaded
+// file that source cuts the text with cutting/.
 
 /** @import { Plotly } from "./panels/plotly.js" */
 /** @import { Frame, Outline, Source, Texts } from "./reel.js" */
