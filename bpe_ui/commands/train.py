@@ -9,15 +9,14 @@ from pathlib import Path
 from bpe_core import InputError
 from bpe_core.base.run import Run, Training
 from bpe_core.formats.exports import EXPORTS
-from bpe_core.limits import MAX_COUNT, MAX_VOCAB_SIZE
+from bpe_core.limits import MAX_COUNT
 from bpe_core.merging.run import MergeRun
 from bpe_core.pictures.chips import Chips
 from bpe_core.pictures.markup import listed_text, plural
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
-from bpe_core.training import ALGORITHMS, train
-from bpe_core.wordpiece.scores import SCORES
-from bpe_ui.commands import files, options, terminal
+from bpe_core.training import train
+from bpe_ui.commands import files, options, terminal, training
 from bpe_ui.render.prose import captions
 from bpe_ui.render.results import merge_history
 
@@ -31,24 +30,11 @@ FORMAT_OF_NAME = {
     "*.tiktoken": "tiktoken",
     "*.json": "hugging-face",
 }
-ENDINGS = {
-    "no pairs": "no pair is left to merge",
-    "too rare": "the pairs that are left are rarer than the minimum count",
-    "too long": "the tokens have become too long",
-    "asked": f"a vocabulary holds at most {MAX_VOCAB_SIZE:,} tokens",
-}
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    options.add_corpus(parser, several=True)
+    training.add_flags(parser)
     add = parser.add_argument
-    add("--algorithm", choices=ALGORITHMS, default="bpe", help="default: bpe")
-    options.add_size(parser, "to stop at")
-    add(
-        "--score",
-        choices=SCORES,
-        help="WordPiece's; the default is ratio, but frequency suits real text",
-    )
     add("--output", metavar="PATH", help="the file to write, or a folder to write into")
     add("--format", choices=EXPORTS, help="default: the one that the name of --output implies")
     terminal.add_json_flag(parser)
@@ -56,11 +42,9 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> int:
-    training = _training(flags)
-    format, paths = _outputs(flags, training)
-    with terminal.progress_bar("Training") as progress:
-        trained = train(training, progress)
-    _note_an_early_end(trained, flags)
+    asked = training.asked_for(flags)
+    format, paths = _outputs(flags, asked)
+    trained = training.carry_out(asked, flags)
     tokenizer = trained.tokenizer()
     if paths:
         contents = EXPORTS[format].export(tokenizer.saved()).files
@@ -71,7 +55,7 @@ def run(flags: Namespace) -> int:
     if flags.json:
         terminal.print_json(
             {
-                "corpus": options.about_corpus(training.corpus),
+                "corpus": options.about_corpus(asked.corpus),
                 "algorithm": flags.algorithm,
                 "vocab_size": tokenizer.vocab_size,
                 "files": written,
@@ -84,7 +68,7 @@ def run(flags: Namespace) -> int:
     learned = "" if merges is None else f" and {plural(len(merges), 'merge')}"
     print(
         f"Trained {tokenizer.algorithm} with {plural(tokenizer.vocab_size, 'token')}{learned}"
-        f" on {training.corpus.name}, {captions.how(training, CONVENTIONS.get(flags.convention))}."
+        f" on {asked.corpus.name}, {captions.how(asked, CONVENTIONS.get(flags.convention))}."
     )
     if written:
         print(f"Wrote {listed_text(written)}.")
@@ -93,28 +77,7 @@ def run(flags: Namespace) -> int:
     return terminal.DONE
 
 
-def _training(flags: Namespace) -> Training:
-    row = ALGORITHMS[flags.algorithm]
-    unused = {
-        "--merges": "merges" in row.ignores and flags.merges is not None,
-        "--ties": "ties" in row.ignores and flags.ties,
-        "--min-count": "min" in row.ignores and flags.min_count is not None,
-        "--byte-fallback": "fallback" in row.ignores and flags.byte_fallback,
-        "--score": "score" not in row.options and flags.score,
-    }
-    if flag := next(filter(unused.get, unused), None):
-        raise InputError(f"{flag} means nothing to {row.title}. Leave it out.")
-    if "merges" in row.ignores and flags.vocab_size is None:
-        raise InputError(f"{row.title} needs a size to stop at. Give --vocab-size.")
-    merges, size = options.size(flags)
-    usual = row.usual if row.about.usual_split else CONVENTIONS["plain"]
-    convention = options.convention(flags, usual)
-    merges = MAX_VOCAB_SIZE if merges is None else merges
-    training = Training(flags.algorithm, options.corpus(flags), convention, merges, size)
-    return training.with_options(score=flags.score)
-
-
-def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]]:
+def _outputs(flags: Namespace, asked: Training) -> tuple[str, dict[str, Path]]:
     """The format, and where each of its files goes. What cannot be saved is refused here."""
     if flags.output is None:
         if flags.format:
@@ -127,7 +90,7 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
     format = flags.format or ("hugging-face" if is_folder else _format_of(output))
 
     # One merge of one word shows whether the format can hold these settings.
-    trial = replace(training, corpus=Corpus(counts={"ab": MAX_COUNT}), merges=1, size=None)
+    trial = replace(asked, corpus=Corpus(counts={"ab": MAX_COUNT}), merges=1, size=None)
     names = list(EXPORTS[format].export(train(trial).tokenizer().saved()).files)
     paths = {name: output / name for name in names} if is_folder else _named(output, names)
     files.check_outputs(paths.values(), flags.corpus)
@@ -155,15 +118,6 @@ def _format_of(output: Path) -> str:
         f"The name {output.name} does not say which format to write. Use a name such as"
         f" tokenizer.json, or give --format with one of: {', '.join(EXPORTS)}."
     )
-
-
-def _note_an_early_end(trained: Run, flags: Namespace) -> None:
-    steps = trained.last_step
-    is_short = steps < (flags.merges or 0) or trained.size_at(steps) < (flags.vocab_size or 0)
-    if is_short and isinstance(trained, MergeRun):
-        terminal.note(
-            f"Training stopped early, after {plural(steps, 'merge')}: {ENDINGS[trained.ending]}."
-        )
 
 
 def _print_learned(trained: Run) -> None:
