@@ -9,7 +9,7 @@ import sys
 import psutil
 
 from bpe_core import InputError
-from bpe_ui.commands import check, compare, terminal, train
+from bpe_ui.commands import check, compare, terminal, train, walkthrough
 from bpe_ui.paths import HOME
 from bpe_ui.server import hub
 
@@ -18,6 +18,7 @@ COMMANDS = {
     "train": train,
     "compare": compare,
     "check": check,
+    "walkthrough": walkthrough,
 }
 
 
