@@ -10,7 +10,7 @@ from bpe_ui.render.markup import h
 # Chips put whatever is not the user's own text in italics, so the marks can be found there.
 _CHIP = regex.compile(r'<span class="chip ([^"]*)"[^>]*>(.*?)</span>')
 _ITALIC = regex.compile(r"<i>([^<]*)</i>")
-_MARKS = {
+MARKS = {
     "space": ("␣", "is a space"),
     "metaspace": ("▁", "is a space, and starts a word"),
     "line": ("↵", "is a line break"),
@@ -33,7 +33,7 @@ Marks = dict[str, tuple[str, str]]  # by kind: an example, and what it means
 def found_in(html: str) -> Marks:
     marks: Marks = {}
     for text in dict.fromkeys(_ITALIC.findall(html)):
-        for kind, (pattern, meaning) in _MARKS.items():
+        for kind, (pattern, meaning) in MARKS.items():
             if kind not in marks and (match := regex.search(pattern, text)):
                 is_code = kind in ("byte", "invisible")
                 marks[kind] = f"‹{match[0]}›" if is_code else match[0], meaning

@@ -222,6 +222,7 @@ def test_bad_input_names_the_cause(call, message):
 
 
 def test_the_public_surface():
-    names = "InputError Pipeline load_tokenizer read_corpus train_bpe train_unigram train_wordpiece"
+    names = "InputError Pipeline check_merges load_tokenizer measure read_corpus sweep"
+    names += " train_bpe train_unigram train_wordpiece"
     assert bpe_core.__all__ == names.split()
     assert issubclass(InputError, ValueError)
