@@ -82,7 +82,7 @@ def test_share_gives_the_step_that_is_on_screen(visit):
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".player")).to_have_attribute("data-step", re.compile(r"\d\d"))
     open_panel(page, "Share")
-    link = page.get_by_label("Link", exact=True).input_value()
+    link = page.get_by_role("textbox", name="Link").input_value()
     press(page, "ArrowRight")
     page.wait_for_timeout(500)
     at_step(page, re.search(r"step=(\d+)", link)[1])

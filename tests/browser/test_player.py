@@ -94,12 +94,12 @@ def test_what_if_gives_figure_1_and_its_link_opens_on_a_cold_server(visit):
     page.keyboard.type("wider low", delay=40)
     page.get_by_label("Scrubber").fill("4")
     page.get_by_role("button", name="Share").click()
-    expect(page.get_by_label("Link", exact=True)).to_have_value(
+    expect(page.get_by_role("textbox", name="Link")).to_have_value(
         re.compile("(?=.*step=4)(?=.*text=wider)")
     )
     expect(page.get_by_alt_text("QR code")).to_be_visible()
     assert "wider" not in page.url
-    query = page.get_by_label("Link", exact=True).input_value().split("?")[1]
+    query = page.get_by_role("textbox", name="Link").input_value().split("?")[1]
     with serving(streamlit_run(HOME / "app.py")) as cold:
         deep = visit(f"{cold.url}/wordpiece?step=2")
         expect(deep.locator(".say")).to_contain_text("5 / (15 × 5) = 1/15")
@@ -159,7 +159,7 @@ def test_a_typed_corpus_travels_in_its_link(visit):
     page.get_by_role("button", name="Use this table").click()
     expect(page.locator(".about")).to_contain_text("Your table")
     page.get_by_role("button", name="Share").click()
-    other = visit(page.get_by_label("Link", exact=True).input_value())
+    other = visit(page.get_by_role("textbox", name="Link").input_value())
     expect(other.locator(".say")).to_contain_text("z + y occurs 8 times")
     setup = download(page, "Download the setup").path()
     third = visit("practice")
@@ -192,7 +192,7 @@ def test_keys_still_play_after_clicks_and_a_link_knows_a_playing_step(visit):
     press(page, "Space")
     expect(page.locator(".player")).not_to_have_attribute("data-step", re.compile("^[12]$"))
     page.get_by_role("button", name="Share").click()
-    expect(page.get_by_label("Link", exact=True)).to_have_value(
+    expect(page.get_by_role("textbox", name="Link")).to_have_value(
         re.compile("step=([3-9]|[1-9][0-9])")
     )
 
