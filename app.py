@@ -7,6 +7,7 @@ from bpe_ui.elements import downloads
 from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME, WEB
 from bpe_ui.player import routes as player_routes
+from bpe_ui.server import prefix
 from bpe_ui.server.process import tuned
 from bpe_ui.session import routes as visit_routes
 from bpe_ui.session.params import HOME_PAGE
@@ -36,10 +37,10 @@ def main() -> None:
         ]
         for group, titles in PAGES.items()
     }
-    page = st.navigation(pages, position="top")
+    page = st.navigation(pages, position="hidden" if st.context.is_embedded else "top")
     show(page.url_path, page.title, page.run)
 
 
-app = st.App(
-    main, routes=[*player_routes.ROUTES, *visit_routes.ROUTES, *downloads.ROUTES], lifespan=tuned
-)
+routes = [*player_routes.ROUTES, *visit_routes.ROUTES, *downloads.ROUTES]
+routes += [prefix.without_slash(path) for titles in PAGES.values() for path in titles]
+app = st.App(main, routes=prefix.under(st.get_option("server.baseUrlPath"), routes), lifespan=tuned)

@@ -1,10 +1,11 @@
-"""A server on loopback and a browser, for the benchmarks and the browser tests."""
+"""A server on loopback, a proxy and a browser, for the benchmarks and the browser tests."""
 
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -50,8 +51,36 @@ def serving(
 ) -> Iterator[Server]:
     """`command` ends with its port flag."""
     port = port or free_port()
+    with _listening([*command, str(port)], port, folder, env) as server:
+        yield server
+
+
+@contextmanager
+def nginx(locations: str) -> Iterator[Server]:
+    """A real nginx on loopback, with these directives in its one `server` block."""
+    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if program is None:
+        raise RuntimeError("nginx is not installed. On Debian: apt-get install nginx")
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+        spools = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        Path(folder, "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; events {}"
+            "http "
+            f"{{ access_log off; {spools} server {{ listen 127.0.0.1:{port}; {locations} }} }}",
+            encoding="utf-8",
+        )
+        with _listening([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port) as proxy:
+            yield proxy
+
+
+@contextmanager
+def _listening(
+    command: Sequence[str], port: int, folder: Path | None = None, env: dict[str, str] | None = None
+) -> Iterator[Server]:
     process = subprocess.Popen(
-        [*command, str(port)], cwd=folder, env=os.environ | (env or {}), stdout=subprocess.DEVNULL
+        command, cwd=folder, env=os.environ | (env or {}), stdout=subprocess.DEVNULL
     )
     try:
         deadline = time.monotonic() + 60

@@ -7,16 +7,18 @@ import streamlit as st
 
 from bpe_core.text.custom_split import one_time_limit
 from bpe_ui.elements import downloads, save_menu
-from bpe_ui.elements.messages import draw, explained, forget_marks, note
+from bpe_ui.elements.messages import draw, explained, forget_marks
 from bpe_ui.paths import player_css, tokens_css, web_file
 from bpe_ui.render.markup import h
 from bpe_ui.session import keeping, undo, visits
 from bpe_ui.session.bound import components
+from bpe_ui.toolbar import embed
 
 
 @cache
-def _styles() -> str:
-    return f"<style>{tokens_css()}{player_css()}{web_file('app.css')}</style>"
+def _styles(is_embedded: bool) -> str:
+    alone = web_file("embedded.css") if is_embedded else ""
+    return f"<style>{tokens_css()}{player_css()}{web_file('app.css')}{alone}</style>"
 
 
 def _start_again() -> None:
@@ -33,15 +35,16 @@ def _start_again() -> None:
 @one_time_limit()
 def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.set_page_config(page_title=f"{title} · BPE Lab")
-    st.html(_styles())
     visit = visits.begin(path)
+    st.html(_styles(visit.is_embedded))
     forget_marks()
     save_menu.open_in(None)
+    embed.open_in(None)
     undo.follow(visit)
     keeping.keep(visit)
     undo.offer(visit)
     with st.empty():
-        if not visit.is_welcome:
+        if not (visit.is_welcome or visit.is_embedded):
             _start_again()
     notices, remembered = st.empty(), repr(visit.memory)
     with explained():
@@ -50,7 +53,8 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
         st.rerun()  # the page recorded some work, which the browser's copy must have too
     if visit.notices:
         with notices:
-            note(" ".join(visit.notices))
+            draw(h("p.note.notice", " ".join(visit.notices), role="status"))
         visit.notices.clear()
+    embed.finish(title)
     components.page()
     downloads.deliver()

@@ -11,7 +11,7 @@ import psutil
 from bpe_core import InputError
 from bpe_ui.commands import check, compare, terminal, train
 from bpe_ui.paths import HOME
-from bpe_ui.server import hub
+from bpe_ui.server import hub, prefix
 
 # A command is a module: its docstring is its help, and it has `add_flags(parser)` and `run(flags)`.
 COMMANDS = {
@@ -26,6 +26,7 @@ def parser() -> argparse.ArgumentParser:
     add = flags.add_argument
     add("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 lets a class connect")
     add("--port", type=int, help="port to listen on (default: 8501 or the next free; 0: any)")
+    add("--base-path", default="", metavar="PATH", help="serve under a path, such as course/lab")
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--prefetch", action="store_true", help="store the offered models' tokenizers, then exit")
     add("--allow-any-model", action="store_true", help="let visitors fetch any model by name")
@@ -77,6 +78,7 @@ def prefetch() -> int:
 
 def serve(flags: argparse.Namespace) -> None:
     try:
+        path = prefix.base_path(flags.base_path)
         ports = range(8501, 8601) if flags.port is None else range(flags.port, flags.port + 1)
         port = free_port(flags.host, ports)
     except InputError as error:
@@ -86,13 +88,15 @@ def serve(flags: argparse.Namespace) -> None:
     is_local = hub.is_loopback(flags.host)
     for address in addresses(flags.host):
         lead = "BPE Lab is at" if is_local else "Give the class this address:"
-        print(f"{lead} http://{address}:{port}", flush=True)
+        print(f"{lead} http://{address}:{port}{path and f'/{path}/'}", flush=True)
     options = {
         "server.address": flags.host,
         "server.port": port,
         "browser.serverAddress": addresses(flags.host)[0],
         "logger.hideWelcomeMessage": "true",  # it would look up the machine's public address
     } | ({"server.headless": "true"} if flags.no_browser else {})
+    if path:
+        options["server.baseUrlPath"] = path
 
     from streamlit.web.cli import main as streamlit  # slow to import, and --help needs none of it
 

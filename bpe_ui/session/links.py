@@ -15,6 +15,7 @@ MAX_LINK = 2_900  # characters: the most that a QR code holds
 MAX_QUERY = 16_000  # longer than any link that we make or a person types
 MAX_UNPACKED = 200_000
 VERSION = 1
+EMBED = "embed=true"  # Streamlit's own parameter, which its Community Cloud needs in a frame
 
 
 def query(params: Mapping[str, str]) -> str:

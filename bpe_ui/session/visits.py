@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import urljoin
 from weakref import WeakValueDictionary
 
 import regex
@@ -19,7 +20,7 @@ from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, 
 from bpe_ui.session.params import CORPUS, DATA, SHARED_NAMES, TYPED_NAMES
 
 T = TypeVar("T")
-SEEN_COOKIE = "bpe_lab_seen"  # web/page.js sets it on any page but the first screen
+SEEN_COOKIE = "bpe_lab_seen"  # web/keeping/cookie.js sets it after the first screen
 
 
 class Earlier(NamedTuple):
@@ -46,6 +47,9 @@ class Visit:
     # What lasts only as long as this server's session.
     ticket: str = field(default_factory=secrets.token_urlsafe)  # names it in the browser's requests
     inbox: dict[str, bytes] = field(default_factory=dict)  # what those requests brought
+    root: str = ""  # the app's public address, if the browser had to correct `root()`
+    is_embedded: bool = False  # the player is shown alone, in someone else's page
+    has_player: bool = False  # this run has put one on the page
     corpus_shown: str = ""  # the sample that this page shows, whether chosen or its default
     notices: list[str] = field(default_factory=list)
     problems: dict[str, str] = field(default_factory=dict)  # why an upload was refused, by its use
@@ -58,6 +62,11 @@ class Visit:
     def is_welcome(self) -> bool:
         """Is a newcomer still on the first screen?"""
         return bool(self.memory.get("welcome"))
+
+    @property
+    def own_corpus(self) -> Corpus | None:
+        """The visitor's corpus, if it is the one on this page."""
+        return self.custom if self.params().get(CORPUS.name) == "custom" else None
 
     def leave_welcome(self) -> None:
         self.memory.pop("welcome", None)
@@ -122,6 +131,7 @@ def begin(page: str) -> Visit:
         st.session_state["visit"] = _from_address(page)
     current: Visit = st.session_state["visit"]
     _by_session[_session()] = current
+    current.has_player = False
     if page != current.page:
         current.page, current.corpus_shown, current.undo = page, "", None
         current.problems.clear()
@@ -131,7 +141,8 @@ def begin(page: str) -> Visit:
 
 def _from_address(page: str) -> Visit:
     new, link = Visit(page=page), st.query_params.to_dict()
-    if not (page or link or SEEN_COOKIE in st.context.cookies):
+    new.is_embedded = bool(st.context.is_embedded)
+    if not (page or link or new.is_embedded or SEEN_COOKIE in st.context.cookies):
         new.memory["welcome"] = True
     try:
         new.open(page, *links.read_link(link))
@@ -139,6 +150,16 @@ def _from_address(page: str) -> Visit:
     except InputError as error:
         new.notices.append(str(error))
     return new
+
+
+def root() -> str:
+    """The app's public address, with its last slash.
+
+    Streamlit's guess is wrong in some frames, and under a path that ends like a page's name.
+    web/page.js then sends the right one.
+    """
+    guess = (st.context.url or "").rstrip("/") + "/" * (not visit().page)
+    return visit().root or urljoin(guess, ".")
 
 
 def raw(parameter: Parameter) -> str | None:

@@ -1,13 +1,15 @@
 // What every page needs from the browser: its address, and listeners for the whole document.
 
+import { markSeen } from "./keeping/cookie.js";
 import { linkChips, walkChips } from "./linked_chips.js";
+import { isEmbedded, makeLinkPublic, publicRoot, showQuery } from "./place.js";
 import { keepOnEscape, refuseTooMuch } from "./typing.js";
 
-/** @param {LabComponent<{query: string, limit: number, isWelcome: boolean, hasCorpus: boolean}>} component */
+/** @param {LabComponent<{root: string, query: string, limit: number, isWelcome: boolean, hasCorpus: boolean}>} component */
 export default function renderPage({ data, setStateValue }) {
-  // The cookie holds no id. It only spares a returning visitor the first screen.
-  // biome-ignore lint/suspicious/noDocumentCookie: a class's plain http address has no cookieStore
-  if (!data.isWelcome) document.cookie = "bpe_lab_seen=1; path=/; max-age=31536000; samesite=lax";
+  if (!data.isWelcome && !isEmbedded()) markSeen(true);
+  if (data.root !== publicRoot())
+    setStateValue("root", { address: publicRoot(), sent: Date.now() });
   document.body.classList.toggle("lab-has-corpus", data.hasCorpus);
   document.onclick = ({ target }) => {
     if (!(target instanceof Element && target.matches(".remedy"))) return;
@@ -15,7 +17,7 @@ export default function renderPage({ data, setStateValue }) {
     const text = box instanceof HTMLTextAreaElement ? box.value.toWellFormed() : "";
     setStateValue("remedy", { text, sent: Date.now() });
   };
-  history.replaceState(history.state, "", location.pathname + data.query);
+  showQuery(data.query);
   dispatchEvent(new Event("lab-address")); // a player knows its step better than Python does
   if (window.labIsListening) return;
   window.labIsListening = true;
@@ -23,6 +25,8 @@ export default function renderPage({ data, setStateValue }) {
   document.addEventListener("focusin", linkChips);
   document.addEventListener("keydown", walkChips);
   document.addEventListener("click", copyLink);
+  for (const approach of ["pointerover", "focusin"])
+    document.addEventListener(approach, makeLinkPublic);
   const first = { capture: true };
   addEventListener("keydown", keepOnEscape, first);
   addEventListener("paste", (event) => refuseTooMuch(event, data.limit), first);
@@ -33,7 +37,7 @@ export default function renderPage({ data, setStateValue }) {
 async function copyLink({ target }) {
   if (!(target instanceof HTMLElement) || !target.dataset.copy) return;
   const box = target.previousElementSibling;
-  if (box instanceof HTMLInputElement) box.select();
+  if (box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement) box.select();
   let isCopied = true;
   try {
     await navigator.clipboard.writeText(target.dataset.copy);

@@ -1,11 +1,13 @@
 // The server's own routes, beside Streamlit's.
 
+import { appRoot } from "./place.js";
+
 /**
  * Every address of the server's is built here.
  * @param {string} path
  */
 export function labUrl(path) {
-  return `/lab/${path}`;
+  return `${appRoot().pathname}lab/${path}`;
 }
 
 /** The server answered, and said no. Its message is worded for the visitor. */

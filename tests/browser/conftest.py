@@ -9,6 +9,7 @@ from bpe_ui.session.visits import SEEN_COOKIE
 
 MOUNTED = """window.labIsListening && [...document.querySelectorAll("[class*=-player-]")]
     .every(holder => holder.querySelector(".player"))"""
+LOOPBACK = "127.0.0.1", "localhost"  # to a browser, these are two sites
 expect.set_options(timeout=60_000)
 
 
@@ -30,7 +31,7 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def note_request(request):
-        if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+        if request.url.startswith("http") and urlsplit(request.url).hostname not in LOOPBACK:
             faults.append(request.url)
 
     def open_page(path="", script="", is_new=False, **options):

@@ -32,14 +32,18 @@ def page() -> None:
     def remedy() -> None:
         use_a_corpus_that_knows(visits.widget_value("lab-page")["remedy"]["text"])
 
+    def located() -> None:
+        visit.root = str(visits.widget_value("lab-page")["root"]["address"])
+
     data = {
+        "root": visits.root(),
         "query": "" if visit.is_welcome else links.query(visit.address()),
         "page": visit.page,
         "limit": MAX_TEXT_BYTES,
         "isWelcome": visit.is_welcome,
         "hasCorpus": bool(visit.corpus_shown),
     }
-    _page(key="lab-page", data=data, on_remedy_change=remedy)
+    _page(key="lab-page", data=data, on_remedy_change=remedy, on_root_change=located)
 
 
 def menu(

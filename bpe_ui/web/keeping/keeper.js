@@ -1,9 +1,11 @@
 // The browser keeps a copy of the visit, and hands it back to a server that has forgotten it:
 // after a reload, a closed laptop or a restart. bpe_ui/session/keeping.py is the other side.
 
+import { outerWindow, showQuery } from "../place.js";
 import { askServer, Refusal } from "../server.js";
 import { showToast } from "../toast.js";
 import { isConnected, showReconnecting, watchConnection } from "./connection.js";
+import { markSeen } from "./cookie.js";
 import { readBulk, readStored, sweepBulk, writeBulk, writeStored } from "./storage.js";
 
 /** @import { Stored } from "./storage.js" */
@@ -169,14 +171,14 @@ export class Keeper {
 
   async #startAgain() {
     this.#isCleared = true;
-    // biome-ignore lint/suspicious/noDocumentCookie: a class's plain http address has no cookieStore
-    document.cookie = "bpe_lab_seen=; path=/; max-age=0"; // the next student may be new
+    markSeen(false); // the next student may be new
     try {
       writeStored(null);
       await writeBulk(this.#copy?.id ?? "", null);
     } catch {
       // Where storage is denied, there is nothing to clear.
     }
+    showQuery("");
     location.replace(location.pathname);
   }
 
@@ -193,8 +195,10 @@ export class Keeper {
  */
 function isReturning(stored) {
   // The mark is lost if the address changes while the page is being reloaded.
+  // So is the mark of a frame that its host makes anew.
+  const { performance } = outerWindow();
   const [arrival] = performance.getEntriesByType("navigation");
-  const isReload = arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
+  const isReload = arrival && "type" in arrival && arrival.type === "reload";
   const wasOnShow = stored.saved > performance.timeOrigin - CLOCK_SLACK_MS;
   return history.state?.labVisit === stored.copy.id || (isReload && wasOnShow);
 }

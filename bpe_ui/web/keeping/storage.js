@@ -1,5 +1,8 @@
 // Where a visit is kept. The tab's own storage ends with the tab, and is never seen by another.
 // It is too small for files, so those go in the browser's database, under the visit's random id.
+// An embedded player stores nothing: it may share both with the full app.
+
+import { appRoot, isEmbedded } from "../place.js";
 
 /**
  * @typedef {object} Stored
@@ -11,13 +14,18 @@
 
 /** @typedef {{files: Map<string, Blob>, draft: string}} Bulk */
 
-const KEY = "bpe-lab-visit";
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000; // nothing tells us when a tab is closed
+
+/** One host can have several labs, each under a path of its own. */
+function storageKey() {
+  return `bpe-lab-visit${appRoot().pathname.slice(0, -1)}`;
+}
 
 /** @returns {Stored | null} */
 export function readStored() {
+  if (isEmbedded()) return null;
   try {
-    return JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+    return JSON.parse(sessionStorage.getItem(storageKey()) ?? "null");
   } catch {
     return null; // the first write will fail too, and say so
   }
@@ -28,8 +36,9 @@ export function readStored() {
  * @param {Stored | null} stored
  */
 export function writeStored(stored) {
-  if (stored) sessionStorage.setItem(KEY, JSON.stringify(stored));
-  else sessionStorage.removeItem(KEY);
+  if (isEmbedded()) return;
+  if (stored) sessionStorage.setItem(storageKey(), JSON.stringify(stored));
+  else sessionStorage.removeItem(storageKey());
 }
 
 /**
@@ -66,6 +75,7 @@ export function sweepBulk() {
  * @returns {Promise<any>} The request's result, once it is safely written.
  */
 function inDatabase(act) {
+  if (isEmbedded()) return Promise.resolve();
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open("bpe-lab", 1);
     opening.onupgradeneeded = () =>

@@ -24,3 +24,23 @@ def test_ctrl_c_during_a_prefetch_prints_no_traceback(monkeypatch):
     with pytest.raises((SystemExit, KeyboardInterrupt)) as stop:
         cli.main()
     assert stop.value.args == (130,)
+
+
+@pytest.mark.parametrize("typed", ["course/lab", "/course/lab/"])
+def test_a_base_path_is_in_the_printed_address(monkeypatch, capsys, typed):
+    started = []
+    monkeypatch.setattr("streamlit.web.cli.main", started.extend)
+    monkeypatch.setattr(sys, "argv", ["bpe-lab", "--port", "0", "--base-path", typed])
+    cli.main()
+    assert capsys.readouterr().out.endswith("/course/lab/\n")
+    assert "--server.baseUrlPath=course/lab" in started
+
+
+@pytest.mark.parametrize(
+    "typed", ["http://127.0.0.1/lab", "my lab", "a//b", "../lab", "{x}", "a?b", "media/lab"]
+)
+def test_a_base_path_that_cannot_work_is_refused(monkeypatch, typed):
+    monkeypatch.setattr("streamlit.web.cli.main", lambda arguments: None)
+    monkeypatch.setattr(sys, "argv", ["bpe-lab", "--port", "0", "--base-path", typed])
+    with pytest.raises(SystemExit, match="--base-path"):
+        cli.main()

@@ -1,5 +1,7 @@
 // Keeping the step in the address bar, so that a reload or a copied address opens on it.
 
+import { showQuery } from "../../../web/place.js";
+
 /** @import { Player } from "../state.js" */
 
 const ADDRESS_DELAY_MS = 120; // browsers limit how often the address may change
@@ -19,7 +21,7 @@ export function keepStepInAddress({ state, closing }, param) {
     if (location.pathname !== ownPage) return;
     const url = new URL(location.href);
     url.searchParams.set(param, String(state.view.step));
-    history.replaceState(history.state, "", url);
+    showQuery(url.search);
   }
 
   // bpe_ui/web/page.js sends this after it writes Python's address, whose step may be old.

@@ -6,8 +6,11 @@ const PAGE_HEADER_HEIGHT = 60;
 
 /** @param {Player} player */
 export function bringIntoView({ root }) {
-  const isScrolledPast = root.getBoundingClientRect().top < PAGE_HEADER_HEIGHT;
-  if (isScrolledPast) root.scrollIntoView();
+  const { top } = root.getBoundingClientRect();
+  if (top >= PAGE_HEADER_HEIGHT) return;
+  // scrollIntoView would also move a page that has the app in a frame.
+  const margin = Number.parseFloat(getComputedStyle(root).scrollMarginTop);
+  (root.closest("[data-testid=stMain]") ?? window).scrollBy(0, top - margin);
 }
 
 /** @param {Player} player */
