@@ -32,6 +32,7 @@ def play(
 
     The player whose parameter is `step` is the page's main one, and hears keys from anywhere.
     """
+    visits.visit().has_player = True
     slot, key = f"reel {param.name}", f"{visits.visit().page}-player-{param.name}"
     if st.session_state.get(slot, [None])[0] != fingerprint(reel.key):
         st.session_state[slot] = fingerprint(reel.key), routes.publish(reel), reel
