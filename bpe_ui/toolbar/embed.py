@@ -60,7 +60,7 @@ def _show_line(link: str, title: str) -> None:
         h(
             "div.share.code",
             h("textarea", line, readonly="", rows="6", aria_label="Line to embed"),
-            h("button", "Copy the line", data_copy=line),
+            h("button", "Copy the line", data_copy=""),
         )
     )
     aside(

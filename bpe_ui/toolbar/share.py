@@ -35,7 +35,7 @@ def _link() -> None:
                 h(
                     "div.share",
                     h("input", readonly="", value=link, aria_label="Link"),
-                    h("button", "Copy link", data_copy=link),
+                    h("button", "Copy link", data_copy=""),
                 ),
                 h("img.qr", src=code, alt="QR code of the link"),
             )

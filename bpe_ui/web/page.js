@@ -33,14 +33,18 @@ export default function renderPage({ data, setStateValue }) {
   addEventListener("beforeinput", (event) => refuseTooMuch(event, data.limit), first);
 }
 
-/** @param {MouseEvent} event */
+/**
+ * The text comes from the box, since Streamlit drops an attribute whose value holds markup.
+ * @param {MouseEvent} event
+ */
 async function copyLink({ target }) {
-  if (!(target instanceof HTMLElement) || !target.dataset.copy) return;
+  if (!(target instanceof HTMLElement && target.matches("[data-copy]"))) return;
   const box = target.previousElementSibling;
-  if (box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement) box.select();
+  if (!(box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement)) return;
+  box.select();
   let isCopied = true;
   try {
-    await navigator.clipboard.writeText(target.dataset.copy);
+    await navigator.clipboard.writeText(box.value);
   } catch {
     isCopied = document.execCommand("copy"); // a class's plain http address has no clipboard API
   }

@@ -57,14 +57,14 @@ def frame_in(page, address):
 
 @pytest.mark.parametrize("script", ["", NOTHING_ALLOWED], ids=["with storage", "all denied"])
 def test_the_line_plays_and_leaves_its_page_alone(visit, course, script):
-    page = visit("?corpus=sennrich&step=3&text=%22%3E%3Cb%3Elow", script)
+    page = visit("?corpus=sennrich&step=4&text=%22%3E%3Cb%3Elow", script)
     line = line_of(page)
     address = course(
         f"<input autofocus><p style='height: 300px'></p>{line}<p style='height: 200vh'>"
     )
     entries = page.evaluate("history.length")
     app = frame_in(page, address)
-    at_step(app, 3)
+    at_step(app, 4)
     expect(text_box(app)).to_have_value('"><b>low')
 
     page.keyboard.type("a g")
@@ -73,7 +73,7 @@ def test_the_line_plays_and_leaves_its_page_alone(visit, course, script):
     assert page.evaluate("scrollY") == 0
     app.locator(".say").click()
     press(page, "ArrowLeft")
-    at_step(app, 2)
+    at_step(app, 3)
     scrolled = page.evaluate("scrollY")
     app.get_by_label("What if another had won?").select_option(index=1)
     expect(app.locator(".say")).to_contain_text("because you chose it")
@@ -129,6 +129,14 @@ def test_it_leaves_the_work_of_the_full_app_alone(visit, course, server):
     page.go_back()
     settle(page)
     expect(page.locator(".about")).to_contain_text("Your typed corpus")
+
+
+def test_the_button_copies_the_line(visit):
+    page = visit("?step=1", permissions=["clipboard-read", "clipboard-write"])
+    line = line_of(page)
+    page.get_by_role("button", name="Copy the line").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == line
 
 
 def test_a_page_with_no_player_says_so(visit, server):
