@@ -42,18 +42,18 @@ def alone(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def _rust(text: str, size: int) -> None:
-    rustbpe.Tokenizer().train_from_iterator(iter([text]), size, pattern=SPLITS["gpt2"].word)
+    rustbpe.Tokenizer().train_from_iterator(iter(text.splitlines(keepends=True)), size, pattern=SPLITS["gpt2"].word)
 
 
 def training() -> None:
     small, large = (samples.load(name).text for name in ("speeches-1m", "speeches-10m"))
     cases: list[tuple[str, str, str, int, Callable[[], object]]] = [
         (
-            "BPE, 1 MB, 8,000 merges",
+            "BPE, 1 MB, 8,000 tokens",
             "bpe",
             small,
-            8_256,
-            partial(train_bpe, small, 8_000, convention="gpt2"),
+            8_000,
+            partial(train_bpe, small, vocab_size=8_000, convention="gpt2"),
         ),
         (
             "BPE, 10 MB, 16,000 merges",
@@ -80,20 +80,11 @@ def training() -> None:
     ]
     for title, algorithm, text, size, ours in cases:
         rounds = [
-            (
-                *alone(ours),
-                *(
-                    hugging_face(algorithm, text, size, lines=lines)["seconds"]
-                    for lines in (False, True)
-                ),
-            )
+            (*alone(ours), hugging_face(algorithm, text, size, lines=True)["seconds"])
             for _ in range(REPEATS)
         ]
-        taken, peak, whole, by_line = (min(column) for column in zip(*rounds, strict=True))
-        print(
-            f"{title}: {taken:.2f} s, {peak:.0f} MB; {taken / whole:.2f}× tokenizers on the whole"
-            f" text ({whole:.2f} s), {taken / by_line:.2f}× on its lines ({by_line:.2f} s)"
-        )
+        taken, peak, peer = (min(column) for column in zip(*rounds, strict=True))
+        print(f"{title}: {taken:.2f} s, {peak:.0f} MB; {taken / peer:.2f}× tokenizers ({peer:.2f} s)")
         if algorithm == "bpe":
             rust = min(seconds(partial(_rust, text, size)) for _ in range(REPEATS))
             print(f"  {taken / rust:.2f}× rustbpe ({rust:.2f} s)")

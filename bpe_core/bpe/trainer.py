@@ -22,46 +22,63 @@ class ByFrequency(Ranking):
     """A heap of pairs, most frequent first, that is mended only when its top is out of date.
 
     That is safe because a merge only lowers the counts of the pairs that were already there.
+    Most pairs are too rare ever to win, so the heap holds only those whose count reaches a floor.
     """
 
     def __init__(self, chain: Chain, convention: Convention) -> None:
         self.chain, self.min_count = chain, convention.min_count
         self.tie_key = TIE_RULES[convention.ties].key
-        self.heap = [self.entry(pair) for pair in chain.counts]
+        self.lower_floor(max(chain.counts.values(), default=0))
+
+    def lower_floor(self, below: int) -> None:
+        self.floor = floor = max(below // 3, self.min_count)
+        self.heap = [
+            self.entry(pair) for pair, count in self.chain.counts.items() if count >= floor
+        ]
         heapq.heapify(self.heap)
 
     def entry(self, pair: Pair) -> tuple[int, Any, Pair]:
         return -self.chain.counts[pair], self.tie_key(self.chain, pair), pair
 
     def best(self) -> Pair | None:
-        while self.heap:
-            negated, _, pair = self.heap[0]
-            count = self.chain.counts[pair]
+        while not (pair := self.best_in_heap()) and self.floor > self.min_count:
+            self.lower_floor(self.floor)
+        return pair
+
+    def best_in_heap(self) -> Pair | None:
+        heap, counts = self.heap, self.chain.counts
+        while heap:
+            negated, _, pair = heap[0]
+            count = counts[pair]
             if count == -negated:
-                return pair if count >= self.min_count else None
-            if count:
-                heapq.heapreplace(self.heap, self.entry(pair))
+                return pair
+            if count >= self.floor:
+                heapq.heapreplace(heap, self.entry(pair))
             else:
-                heapq.heappop(self.heap)
+                heapq.heappop(heap)
         return None
 
     def merged(self, pair: Pair, replaced: int, made: Collection[Pair]) -> None:
-        counts = self.chain.counts
+        counts, floor = self.chain.counts, self.floor
         for fresh in made:
-            if counts[fresh]:
+            if counts[fresh] >= floor:
                 heapq.heappush(self.heap, self.entry(fresh))
 
     def top(self, limit: int) -> list[Pair]:
         taken: list[tuple[int, Any, Pair]] = []
-        while len(taken) < limit and self.best():
+        while len(taken) < limit and self.best_in_heap():
             taken.append(heapq.heappop(self.heap))
+        if len(taken) < limit and self.floor > self.min_count:
+            self.lower_floor(self.floor)
+            return self.top(limit)
         for entry in taken:
             heapq.heappush(self.heap, entry)
         return [pair for _, _, pair in taken]
 
     def tied(self) -> list[Pair]:
         """Entries of the highest count hang together at the top, so the rest need no look."""
-        heap, counts, best = self.heap, self.chain.counts, self.best()
+        best = self.best()
+        heap, counts = self.heap, self.chain.counts
         if best is None:
             return []
         most, places = counts[best], [0]

@@ -91,7 +91,6 @@ class _Ids(dict[str, int]):
         self[name] = len(chain.tokens)
         chain.names.append(name)
         chain.tokens.append(Token(content.encode("latin-1"), ends=content != name))
-        chain.spelled.append(chain.pipeline.spell(chain.tokens[-1]))
         return self[name]
 
 

@@ -20,7 +20,7 @@ class Chain:
         """The corpus as it is cut when the vocabulary is `tokens`."""
         self.pipeline = pipeline
         self.tokens = list(tokens)
-        self.spelled = [pipeline.spell(token) for token in tokens]
+        self._spelled: list[str] = []
         self.origin, ids = layout.at(len(tokens))  # `origin` is each place's place in the layout
         weights = layout.weight_at(self.origin)
         self.id: list[int] = ids.tolist()  # the token at each place
@@ -54,6 +54,13 @@ class Chain:
             self.places[pair] = listed[start:stop]
             self.counts[pair] = count
 
+    @property
+    def spelled(self) -> Sequence[str]:
+        """Only some tie rules look at spellings, so a token is spelled when one of them asks."""
+        if len(self._spelled) < len(self.tokens):
+            self._spelled += map(self.pipeline.spell, self.tokens[len(self._spelled) :])
+        return self._spelled
+
     def holds(self, place: int, pair: Pair) -> bool:
         """Does the pair still start at this place?"""
         return self.id[place] == pair[0] and self.id[self.after[place]] == pair[1]
@@ -80,38 +87,36 @@ class Chain:
         left, right = pair
         new = len(self.tokens)
         self.tokens.append(self.tokens[left].join(self.tokens[right]))
-        self.spelled.append(self.pipeline.spell(self.tokens[new]))
 
         # Local names, because the loop below is where training spends its time.
-        id, before, after, counts = self.id, self.before, self.after, self.counts
-        made: defaultdict[Pair, list[int]] = defaultdict(list)
+        id, before, after, weight = self.id, self.before, self.after, self.weight
+        joined_by, counts, places = self.joined_by, self.counts, self.places
+        # Where the pairs that this makes start, by the new token's neighbour.
+        on_left: defaultdict[int, list[int]] = defaultdict(list)
+        on_right: defaultdict[int, list[int]] = defaultdict(list)
         replaced = 0
-        for place in self.places.pop(pair):
+        for place in places.pop(pair):
             partner = after[place]
             if id[place] != left or id[partner] != right:
                 continue  # stale: an earlier merge took one of the two tokens
             previous, following = before[place], after[partner]
-            weight = self.weight[place]
-
-            # On the left, `a b` becomes `a bc`.
-            if (neighbour := id[previous]) != GAP:
-                counts[neighbour, left] -= weight
-                fresh = neighbour, new
-                counts[fresh] = counts.get(fresh, 0) + weight
-                made[fresh].append(previous)
-
-            # On the right, `c d` becomes `bc d`.
-            if (neighbour := id[following]) != GAP:
-                counts[right, neighbour] -= weight
-                fresh = new, neighbour
-                counts[fresh] = counts.get(fresh, 0) + weight
-                made[fresh].append(place)
+            on_left[id[previous]].append(previous)
+            on_right[id[following]].append(place)
 
             # The new token takes the left place, and the right place leaves the list.
             id[place], id[partner] = new, GAP
             after[place], before[following] = following, place
-            self.joined_by[partner] = new
-            replaced += weight
+            joined_by[partner] = new
+            replaced += weight[place]
+
+        # `c d` becomes `bc d`, and `a b` becomes `a bc`: each count moves once for all its places.
+        on_left.pop(GAP, None)
+        on_right.pop(GAP, None)
+        moves = [((right, d), (new, d), at) for d, at in on_right.items()]
+        moves += [((a, left), (a, new), at) for a, at in on_left.items()]
+        for old, fresh, at in moves:
+            moved = weight[at[0]] if len(at) == 1 else sum([weight[place] for place in at])
+            counts[old] -= moved
+            counts[fresh], places[fresh] = moved, at
         counts[pair] = 0
-        self.places.update(made)
-        return replaced, made
+        return replaced, [fresh for _, fresh, _ in moves]

@@ -11,6 +11,8 @@ from bpe_core.limits import MAX_CORPUS_BYTES, MAX_COUNT
 from bpe_core.text.custom_split import one_time_limit
 from bpe_core.text.pipeline import Pipeline
 
+LONG_TEXT = 100_000  # characters; in less, too few words come again to be worth looking for
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -59,8 +61,10 @@ class Corpus:
             for segment, is_special in pipeline.segments(part):
                 if is_special:
                     continue
-                if count == 1:
-                    words.update(pipeline.words(segment))  # counts running text in C
+                if count == 1 and len(segment) > LONG_TEXT:
+                    words.update(pipeline.word_counts(segment))
+                elif count == 1:
+                    words.update(pipeline.words(segment))  # counts in C
                 else:
                     for word in pipeline.words(segment):
                         words[word] += count

@@ -1,6 +1,8 @@
 """The choices that turn text into words, shared by all three algorithms."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +13,7 @@ from bpe_core.text.custom_split import compile_custom, one_time_limit, split_cus
 from bpe_core.text.splitting import NORMALISERS, SPLITS
 from bpe_core.text.token import Token, printable
 
+_AFTER_TEXT = re.compile(r" (?<=\S )")  # every built-in split into words cuts before such a space
 END_MARKED = ("end", "glued")  # the boundaries that put a marker after each word
 CHOICES = {
     "normalise": tuple(NORMALISERS),
@@ -93,6 +96,27 @@ class Pipeline:
 
     def words(self, text: str) -> list[str]:
         """Normalise and split text that holds no special token."""
+        text = self._prepared(text)
+        if self.digits:
+            parts = regex.split(r"(\p{N})", text)  # each digit, and the text between digits
+            with one_time_limit():
+                return [word for part in parts if part for word in self._split(part)]
+        return self._split(text)
+
+    def word_counts(self, text: str) -> Mapping[str, int]:
+        """`Counter(self.words(text))`, but what stands between two spaces is split only once."""
+        if self.digits or self.split in ("none", "custom"):
+            return Counter(self.words(text))
+        first, *rest = _AFTER_TEXT.split(self._prepared(text))
+        counts = dict(Counter(self._split(first)))
+        space = " " if self.leads_with_space or not self.drops_whitespace else ""
+        for stretch, count in Counter(rest).items():
+            is_one_word = stretch.isalpha() and stretch.isascii()
+            for word in [space + stretch] if is_one_word else self._split(" " + stretch):
+                counts[word] = counts.get(word, 0) + count
+        return counts
+
+    def _prepared(self, text: str) -> str:
         text = self.normalised(text)
         if text and self.boundary == "metaspace":
             text = " " + text  # so that the first word looks like any other
@@ -100,11 +124,7 @@ class Pipeline:
             # Each gap becomes one space, for the word after it to keep.
             gap = SPLITS[self.split].gap
             text = regex.sub(gap, " ", text).removesuffix(" ")
-        if self.digits:
-            parts = regex.split(r"(\p{N})", text)  # each digit, and the text between digits
-            with one_time_limit():
-                return [word for part in parts if part for word in self._split(part)]
-        return self._split(text)
+        return text
 
     def _split(self, text: str) -> list[str]:
         if self.pattern:

@@ -45,24 +45,26 @@ class ByRatio(Ranking):
         live = [pair for pair, count in self.chain.counts.items() if count >= self.min_count]
         room = len(live) * 5 // 4 + 64
         self.slots: dict[Pair, int] = {}
-        self.order: list[Any] = [None] * room  # each slot's Order
-        self.left, self.right = np.full((2, room), -1, np.int32)  # -1 in an empty slot
+        self.order = _Orders(self)
+        self.sides = np.full((2, room), -1, np.int32)  # -1 in an empty slot
+        self.left, self.right = self.sides
         self.count = np.zeros(room)
         self.merit = np.full(room, -np.inf)
-        filled = [self.record(pair) for pair in live]
-        self.rescore(np.array(filled, int))
+        self.record(live)
+        self.rescore(np.arange(len(live)))
 
-    def record(self, pair: Pair) -> int:
-        """Bring a pair's slot up to date, or empty it if the pair is too rare. Returns the slot."""
-        slot = self.slots.setdefault(pair, len(self.slots))
-        if self.chain.counts[pair] >= self.min_count:
-            self.left[slot], self.right[slot] = pair
-            self.count[slot] = self.times(pair)
-            self.order[slot] = self.tie_key(self.chain, pair), pair
-        else:
-            self.left[slot] = self.right[slot] = -1
-            self.merit[slot] = -np.inf
-        return slot
+    def record(self, pairs: Collection[Pair]) -> None:
+        """Bring the pairs' slots up to date, and empty those of pairs that are too rare."""
+        slots, counts = self.slots, self.chain.counts
+        for pair in pairs:
+            slot = slots.setdefault(pair, len(slots))
+            self.order.pop(slot, None)
+            if counts[pair] >= self.min_count:
+                self.left[slot], self.right[slot] = pair
+                self.count[slot] = self.times(pair)
+            else:
+                self.left[slot] = self.right[slot] = -1
+                self.merit[slot] = -np.inf
 
     def merged(self, pair: Pair, replaced: int, made: Collection[Pair]) -> None:
         left, right = pair
@@ -80,13 +82,12 @@ class ByRatio(Ranking):
         # Each pair that was made took its count from an old one: `a bc` from `a b`, and so on.
         sources = [(a, left) if b == new else (right, b) for a, b in made]
         lowered = [old for old in sources if old in self.slots]
-        for changed in {pair, *made, *lowered}:
-            self.record(changed)
+        self.record({pair, *made, *lowered})
 
         # Three tokens have new counts, so every pair that holds one of them has a new score.
-        holds = [side == id for side in (self.left, self.right) for id in (left, right, new)]
-        affected = np.flatnonzero(np.any(holds, axis=0))
-        self.rescore(affected)
+        sides = self.sides[:, : len(self.slots)]
+        holds = (sides == left) | (sides == right) | (sides == new)
+        self.rescore(np.flatnonzero(holds[0] | holds[1]))
 
     def times(self, pair: Pair) -> int:
         """The count of a pair that its score is worked out from."""
@@ -123,7 +124,7 @@ class ByRatio(Ranking):
         """The `order` of the best pairs, at least `limit` of them, in groups of exact equals."""
         slots = self.contenders(limit)
         if len(slots) < 2:
-            return [[self.order[slot]] for slot in slots]
+            return [[self.order[slot]] for slot in slots.tolist()]
 
         # Thousands may tie, but on only a few different sets of counts. Score each set once.
         tiers: defaultdict[Fraction | Decimal, list[Order]] = defaultdict(list)
@@ -161,6 +162,19 @@ class ByRatio(Ranking):
         return self.frequency[pair[0]], self.frequency[pair[1]]
 
 
+class _Orders(dict[int, Order]):
+    """Each slot's Order. Most pairs never tie for first place, so it is found when it is needed."""
+
+    def __init__(self, ranking: ByRatio) -> None:
+        self.ranking = ranking
+
+    def __missing__(self, slot: int) -> Order:
+        ranking = self.ranking
+        pair = int(ranking.left[slot]), int(ranking.right[slot])
+        self[slot] = ranking.tie_key(ranking.chain, pair), pair
+        return self[slot]
+
+
 class ByLikelihood(ByRatio):
     """The gain, in nats, in the corpus's log-likelihood: Σ c log c − N log N over token counts."""
 
@@ -184,9 +198,8 @@ class ByLikelihood(ByRatio):
         is_double = right == 0  # then both halves come out of the left token's count
         left_after = left - np.where(is_double, 2 * count, count)
         right_after = np.where(is_double, 0, right - count)
-        self.merit[slots] = (
-            _xlogx(count) + _xlogx(left_after) - _xlogx(left) + _xlogx(right_after) - _xlogx(right)
-        )
+        terms = _xlogx(np.array([count, left_after, right_after, left, right]))
+        self.merit[slots] = terms[0] + terms[1] + terms[2] - terms[3] - terms[4]
 
     def approximate(self) -> tuple[Floats, float]:
         # N changes with every merge, so its term is not kept. It also sets the size of the errors.
