@@ -144,11 +144,11 @@ def test_a_page_with_no_player_says_so(visit, server):
     open_panel(page, "Share", "Embed")
     expect(page.get_by_text("This view has no player to embed.")).to_be_visible()
     page = visit("practice?embed=true&seed=7")
+    expect(page.get_by_role("link")).to_have_attribute("href", f"{server}/practice?seed=7")
     assert page.evaluate(OUTSIDE_THE_PLAYER) == [
         "This view of “Practice” has no player to show here.",
         "Open it in BPE Lab",
     ]
-    expect(page.get_by_role("link")).to_have_attribute("href", f"{server}/practice?seed=7")
 
 
 def test_a_bad_link_says_so_above_the_player(visit):
