@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bpe_core import Pipeline
 from bpe_core.analysis import measures
@@ -12,7 +13,7 @@ from bpe_core.analysis.held_out import hold_out
 from bpe_core.base.layout import Ints
 from bpe_core.base.run import Run, Training
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.progress import Progress
+from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS, train
 from bpe_ui.compute.shared import RESULTS
@@ -23,6 +24,9 @@ T = TypeVar("T")
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """Each update is also a moment at which Streamlit can stop a page that nobody is watching."""
+    if get_script_run_ctx(suppress_warning=True) is None:  # work in the background has no page
+        yield silent
+        return
     place = st.empty()
 
     def update(share: float) -> None:

@@ -71,6 +71,8 @@ class SharedWork:
         if is_new:
             # In a thread of its own, because this caller may leave while others still wait.
             threading.Thread(target=self._work, args=(job, task), daemon=True).start()
+        elif job.task and not task.turn.is_long:
+            self._pool.lanes.hurry(job.task.turn)
         try:
             while not wait([job.future], timeout=REPORT_EVERY).done:
                 progress(job.task.share if job.task else 0.0)

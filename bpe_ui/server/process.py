@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager
 from types import FrameType
 
 from bpe_ui.compute import memory, shared
-from bpe_ui.compute.pool import end_all_workers
+from bpe_ui.compute.processes import end_all_workers, kept_warm
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -32,7 +32,8 @@ async def tuned(app: object) -> AsyncIterator[None]:
     if threading.current_thread() is threading.main_thread():  # no other may handle signals
         _end_workers_at(signal.SIGINT)
         _end_workers_at(signal.SIGTERM)
-    yield
+    with kept_warm():
+        yield
 
 
 def _end_workers_at(kind: signal.Signals) -> None:

@@ -11,7 +11,8 @@ import pytest
 
 from bpe_core import InputError
 from bpe_core.text.custom_split import split_custom
-from bpe_ui.compute.pool import WORKER, Pool, Task, WorkerDiedError
+from bpe_ui.compute.pool import Pool, Task, WorkerDiedError
+from bpe_ui.compute.processes import WORKER
 from bpe_ui.paths import HOME
 from tests.pretend_regex import PretendRegex
 

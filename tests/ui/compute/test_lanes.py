@@ -1,0 +1,56 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bpe_ui.compute import memory, pool
+from bpe_ui.compute.lanes import long_work
+from bpe_ui.compute.shared import SharedWork
+from tests.ui.compute.tasks import hold, process_id, spin, starts, until
+
+
+@pytest.fixture
+def threads(tmp_path):
+    with ThreadPoolExecutor(8) as threads:
+        yield threads
+        (tmp_path / "go").touch()
+
+
+def ask_long(jobs, folder, name, **options):
+    with long_work():
+        return jobs.in_worker(name, hold, folder, name, **options)
+
+
+@pytest.mark.parametrize(("workers", "long"), [(memory.SMALL.workers, 1), (2, 1), (4, 3)])
+def test_long_work_leaves_a_worker_for_short_work(threads, tmp_path, workers, long):
+    jobs = SharedWork(10_000, workers)
+    asked = [threads.submit(ask_long, jobs, tmp_path, name) for name in "abcde"]
+    until(lambda: len(starts(tmp_path)) >= long)
+    jobs.in_worker("short", process_id)
+    assert len(starts(tmp_path)) == long
+    assert not any(each.done() for each in asked)
+
+
+def test_a_visitor_joins_background_work_and_takes_it_out_of_the_queue(threads, tmp_path):
+    jobs, reports = SharedWork(10_000, 2), []
+    threads.submit(ask_long, jobs, tmp_path, "first")
+    until(lambda: starts(tmp_path))
+    background = threads.submit(ask_long, jobs, tmp_path, "default", progress=reports.append)
+    until(lambda: reports)
+    visitor = threads.submit(jobs.in_worker, "default", hold, tmp_path, "again")
+    until(lambda: len(starts(tmp_path)) == 2)
+    (tmp_path / "go").touch()
+    assert visitor.result() == background.result() == "default"
+    assert starts(tmp_path) == ["first", "default"]
+
+
+def test_work_that_proves_long_makes_way(threads, tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "SHORT", 0.05)
+    jobs, asked = SharedWork(10_000, 2), []
+    for name in "ab":
+        asked.append(threads.submit(jobs.in_worker, name, spin, tmp_path, name))
+        until(lambda: len(starts(tmp_path)) == len(asked))
+    jobs.in_worker("short", process_id)
+    assert not any(each.done() for each in asked)
+    (tmp_path / "go").touch()
+    assert [each.result() for each in asked] == ["a", "b"]
+    assert len(starts(tmp_path)) == 3  # one carried on, and the other began again
