@@ -7,7 +7,7 @@ from bpe_ui.elements import downloads
 from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME, WEB
 from bpe_ui.player import routes as player_routes
-from bpe_ui.server import prefix
+from bpe_ui.server import prefix, warm_up
 from bpe_ui.server.process import tuned
 from bpe_ui.session import routes as visit_routes
 from bpe_ui.session.params import HOME_PAGE
@@ -38,7 +38,8 @@ def main() -> None:
         for group, titles in PAGES.items()
     }
     page = st.navigation(pages, position="hidden" if st.context.is_embedded else "top")
-    show(page.url_path, page.title, page.run)
+    with warm_up.visitors_first():
+        show(page.url_path, page.title, page.run)
 
 
 routes = [*player_routes.ROUTES, *visit_routes.ROUTES, *downloads.ROUTES]

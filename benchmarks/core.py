@@ -42,7 +42,9 @@ def alone(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def _rust(text: str, size: int) -> None:
-    rustbpe.Tokenizer().train_from_iterator(iter(text.splitlines(keepends=True)), size, pattern=SPLITS["gpt2"].word)
+    rustbpe.Tokenizer().train_from_iterator(
+        iter(text.splitlines(keepends=True)), size, pattern=SPLITS["gpt2"].word
+    )
 
 
 def training() -> None:
@@ -84,7 +86,9 @@ def training() -> None:
             for _ in range(REPEATS)
         ]
         taken, peak, peer = (min(column) for column in zip(*rounds, strict=True))
-        print(f"{title}: {taken:.2f} s, {peak:.0f} MB; {taken / peer:.2f}× tokenizers ({peer:.2f} s)")
+        print(
+            f"{title}: {taken:.2f} s, {peak:.0f} MB; {taken / peer:.2f}× tokenizers ({peer:.2f} s)"
+        )
         if algorithm == "bpe":
             rust = min(seconds(partial(_rust, text, size)) for _ in range(REPEATS))
             print(f"  {taken / rust:.2f}× rustbpe ({rust:.2f} s)")

@@ -29,6 +29,7 @@ OFFERED = {
     "google-t5/t5-small": "T5",
     "FacebookAI/xlm-roberta-base": "XLM-R",
 }
+FIRST = ("openai-community/gpt2", "google-bert/bert-base-uncased", "google-t5/t5-small")  # on show
 ALLOW_ANY = "BPE_LAB_ALLOW_ANY_MODEL"
 PATIENCE = 10  # seconds to wait for the hub's first answer
 
@@ -68,6 +69,10 @@ def discard(name: str) -> None:
         with contextlib.suppress(OSError):  # the cache may be read-only
             path.resolve().unlink()  # the cache keeps the content in one place, and links to it
             path.unlink(missing_ok=True)
+
+
+def is_stored(name: str) -> bool:
+    return _cached(name) is not None
 
 
 def _cached(name: str) -> Path | None:

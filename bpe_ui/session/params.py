@@ -15,6 +15,7 @@ from bpe_core.text.ties import TIE_RULES
 from bpe_core.training import ALGORITHMS
 from bpe_core.wordpiece.scores import SCORES
 from bpe_ui.samples import SAMPLES
+from bpe_ui.server import hub
 from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, Text
 
 HOME_PAGE = "bpe"  # its path is ""
@@ -152,13 +153,12 @@ OTHER = Choice("other", _ON, "The wrong tokenizer: its corpus", _OTHERS, "code")
 AMOUNT = Number("amount", _ON, "Compression: thousands of characters", 20, 1, 100)
 
 _ON = ("models",)
-_FIRST_MODELS = "openai-community/gpt2,google-bert/bert-base-uncased,google-t5/t5-small"
 MODELS_TAB = _tabs(*_ON, "history cards why tree browse rank")
 MODELS = Text(
     "model",
     _ON,
     "Hub names, with commas between; `upload`, `upload:2`, … are the visitor's files",
-    _FIRST_MODELS,
+    ",".join(hub.FIRST),
 )
 TEMPLATE = Switch("template", _ON, "Add the tokens that each model puts round a text")
 INSPECT = Choice("inspect", _ON, "Which of them the tabs show")

@@ -1,0 +1,87 @@
+"""What the first visitors meet on a fresh server: python -m benchmarks.arrivals"""
+
+import asyncio
+import random
+import re
+import time
+from statistics import median, quantiles
+
+from playwright.sync_api import Browser
+
+from benchmarks.harness import chromium, serving
+from benchmarks.load import EVERY_PAGE
+from benchmarks.visitor import Visitor
+from bpe_ui.paths import HOME
+from bpe_ui.session.visits import SEEN_COOKIE
+
+UP_FOR = 15  # seconds
+SERVERS = 3
+VISITORS = 30
+WITHIN = 10  # seconds
+# The page has run to its end, and each player shows a step.
+DRAWN = """() => window.labIsListening
+    && document.querySelector("[data-test-script-state=notRunning]")
+    && [...document.querySelectorAll("[class*=-player-]")]
+        .every(holder => holder.querySelector(".player:not(.loading)"))"""
+
+
+def drawn_after(browser: Browser, url: str, path: str) -> float:
+    """Seconds, for a new visitor with an empty browser cache."""
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.add_cookies([{"name": SEEN_COOKIE, "value": "1", "url": url}])
+        page, start = context.new_page(), time.perf_counter()
+        page.goto(f"{url}/{path}", wait_until="commit")
+        page.wait_for_function(DRAWN, polling=20, timeout=120_000)
+        return time.perf_counter() - start
+
+
+def first_visits() -> None:
+    """The pages come in another order on each server, since one may do some of another's work."""
+    times: dict[str, list[tuple[float, float]]] = {page: [] for page in EVERY_PAGE}
+    with chromium() as browser:
+        for seed in range(SERVERS):
+            with serving() as server:
+                time.sleep(UP_FOR)
+                for page in random.Random(seed).sample(EVERY_PAGE, len(EVERY_PAGE)):
+                    first, second = (drawn_after(browser, server.url, page) for _ in range(2))
+                    times[page].append((first, second))
+    for page, pairs in times.items():
+        first, second = map(median, zip(*pairs, strict=True))
+        print(f"/{page}: {first:.2f} s; {first / second:.2f}× the second visit ({second:.2f} s)")
+
+
+async def arriving(url: str) -> float:
+    """The 95th percentile of the waits of a class, each of whom opens one of the lesson's links."""
+    lesson = (HOME / "docs" / "teaching.md").read_text(encoding="utf-8")
+    links = re.findall(r"\(http://localhost:8501/(\w*)\??([^)]*)\)", lesson)
+
+    async def arrive(seed: int) -> float:
+        await asyncio.sleep(random.Random(seed).uniform(0, WITHIN))
+        visitor, start = Visitor(url), time.perf_counter()
+        await visitor.arrive(*links[seed % len(links)])
+        waited = time.perf_counter() - start
+        await visitor.leave()
+        if visitor.errors:
+            raise RuntimeError(visitor.errors[0])
+        return waited
+
+    return quantiles(await asyncio.gather(*map(arrive, range(VISITORS))), n=20)[-1]
+
+
+def a_class(up_for: float) -> None:
+    pairs = []
+    for _ in range(SERVERS):
+        with serving() as server:
+            time.sleep(up_for)
+            pairs.append([asyncio.run(arriving(server.url)) for _ in range(2)])
+    fresh, warm = map(median, zip(*pairs, strict=True))
+    print(
+        f"Thirty on a server that has been up for {up_for} s, with no error: 95th percentile"
+        f" {fresh:.2f} s; {fresh / warm:.1f}× with warm caches ({warm:.2f} s)"
+    )
+
+
+if __name__ == "__main__":
+    first_visits()
+    a_class(UP_FOR)
+    a_class(0)
