@@ -48,6 +48,11 @@ class MergesByReplace(Chain):
             if not is_gap
         ]
         self.times: list[int] = layout.counts.tolist()
+        # The words in which two bytes meet, so that a merge need not look through them all.
+        self.meeting: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        for index, word in enumerate(self.words):
+            for junction in set(pairwise(word.replace(SPACE, ""))):
+                self.meeting[junction].append(index)
 
     def name_of(self, token: Token) -> str:
         return token.content.decode("latin-1") + self.marker * token.ends
@@ -56,9 +61,14 @@ class MergesByReplace(Chain):
         return pairwise(map(self.id_of.__getitem__, word[1:-1].split(SPACE)))
 
     def first_place(self, pair: Pair) -> int:
-        spaced = SPACE.join(["", self.names[pair[0]], self.names[pair[1]], ""])
-        index, word = next((index, word) for index, word in enumerate(self.words) if spaced in word)
-        return index * NEVER + len(word.partition(spaced)[0].replace(SPACE, ""))
+        left, right = self.names[pair[0]], self.names[pair[1]]
+        spaced = SPACE.join(["", left, right, ""])
+        index = self.holding(spaced, left, right)[0]
+        return index * NEVER + len(self.words[index].partition(spaced)[0].replace(SPACE, ""))
+
+    def holding(self, spaced: str, left: str, right: str) -> list[int]:
+        words = self.words
+        return [index for index in self.meeting[left[-1:], right[:1]] if spaced in words[index]]
 
     def merge(self, pair: Pair) -> tuple[int, Collection[Pair]]:
         return self.replace(self.names[pair[0]], self.names[pair[1]])
@@ -66,7 +76,7 @@ class MergesByReplace(Chain):
     def replace(self, left: str, right: str) -> tuple[int, Collection[Pair]]:
         spaced, replaced = left + SPACE + right, 0
         change: defaultdict[Pair, int] = defaultdict(int)
-        for index in [index for index, word in enumerate(self.words) if spaced in word]:
+        for index in self.holding(spaced, left, right):
             old, times = self.words[index], self.times[index]
             new = self.words[index] = old.replace(spaced, left + right)
             replaced += times * (len(old) - len(new))

@@ -9,7 +9,7 @@ rule out: an attempt that passes is still trained in full.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from bpe_core.checking.ties import RULES
 from bpe_core.checking.trial import Difference, Follower
 from bpe_core.merging.chain import Chain
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.splitting import NORMALISERS
 from bpe_core.text.token import Pair
 
 # The first spot check takes the longest few of the last merges, since few passages hold those.
@@ -41,7 +42,7 @@ class SpotChecks:
         self.spots = [Spot(tuple(sorted(sorted(last, key=merges.length_of)[-FEW:])))]
         self._prepared: dict[object, list[bytes]] = {}
         self._samples: dict[object, dict[str, int]] = {}
-        self._splits: dict[object, Counter[str]] = {}
+        self._splits: dict[object, dict[str, int]] = {}
         self._passed: dict[object, list[str]] = {}
 
     def learn(self, difference: Difference) -> None:
@@ -72,13 +73,11 @@ class SpotChecks:
         return self._passed[key]
 
     def _words(self, attempt: Attempt, watched: tuple[TokenPair, ...]) -> Mapping[str, int]:
-        """The words of every passage that may hold a watched pair."""
+        """Every word that may hold a watched pair."""
         way = attempt.pipeline.normalise, attempt.deleted
         if way not in self._prepared:
-            normalised = attempt.pipeline.normalised
-            self._prepared[way] = [
-                normalised(attempt.without_deleted(passage)).encode() for passage in self.passages
-            ]
+            kept = map(attempt.without_deleted, self.passages) if attempt.deleted else self.passages
+            self._prepared[way] = [*map(str.encode, map(NORMALISERS[way[0]], kept))]
         # Where the pipeline puts the leading space there itself, the passage need not have it.
         pipeline = attempt.pipeline
         adds_spaces = pipeline.boundary == "metaspace" or pipeline.drops_whitespace
@@ -86,13 +85,15 @@ class SpotChecks:
             contents = (a.content + b.content for a, b in watched)
             if adds_spaces:
                 contents = (content.removeprefix(b" ") for content in contents)
-            holds = re.compile(b"|".join(map(re.escape, contents))).search
+            holds = _holding(contents)
             held: Iterable[object] = map(holds, self._prepared[way])
             if pipeline.normalise != "none" and any(self._are_unsure):
                 held = map(any, zip(held, self._are_unsure, strict=True))
             self._samples[sought] = dict(compress(self.passages.items(), held))
         if (key := (attempt.splitting, watched)) not in self._splits:
-            self._splits[key] = attempt.split(self._unspaced(self._samples[sought], attempt))
+            words = attempt.split(self._unspaced(self._samples[sought], attempt))
+            holds = _holding(a.content + b.content for a, b in watched)
+            self._splits[key] = {word: n for word, n in words.items() if holds(word.encode())}
         return self._splits[key]
 
     def _unspaced(self, passages: Mapping[str, int], attempt: Attempt) -> Mapping[str, int]:
@@ -118,6 +119,10 @@ class SpotChecks:
         passages = Counter({first: 1})
         passages.update({f" {passage}": count for passage, count in Counter(rest).items()})
         return passages
+
+
+def _holding(contents: Iterable[bytes]) -> Callable[[bytes], object]:
+    return re.compile(b"|".join(map(re.escape, contents))).search
 
 
 def _splits_by_passage(attempt: Attempt, text: str) -> bool:
