@@ -9,9 +9,9 @@ import pytest
 import tokenizers
 
 from benchmarks.peers import PEERS
-from bpe_ui.compute import cached
 from bpe_ui.compute.shared import SharedWork
 from bpe_ui.server import hub
+from bpe_ui.session import models
 from tests.peers import kinds
 from tests.stand_in_hub import Answer, StandInHub, refusal
 from tests.visiting import Visit
@@ -38,7 +38,7 @@ def files(mixed):
 @pytest.fixture
 def stand_in(files, tmp_path, monkeypatch):
     monkeypatch.setenv(hub.ALLOW_ANY, "0")  # so that only an offered name is fetched
-    monkeypatch.setattr(cached, "TOKENIZERS", SharedWork(10**8))
+    monkeypatch.setattr(models, "TOKENIZERS", SharedWork(10**8))
     with StandInHub(tmp_path) as stand_in:
         stand_in.use_here(monkeypatch)
         stand_in.models |= {name: Answer(file.encode()) for name, file in files.items()}

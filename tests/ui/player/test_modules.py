@@ -30,7 +30,9 @@ def test_classes_are_written_from_the_state_and_never_read():
 
 def test_the_servers_addresses_are_built_in_one_place():
     scripts = [
-        path for path in (HOME / "bpe_ui").rglob("*.js") if "/lab/" in path.read_text("utf-8")
+        path
+        for path in (HOME / "bpe_ui").rglob("*.js")
+        if re.search(r"""["`/]lab/""", path.read_text("utf-8"))
     ]
     assert [path.name for path in scripts] == ["server.js"]
 
