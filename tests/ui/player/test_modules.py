@@ -32,7 +32,7 @@ def test_the_servers_addresses_are_built_in_one_place():
     scripts = [
         path
         for path in (HOME / "bpe_ui").rglob("*.js")
-        if re.search(r"""["`/]lab/""", path.read_text("utf-8"))
+        if re.search(r"""["`/}]lab/""", path.read_text("utf-8"))
     ]
     assert [path.name for path in scripts] == ["server.js"]
 
