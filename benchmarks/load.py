@@ -1,14 +1,15 @@
-"""A room of thirty, on loopback: python -m benchmarks.load [minutes of the memory test]"""
+"""A room of thirty, on loopback: python -m benchmarks.load [part ...] [--minutes N]"""
 
+import argparse
 import asyncio
 import random
-import sys
 import time
 from contextlib import suppress
 from statistics import quantiles
 
 import psutil
 
+from benchmarks import neighbours
 from benchmarks.harness import Server, serving
 from benchmarks.visitor import Visitor
 from bpe_core.text.corpus import Corpus
@@ -156,14 +157,28 @@ async def soak(server: Server, minutes: int) -> None:
 
 
 def main() -> None:
-    for size in memory.SMALL.memory, memory.USUAL.memory:
+    every = ["class", *neighbours.CASES, "room", "soak"]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.load")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(every)}; by default, all")
+    parser.add_argument("--minutes", type=int, default=15, help="of the soak")
+    asked = parser.parse_args()
+    parts = asked.parts or every
+    if unknown := set(parts) - set(every):
+        parser.error(f"{min(unknown)} is not a part. Choose from {', '.join(every)}.")
+    for size in (memory.SMALL.memory, memory.USUAL.memory) if "class" in parts else ():
         with serving(env={memory.SETTING: str(size)}) as server:
             print(f"A class of fifteen, with {memory.SETTING}={size}: ", end="", flush=True)
             asyncio.run(small_class(server))
-    with serving() as server:
-        asyncio.run(room(server.url))
-        if minutes := min(int(sys.argv[1]) if sys.argv[1:] else 15, 60):
-            asyncio.run(soak(server, minutes))
+    for name, case in neighbours.CASES.items():
+        if name in parts:
+            with serving() as server:
+                asyncio.run(case(server))
+    if {"room", "soak"} & set(parts):
+        with serving() as server:
+            if "room" in parts:
+                asyncio.run(room(server.url))
+            if "soak" in parts:
+                asyncio.run(soak(server, min(asked.minutes, 60)))
 
 
 if __name__ == "__main__":

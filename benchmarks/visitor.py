@@ -16,6 +16,8 @@ class Visitor:
         self.url, self.page = url, ""
         self.components: dict[str, tuple[str, Any]] = {}  # by name: its id and its data
         self.errors: list[str] = []
+        self.buttons: dict[str, str] = {}  # ids by label, and those of popovers too
+        self.waits: list[str] = []  # what each progress bar has said
 
     async def arrive(self, page: str, query: str) -> None:
         address = self.url.replace("http", "ws") + "/_stcore/stream"
@@ -38,6 +40,20 @@ class Visitor:
         if report:
             widget = request.rerun_script.widget_states.widgets.add()
             widget.id, widget.json_value = self.components[report[0]][0], json.dumps(report[1])
+        await self._run(request)
+
+    async def click(self, label: str, inside: str = "") -> None:
+        """`inside` is the label of a popover, which is opened first."""
+        request = BackMsg()
+        request.rerun_script.page_name = self.page
+        widgets = request.rerun_script.widget_states.widgets
+        if inside:
+            widgets.add(id=self.buttons[inside], bool_value=True)
+            await self._run(request)
+        widgets.add(id=self.buttons[label], trigger_value=True)
+        await self._run(request)
+
+    async def _run(self, request: BackMsg) -> None:
         await self.socket.send(request.SerializeToString())
         while True:
             message = ForwardMsg.FromString(
@@ -48,10 +64,15 @@ class Visitor:
             element = message.delta.new_element
             if element.HasField("exception") or 'role="alert"' in element.html.body:
                 self.errors.append(str(element))
+            for button in element.button, message.delta.add_block.popover:
+                if button.id:
+                    self.buttons[button.label] = button.id
+            if element.HasField("progress"):
+                self.waits.append(element.progress.text)
             if element.HasField("bidi_component"):
                 component = element.bidi_component
                 self.components.setdefault(
-                    component.component_name, (component.id, json.loads(component.json))
+                    component.component_name, (component.id, json.loads(component.json or "null"))
                 )
             if (
                 message.HasField("script_finished")

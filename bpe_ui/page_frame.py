@@ -6,6 +6,7 @@ from functools import cache
 import streamlit as st
 
 from bpe_core.text.custom_split import one_time_limit
+from bpe_ui.compute import shared, waiting
 from bpe_ui.elements import downloads, save_menu
 from bpe_ui.elements.messages import draw, explained, forget_marks
 from bpe_ui.paths import player_css, tokens_css, web_file
@@ -13,6 +14,11 @@ from bpe_ui.render.markup import h
 from bpe_ui.session import keeping, undo, visits
 from bpe_ui.session.bound import components
 from bpe_ui.toolbar import embed
+
+TOO_LARGE = (
+    "The server has no room to keep everything on this page, so each change will be slow. "
+    "Choose a smaller corpus or fewer tokenizers, or try again when the server is less busy."
+)
 
 
 @cache
@@ -32,6 +38,21 @@ def _start_again() -> None:
         )
 
 
+def _resume_if_asked() -> None:
+    """`explained` puts a “Try again” button under work that was cancelled."""
+    if any(
+        key.startswith("retry-") and st.session_state.get(key) for key in map(str, st.session_state)
+    ):
+        waiting.cancelled().clear()
+
+
+def _say_once_if_too_large(visit: visits.Visit) -> None:
+    is_too_large = not shared.is_all_kept(visit.screen)
+    if is_too_large and not visit.is_too_large:
+        visit.notices.append(TOO_LARGE)
+    visit.is_too_large = is_too_large
+
+
 @one_time_limit()
 def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.set_page_config(page_title=f"{title} · BPE Lab")
@@ -47,8 +68,10 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
         if not (visit.is_welcome or visit.is_embedded):
             _start_again()
     notices, remembered = st.empty(), repr(visit.memory)
-    with explained():
+    _resume_if_asked()
+    with visit.screen.drawing(), explained():
         page()
+    _say_once_if_too_large(visit)
     if repr(visit.memory) != remembered:
         st.rerun()  # the page recorded some work, which the browser's copy must have too
     if visit.notices:

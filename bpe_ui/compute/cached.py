@@ -1,11 +1,7 @@
 """Asking for shared work from a page, with a progress bar while it lasts."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
-
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bpe_core import Pipeline
 from bpe_core.analysis import measures
@@ -13,38 +9,33 @@ from bpe_core.analysis.held_out import hold_out
 from bpe_core.base.layout import Ints
 from bpe_core.base.run import Run, Training
 from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus
 from bpe_core.training import ALGORITHMS, train
+from bpe_ui.compute import waiting
+from bpe_ui.compute.keys import fingerprint
+from bpe_ui.compute.lanes import long_work
 from bpe_ui.compute.shared import RESULTS
 
 T = TypeVar("T")
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """Each update is also a moment at which Streamlit can stop a page that nobody is watching."""
-    if get_script_run_ctx(suppress_warning=True) is None:  # work in the background has no page
-        yield silent
-        return
-    place = st.empty()
-
-    def update(share: float) -> None:
-        place.progress(min(max(share, 0.0), 1.0), label)
-
-    try:
-        yield update
-    finally:
-        place.empty()
+LARGE = 2_000_000  # bytes of a corpus on which any work is long
 
 
 def compute(
     label: str, key: object, function: Callable[..., T], *arguments: object, heavy: bool
 ) -> T:
-    with progress_bar(label) as progress:
-        if heavy:
+    job = fingerprint(key) if heavy else ""
+    with waiting.progress_bar(label, job, lambda: RESULTS.place_in_queue(key)) as progress:
+        if not heavy:
+            return RESULTS.remember(key, lambda: function(*arguments))
+        if waiting.has_page() and job in waiting.cancelled() and not RESULTS.holds(key):
+            raise waiting.WorkCancelledError(f"You cancelled this work: {label.rstrip('…')}.", job)
+        with long_work(any(map(_is_large, arguments))):
             return RESULTS.in_worker(key, function, *arguments, progress=progress)
-        return RESULTS.remember(key, lambda: function(*arguments))
+
+
+def _is_large(argument: object) -> bool:
+    corpus = argument.corpus if isinstance(argument, Training) else argument
+    return isinstance(corpus, Corpus) and corpus.stored > LARGE
 
 
 def is_heavy(training: Training) -> bool:

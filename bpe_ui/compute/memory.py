@@ -13,10 +13,34 @@ class Sizes(NamedTuple):
     tokenizers: int
     workers: int
     frame_workers: int
+    # What open pages are showing may pass a cache's size, up to these.
+    results_shown: int
+    frames_shown: int
+    tokenizers_shown: int
 
 
-SMALL = Sizes(memory=1_000, results=100, frames=20, tokenizers=250, workers=1, frame_workers=1)
-USUAL = Sizes(memory=4_000, results=200, frames=60, tokenizers=1_250, workers=4, frame_workers=2)
+SMALL = Sizes(
+    memory=1_000,
+    results=100,
+    frames=20,
+    tokenizers=250,
+    workers=1,
+    frame_workers=1,
+    results_shown=360,
+    frames_shown=30,
+    tokenizers_shown=400,
+)
+USUAL = Sizes(
+    memory=4_000,
+    results=200,
+    frames=60,
+    tokenizers=1_250,
+    workers=4,
+    frame_workers=2,
+    results_shown=800,
+    frames_shown=100,
+    tokenizers_shown=2_000,
+)
 
 
 def sizes() -> Sizes:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
 from bpe_core.progress import Progress, silent
-from bpe_ui.compute import memory
-from bpe_ui.compute.cache import Cache
+from bpe_ui.compute import memory, screens
+from bpe_ui.compute.cache import Cache, Entry
 from bpe_ui.compute.keys import fingerprint
 from bpe_ui.compute.pool import Pool, Task
 
@@ -28,21 +28,22 @@ class Job:
     task: Task | None  # None if a thread of this process makes the result
     future: Future[object] = field(default_factory=Future)
     waiters: int = 0
+    shown_on: set[screens.Screen] = field(default_factory=set)
     left_at: float = 0.0  # when the last waiter left
 
 
 class SharedWork:
     """A request gets the cached result, or else waits for an equal request, or else is run."""
 
-    def __init__(self, budget: int, workers: int = 2) -> None:
-        self.resize(budget, workers)
+    def __init__(self, budget: int, workers: int = 2, ceiling: int = 0) -> None:
+        self.resize(budget, workers, ceiling)
         self._running: dict[str, Job] = {}
         # One lock for both, so that a finished job moves from running to cached in a single step.
         self._lock = threading.Lock()
 
-    def resize(self, budget: int, workers: int = 2) -> None:
+    def resize(self, budget: int, workers: int = 2, ceiling: int = 0) -> None:
         """Only before any work is asked for."""
-        self._cache = Cache(budget)
+        self._cache = Cache(budget, ceiling)
         self._pool = Pool(workers)
 
     def remember(
@@ -56,6 +57,8 @@ class SharedWork:
                 self._finish(job, value, (size or _estimated_size)(value))
             except BaseException as error:  # or those who wait for it would wait for ever
                 self._fail(job, error)
+        elif not isinstance(job.future.exception(), Exception | None):
+            return self.remember(key, make, size)  # the page that was making it has been stopped
         return cast(T, job.future.result())
 
     def in_worker(
@@ -84,15 +87,30 @@ class SharedWork:
         with self._lock:
             return fingerprint(key) in self._cache
 
+    def place_in_queue(self, key: object) -> int:
+        """From 1, or 0 if it is not waiting for a worker."""
+        job = self._running.get(fingerprint(key))
+        return self._pool.lanes.place(job.task.turn) if job and job.task else 0
+
+    def keeps_all_of(self, screen: screens.Screen) -> bool:
+        """Asked after a run, when it also lets go of what nobody is shown any more."""
+        with self._lock:
+            self._cache.trim()
+            return not self._cache.has_lost(screen)
+
     def _join(self, key: object, task: Task | None = None) -> tuple[Job, bool]:
         """The job to wait for, and whether it is new, in which case the caller must get it done."""
-        name = fingerprint(key)
+        name, screen = fingerprint(key), screens.current()
         with self._lock:
             job = self._running.get(name) or Job(name, task)
             job.waiters += 1
             if name in self._cache:
-                job.future.set_result(self._cache[name])
+                job.future.set_result(self._cache[name].value)
+                if screen:
+                    self._cache.hold(name, screen)
                 return job, False
+            if screen:
+                job.shown_on.add(screen)
             is_new = name not in self._running
             self._running[name] = job
             return job, is_new
@@ -107,7 +125,7 @@ class SharedWork:
     def _finish(self, job: Job, value: object, size: int) -> None:
         with self._lock:
             if self._retire(job):
-                self._cache.put(job.name, value, size)
+                self._cache.put(job.name, Entry(value, size), job.shown_on)
         job.future.set_result(value)
 
     def _fail(self, job: Job, error: BaseException) -> None:
@@ -151,9 +169,14 @@ TOKENIZERS = SharedWork(budget=0)  # from the hub, and from visitors' files
 
 
 def fit(sizes: memory.Sizes) -> None:
-    FRAMES.resize(sizes.frames * 10**6, sizes.frame_workers)
-    RESULTS.resize(sizes.results * 10**6, sizes.workers)
-    TOKENIZERS.resize(sizes.tokenizers * 10**6)
+    FRAMES.resize(sizes.frames * 10**6, sizes.frame_workers, sizes.frames_shown * 10**6)
+    RESULTS.resize(sizes.results * 10**6, sizes.workers, sizes.results_shown * 10**6)
+    TOKENIZERS.resize(sizes.tokenizers * 10**6, ceiling=sizes.tokenizers_shown * 10**6)
+
+
+def is_all_kept(screen: screens.Screen) -> bool:
+    kept = [work.keeps_all_of(screen) for work in (FRAMES, RESULTS, TOKENIZERS)]
+    return all(kept)
 
 
 fit(memory.USUAL)  # until the server starts, and reads its setting

@@ -18,6 +18,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from bpe_core import InputError
+from bpe_ui.compute import waiting
 from bpe_ui.elements.messages import problem
 from bpe_ui.paths import WEB
 from bpe_ui.render import script
@@ -69,6 +70,8 @@ def deliver() -> None:
         for name, make in list(orders.due.items()):
             try:
                 download = Download(name, make())
+            except waiting.WorkCancelledError as cancel:
+                waiting.cancelled().discard(cancel.job)  # its own button starts it again
             except InputError as error:
                 problem(f"{name} could not be made. {error}")
             except Exception:
@@ -82,7 +85,8 @@ def deliver() -> None:
         _saver(key="lab-downloads", data={each.ticket: each.name for each in orders.ready})
 
 
-def _send(request: Request) -> Response:
+async def _send(request: Request) -> Response:
+    """It needs no thread, so it cannot wait for one."""
     download = _by_ticket.get(request.path_params["ticket"])
     if download is None:
         return Response("The server no longer has it.", 404)

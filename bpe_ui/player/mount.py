@@ -7,6 +7,7 @@ import streamlit as st
 
 from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
+from bpe_ui.compute.lanes import long_work
 from bpe_ui.elements import downloads, save_menu
 from bpe_ui.elements.messages import aside, note_marks
 from bpe_ui.player import cutting, routes, walkthrough
@@ -87,9 +88,10 @@ def demonstrate(reel: Reel, step: Number, text: Text) -> None:
 def offer_walkthrough(reel: RunReel, title: str, step: int, text: str) -> None:
     def make() -> str:
         key, arguments = ("walkthrough", reel.key, title, step, text), (reel, title, step, text)
-        return cached.compute(
-            "Preparing the walkthrough…", key, walkthrough.build, *arguments, heavy=True
-        )
+        with long_work(reel.is_heavy or reel.last > 300):  # a classroom example is short work
+            return cached.compute(
+                "Preparing the walkthrough…", key, walkthrough.build, *arguments, heavy=True
+            )
 
     def fill() -> None:
         steps, reason = walkthrough.steps_kept(reel, step), cutting.why_fixed(reel.run)

@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from weakref import WeakValueDictionary
+from functools import partial
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -10,17 +11,23 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from bpe_core import InputError
+from bpe_core.progress import Progress, silent
+from bpe_ui.compute import screens
 from bpe_ui.compute.shared import FRAMES
+from bpe_ui.compute.waiting import while_connected
 from bpe_ui.paths import PLOTLY
 from bpe_ui.player.reel import OWN_TEXT, Reel, frames_json, texts_json
 
 # Only the visitor's session keeps a reel alive, and only their browser knows its ticket.
 _reels: WeakValueDictionary[str, Reel] = WeakValueDictionary()
+_screens: WeakKeyDictionary[Reel, screens.Screen] = WeakKeyDictionary()
 
 
 def publish(reel: Reel) -> str:
     ticket = secrets.token_urlsafe(16)
     _reels[ticket] = reel
+    if page := screens.current():
+        _screens[reel] = screens.Screen(page.is_open)
     return ticket
 
 
@@ -28,11 +35,13 @@ def outline(reel: Reel) -> str:
     return FRAMES.remember(("outline", reel.key), lambda: json.dumps(reel.outline()), len)
 
 
-def frames(reel: Reel, window: int) -> str:
+def frames(reel: Reel, window: int, progress: Progress = silent) -> str:
     key = "frames", reel.key, window
-    if reel.is_heavy:
-        return FRAMES.in_worker(key, frames_json, reel, window)
-    return FRAMES.remember(key, lambda: frames_json(reel, window), len)
+    # The browser asks ahead, so the window that it shows is one of the last three.
+    with _screens.get(reel, screens.Screen()).drawing(keeps=2):
+        if reel.is_heavy:
+            return FRAMES.in_worker(key, frames_json, reel, window, progress=progress)
+        return FRAMES.remember(key, lambda: frames_json(reel, window), len)
 
 
 def texts(reel: Reel, window: int, text: str) -> str:
@@ -55,7 +64,7 @@ async def _part(request: Request) -> Response:
                     return Response("Your text is too long. Shorten it.", 413)
             body = await run_in_threadpool(texts, reel, window, data.decode(errors="replace"))
         else:
-            body = await run_in_threadpool(frames, reel, window)
+            body = await while_connected(request, partial(frames, reel, window))
     except InputError as error:
         return Response(str(error), 503)
     return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})

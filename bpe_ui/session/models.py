@@ -5,7 +5,7 @@ from cachetools import TTLCache
 
 from bpe_core import InputError, load_tokenizer
 from bpe_core.base.tokenizer import Tokenizer
-from bpe_ui.compute import cached
+from bpe_ui.compute import cached, waiting
 from bpe_ui.compute.shared import TOKENIZERS
 from bpe_ui.server import hub
 from bpe_ui.session import own_files
@@ -62,7 +62,7 @@ def load(name: str) -> Tokenizer:
             hub.discard(name)  # so that the next try downloads it again
             raise
 
-    with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
+    with waiting.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
         try:
             if not TOKENIZERS.holds(name):
                 progress(0)

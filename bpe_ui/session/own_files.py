@@ -80,7 +80,8 @@ def add(files: Sequence[File], slots: Sequence[str]) -> tuple[list[str], list[st
             own += held.pop(waiting)
         try:
             slot = slot or _slot_for(own, slots, filled)
-            OwnFiles(own).open()
+            with visits.visit().screen.adding():  # or the page's other models could push it out
+                OwnFiles(own).open()
         except InputError as error:
             problems.append(str(error))
         else:

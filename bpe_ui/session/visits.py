@@ -4,16 +4,19 @@ import copy
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urljoin
 from weakref import WeakValueDictionary
 
 import regex
 import streamlit as st
+from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bpe_core import InputError
 from bpe_core.text.corpus import Corpus
+from bpe_ui.compute.screens import Screen
 from bpe_ui.session import links
 from bpe_ui.session.file import File
 from bpe_ui.session.parameter import SHARED, Choice, Number, Parameter, Switch, Text
@@ -47,6 +50,8 @@ class Visit:
     # What lasts only as long as this server's session.
     ticket: str = field(default_factory=secrets.token_urlsafe)  # names it in the browser's requests
     inbox: dict[str, bytes] = field(default_factory=dict)  # what those requests brought
+    screen: Screen = field(default_factory=Screen)  # the caches keep what it shows
+    is_too_large: bool = False  # they could not, and the visitor has been told
     root: str = ""  # the app's public address, if the browser had to correct `root()`
     is_embedded: bool = False  # the player is shown alone, in someone else's page
     has_player: bool = False  # this run has put one on the page
@@ -131,6 +136,8 @@ def begin(page: str) -> Visit:
         st.session_state["visit"] = _from_address(page)
     current: Visit = st.session_state["visit"]
     _by_session[_session()] = current
+    if runtime.exists():  # a session outlives its tab, for two minutes or much longer
+        current.screen.is_open = partial(runtime.get_instance().is_active_session, _session())
     current.has_player = False
     if page != current.page:
         current.page, current.corpus_shown, current.undo = page, "", None

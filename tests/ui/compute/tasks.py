@@ -27,9 +27,9 @@ def spin(folder, name, progress):
     return hold(folder, name, progress, is_busy=True)
 
 
-def starts(folder, column=0):
+def starts(folder):
     file = folder / "starts"
-    return [line.split()[column] for line in file.read_text().splitlines()] if file.exists() else []
+    return [line.split()[0] for line in file.read_text().splitlines()] if file.exists() else []
 
 
 def until(condition):

@@ -54,3 +54,22 @@ def test_work_that_proves_long_makes_way(threads, tmp_path, monkeypatch):
     (tmp_path / "go").touch()
     assert [each.result() for each in asked] == ["a", "b"]
     assert len(starts(tmp_path)) == 3  # one carried on, and the other began again
+
+
+def test_the_queue_moves_up_and_work_that_was_left_never_starts(threads, tmp_path):
+    jobs = SharedWork(10_000, 2)
+
+    def leave_when_followed(share):
+        if jobs.place_in_queue("third"):
+            raise InterruptedError
+
+    threads.submit(ask_long, jobs, tmp_path, "first")
+    until(lambda: starts(tmp_path))
+    threads.submit(ask_long, jobs, tmp_path, "left", progress=leave_when_followed)
+    until(lambda: jobs.place_in_queue("left") == 1)
+    third = threads.submit(ask_long, jobs, tmp_path, "third")
+    until(lambda: jobs.place_in_queue("third") == 2)
+    until(lambda: jobs.place_in_queue("third") == 1)
+    (tmp_path / "go").touch()
+    third.result()
+    assert starts(tmp_path) == ["first", "third"]
