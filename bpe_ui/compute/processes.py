@@ -50,7 +50,7 @@ class Worker:
         assert self.process.stdin and self.process.stdout
         self.calls, self.answers = self.process.stdin, self.process.stdout
         self.worked = 0.0  # seconds
-        if sys.platform != "win32":  # visitors' clicks come first, even before its imports
+        if sys.platform != "win32" and modules:  # nobody waits for a spare's imports
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + 10)
         _workers.add(self)

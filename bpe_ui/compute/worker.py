@@ -68,6 +68,8 @@ def serve(call: Call) -> None:
 
 def main() -> None:
     """The arguments name modules to import before the first call comes."""
+    if sys.platform != "win32" and not sys.argv[1:]:  # a spare was started at low priority
+        os.nice(10)  # visitors' clicks come first
     gc.disable()  # training makes no cycles
     for module in sys.argv[1:]:
         importlib.import_module(module)
