@@ -11,6 +11,7 @@ from bpe_core.base.makeup import makeup
 from bpe_core.merging.run import MergeRun
 from bpe_core.merging.steps import token_counts, used_up
 from bpe_core.text.token import Pair
+from bpe_ui.compute import waiting
 from bpe_ui.compute.shared import FRAMES, RESULTS
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
@@ -34,9 +35,9 @@ def shortfall(run: MergeRun, asked: int) -> None:
 def history_table(run: MergeRun, key: object) -> pd.DataFrame:
     if run.last_step <= LONG_HISTORY:
         return pd.DataFrame(merge_history.columns(run, run.last_step))
-    return pd.DataFrame(
-        FRAMES.in_worker(("history", key), merge_history.columns, run, run.last_step)
-    )
+    with waiting.progress_bar("Listing the merges…") as progress:
+        call = merge_history.columns, run, run.last_step
+        return pd.DataFrame(FRAMES.in_worker(("history", key), *call, progress=progress))
 
 
 def _found(run: MergeRun, key: object, query: str) -> Sequence[int]:
