@@ -4,6 +4,7 @@ import streamlit as st
 
 from bpe_core.training import ALGORITHMS
 from bpe_ui.elements import downloads
+from bpe_ui.live import routes as live_routes
 from bpe_ui.page_frame import show
 from bpe_ui.paths import HOME, WEB
 from bpe_ui.player import routes as player_routes
@@ -41,6 +42,6 @@ def main() -> None:
     show(page.url_path, page.title, page.run)
 
 
-routes = [*player_routes.ROUTES, *visit_routes.ROUTES, *downloads.ROUTES]
+routes = [*player_routes.ROUTES, *live_routes.ROUTES, *visit_routes.ROUTES, *downloads.ROUTES]
 routes += [prefix.without_slash(path) for titles in PAGES.values() for path in titles]
 app = st.App(main, routes=prefix.under(st.get_option("server.baseUrlPath"), routes), lifespan=tuned)

@@ -14,7 +14,8 @@ from bpe_ui import samples
 from bpe_ui.compute import cached
 from bpe_ui.elements import tables
 from bpe_ui.elements.messages import aside, draw, finding, note
-from bpe_ui.render.aligned import ALIGNED, aligned
+from bpe_ui.live import picture as live
+from bpe_ui.live.drawings import Rivals
 from bpe_ui.render.chips import segmented, visible
 from bpe_ui.render.markup import listed, plural, table
 from bpe_ui.render.prose import captions, verdicts
@@ -74,11 +75,7 @@ with picture:
     seconds = [cached.run(training).seconds for training in trainings]
     tokenizers = [cached.sized(training, training.size or size) for training in trainings]
 
-    draw(aligned(list(zip(NAMES, tokenizers, strict=True)), text))
-    aside(
-        "≠ marks a stretch that they cut differently.",
-        f" Only the first {ALIGNED} characters are shown." * (len(text) > ALIGNED),
-    )
+    live.show(Rivals(list(zip(NAMES, tokenizers, strict=True))), text, rows=picture)
 
     key, heavy = ("compare", trainings, held), train.stored > 150_000
     result = cached.compute(

@@ -3,15 +3,14 @@
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.analysis.findings import Contest, Entry
-from bpe_core.analysis.measures import lost_share
 from bpe_core.base.tokenizer import Tokenizer
-from bpe_core.library import LibraryTokenizer
 from bpe_ui.compute import cached
-from bpe_ui.elements.messages import aside, draw, explained, finding
+from bpe_ui.elements.messages import aside, explained
+from bpe_ui.live import picture as live
+from bpe_ui.live.drawings import Models
 from bpe_ui.panels import model_tabs, open_files, ranking
-from bpe_ui.render.aligned import ALIGNED, aligned
-from bpe_ui.render.prose import captions, verdicts
+from bpe_ui.render.aligned import ALIGNED
+from bpe_ui.render.prose import captions
 from bpe_ui.server import hub
 from bpe_ui.session import models, own_files, params, visits
 from bpe_ui.session.bound import components, widgets
@@ -96,31 +95,7 @@ if not rows:
 framed = widgets.toggle(
     "Add the tokens that a model puts round a text, such as [CLS]", params.TEMPLATE
 )
-entries, titled = [], []
-for title, _, tokenizer in rows:
-    ids = tokenizer.encode(text)
-    lost = lost_share(tokenizer, text, ids)
-    shown = tokenizer
-    if framed and isinstance(tokenizer, LibraryTokenizer):
-        shown = tokenizer.with_template()
-        ids = shown.encode(text)
-    entries.append(Entry(title, len(ids), lost))
-    titled.append((verdicts.marked(title, entries[-1]), shown))
-with picture:
-    draw(aligned(titled, text, ids=True))
-    aside(
-        "≠ marks a stretch that they cut differently. ",
-        f"{verdicts.LOST_KEY} " if any(entry.lost_text for entry in entries) else "",
-        f"The rows show and count the first {ALIGNED} characters only."
-        if len(text) > ALIGNED
-        else "",
-    )
-    if len(rows) > 1 and text.strip():
-        finding(
-            verdicts.verdict(
-                Contest(entries, more_is_better=False), "the fewest tokens for this text"
-            )
-        )
-
+titled = [(title, tokenizer) for title, _, tokenizer in rows]
+live.show(Models(titled, framed=framed), text, rows=picture)
 
 model_tabs.show(loaded, text, lambda: ranking.show(rows, current.corpus), scroll=wants_ranking)

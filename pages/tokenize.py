@@ -1,24 +1,22 @@
 """What happens to my text?"""
 
-import math
 from functools import partial
 
 import streamlit as st
 
-from bpe_core import InputError
-from bpe_core.analysis.measures import text_totals, words_under
 from bpe_core.analysis.round_trip import Stages, read_ids, stages
-from bpe_core.base.tokenizer import Tokenizer, WordTokenizer
+from bpe_core.base.tokenizer import Tokenizer
 from bpe_core.merging.run import MergeRun
-from bpe_core.text.pipeline import Pipeline
 from bpe_ui.compute import cached
 from bpe_ui.compute.keys import fingerprint
-from bpe_ui.elements.messages import aside, draw, finding, note_marks
+from bpe_ui.elements.messages import NothingYetError, aside, draw, finding
+from bpe_ui.live import picture as live
+from bpe_ui.live.drawings import Inspection, page_count
 from bpe_ui.panels import explain, export, open_files
 from bpe_ui.render import inspector
-from bpe_ui.render.chips import Chips, visible_bytes, word_starts
+from bpe_ui.render.chips import Chips, visible_bytes
 from bpe_ui.render.markup import h, listed
-from bpe_ui.render.prose import captions, unknown
+from bpe_ui.render.prose import captions
 from bpe_ui.render.results import merge_history
 from bpe_ui.session import own_files, params, visits
 from bpe_ui.session.bound import components, widgets
@@ -62,7 +60,7 @@ if algorithm == "file":
         open_files.box("Open another tokenizer" if own else "Your tokenizer", own_files.TOKENIZE)
         open_files.refusal(own_files.TOKENIZE)
     if own is None:
-        raise InputError(f"No file is open yet. Upload a tokenizer. {open_files.FORMATS}")
+        raise NothingYetError(f"No file is open yet. Upload a tokenizer. {open_files.FORMATS}")
     with about:
         draw(
             h(
@@ -98,23 +96,16 @@ staged: Stages = st.session_state["staged"][1]
 ids = staged.ids
 chips = Chips.of(tokenizer, spelled=visits.flag(params.SPELLING))
 
+pages = page_count(ids)
+part = visits.number(params.PART)
+inspection = Inspection(tokenizer, chips, specials, part, {text: staged}, counts, known, words)
+shown = inspection.shown(ids)
+
 left, right = picture.columns([3, 2], gap="medium")
-with left:
-    pages = max(math.ceil(len(ids) / inspector.PAGE), 1)
-    start = (visits.number(params.PART, within=range(1, pages + 1)) - 1) * inspector.PAGE
-    starts = word_starts(tokenizer, text[:5000], specials=specials) if pages == 1 else ()
-    why_unknown = unknown.note(tokenizer, text[:5000], words)
-    note_marks(["unknown"] if why_unknown else [])
-    shown = ids[start : start + inspector.PAGE]
-    draw(inspector.linked(tokenizer, chips, shown, counts, starts), why_unknown)
-    draw(inspector.badge(staged))
-    if pages > 1:
+live.show(inspection, text, cut=left, totals=right)
+if pages > 1:
+    with left:
         widgets.number(f"Page, of {pages:,}", params.PART, within=range(1, pages + 1), width=160)
-with right:
-    draw(inspector.totals(text_totals(tokenizer, text, ids)))
-    pipeline = tokenizer.pipeline if isinstance(tokenizer, WordTokenizer) else Pipeline()
-    whole = words_under(pipeline, text, specials=specials)
-    draw(inspector.extremes(text, whole, known, len(ids)))
 
 
 def use_example() -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 import streamlit as st
+from markupsafe import Markup
 
 from bpe_core import InputError
 from bpe_ui.compute.pool import WorkerDiedError
@@ -12,6 +13,10 @@ from bpe_ui.render.markup import Child, h, joined
 from bpe_ui.render.prose import marks
 
 _explained: ContextVar[set[str]] = ContextVar("the marks that this page has explained")
+
+
+class NothingYetError(InputError):
+    """The page cannot go on until the visitor gives it something. They have made no mistake."""
 
 
 def forget_marks() -> None:
@@ -22,12 +27,21 @@ def note_marks(kinds: Iterable[str]) -> None:
     _explained.get(set()).update(kinds)
 
 
-def draw(*children: Child) -> None:
+def explained_marks() -> frozenset[str]:
+    return frozenset(_explained.get(set()))
+
+
+def keyed(*children: Child) -> Markup:
     """The first picture of a page to use a mark gets a key to it."""
     picture = joined(*children)
     found = marks.found_in(picture)
-    st.html(h("div.lab", picture, marks.key(found, _explained.get(set()))))
+    key = marks.key(found, explained_marks())
     note_marks(found)
+    return h("div.lab", picture, key)
+
+
+def draw(*children: Child) -> None:
+    st.html(keyed(*children))
 
 
 def finding(*children: Child) -> None:
@@ -52,6 +66,8 @@ def explained() -> Iterator[None]:
     """Bad input ends this part of the page with its message, and the rest carries on."""
     try:
         yield
+    except NothingYetError as error:
+        note(str(error))
     except InputError as error:
         problem(error)
         if isinstance(error, WorkerDiedError):

@@ -13,11 +13,21 @@ ALIGNED = 600  # characters; aligning text that a normaliser has changed is quad
 PHONE_LINE, PROJECTOR_LINE = 32, 100  # characters; a wider column gets a line to itself
 
 
-def aligned(tokenizers: Sequence[tuple[str, Tokenizer]], text: str, *, ids: bool = False) -> Markup:
-    """The browser wraps the columns. Each cell holds its row's name, to show beside any line."""
+def aligned(
+    tokenizers: Sequence[tuple[str, Tokenizer]],
+    text: str,
+    *,
+    ids: bool = False,
+    chips: Sequence[Chips] = (),
+) -> Markup:
+    """The browser wraps the columns. Each cell holds its row's name, to show beside any line.
+
+    To draw many texts, pass the same `chips` each time: new ones read their whole vocabulary.
+    """
     text = text[:ALIGNED]
     names = [name for name, _ in tokenizers]
-    rows = [(Chips.of(tokenizer), tokenizer.encode(text)) for _, tokenizer in tokenizers]
+    cuts = [tokenizer.encode(text) for _, tokenizer in tokenizers]
+    rows = list(zip(chips or [Chips.of(each) for _, each in tokenizers], cuts, strict=True))
 
     def cell(name: str, chips: Chips, part: list[int]) -> Markup:
         tokens = chips.row(part, [*map(chips.with_id, part)] if ids else None)

@@ -138,7 +138,7 @@ def totals(counted: TextTotals) -> Markup:
         "Tokens per word": f"{counted.per_word:.2f}" if counted.words else "–",
         "Unknown": f"{counted.unknown:,}",
     }
-    return figures(shown.items())
+    return h("div.text-totals", figures(shown.items()))
 
 
 def extremes(text: str, words: Sequence[str], known: Collection[str] | None, tokens: int) -> Markup:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from bpe_core.errors import check_size
 from bpe_core.limits import MAX_CORPUS_BYTES, MAX_TEXT_BYTES
+from bpe_ui.live import picture
 from bpe_ui.paths import WEB
 from bpe_ui.render import script
 from bpe_ui.render.prose.labels import TEXT_TITLE
@@ -27,6 +28,7 @@ _menu = _component("lab_menu", "menu.js")
 
 
 def page() -> None:
+    picture.finish()
     visit = visits.visit()
 
     def remedy() -> None:
@@ -84,12 +86,16 @@ def text_box(
         if report := visits.widget_value(key).get("typed"):
             visits.put(parameter, report["text"])
 
+    report = (visits.widget_value(key) or {}).get("typed") or {}
+    edit = report.get("edit", 0)
+    picture.follow(edit)
     _text_box(
         key=key,
         data={
             "label": label,
             "param": parameter.name,
             "text": text,
+            "edit": edit,
             "rows": rows,
             "revision": [visits.visit().revision, visits.visit().corpus_shown],
         },
