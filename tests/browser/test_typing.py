@@ -163,8 +163,8 @@ def test_the_remedy_works_though_the_page_replaces_it_during_the_click(visit):
 def test_scrolling_and_focus_outlast_the_pages_run(visit):
     page = visit(HUG, GATES)
     shut(page, "report")
-    box(page).fill("hug\n" * 60)
-    expect(chips(page)).to_have_count(60)
+    box(page).fill("hug " * 390)
+    expect(chips(page)).to_have_count(390)
     chips(page).last.focus()
     page.wait_for_timeout(200)
     scrolled = page.locator(".card > .chips").evaluate("chips => chips.scrollTop")
