@@ -15,7 +15,7 @@ PAGES = {  # and where each shows the chips of one tokenizer
     "compare": ".cell:nth-child(2) .chip",
     "models": ".cell:nth-child(2) .chip",
 }
-ROUNDS = 10
+ROUNDS = 5
 PHRASES = ["slowly rising tides", "a clever young wombat", "unhappiest of readers"]
 KEY_GAP_MS = 150  # 80 words a minute
 NO_FETCH = """{
