@@ -13,15 +13,16 @@ from benchmarks.harness import chromium, serving, streamlit_run
 from bpe_core import train_bpe
 from bpe_ui import samples
 
-PRESSES = 30
+PRESSES = 20
+LABELS = "[class*=ranking] :is(.label, .ytick)"  # ours, and Plotly's on the plain page
 # Milliseconds from the next input to the end of the first frame that shows new words, and new bars.
-PROBE = """() => {
+PROBE = """labels => {
   const text = (all) => [...document.querySelectorAll(all)].map(e => e.textContent).join();
   const start = new Promise(resolve => {
     const heard = (event) => resolve(event.timeStamp);
     for (const type of ["keydown", "click"]) addEventListener(type, heard, { capture: true });
   });
-  window.timings = Promise.all([".sentence", "[class*=ranking] .ytick"].map(async selector => {
+  window.timings = Promise.all([".sentence", labels].map(async selector => {
     const before = text(selector);
     const began = await start;
     do await new Promise(requestAnimationFrame); while ([before, ""].includes(text(selector)));
@@ -34,8 +35,8 @@ PROBE = """() => {
 
 
 def timed(page: Page, act: Callable[[], None]) -> tuple[float, float]:
-    page.wait_for_timeout(1_000)
-    page.evaluate(PROBE)
+    page.wait_for_timeout(700)  # the player has told the page its last step by now
+    page.evaluate(PROBE, LABELS)
     act()
     words, chart = page.evaluate("window.timings")
     return words, chart
@@ -43,7 +44,7 @@ def timed(page: Page, act: Callable[[], None]) -> tuple[float, float]:
 
 def opened(page: Page, url: str, act: Callable[[], None]) -> tuple[float, float]:
     page.goto(url)
-    page.wait_for_selector("[class*=ranking] .ytick", timeout=60_000)
+    page.wait_for_selector(LABELS, timeout=60_000)
     page.wait_for_timeout(2_000)
     words, charts = zip(*(timed(page, act) for _ in range(PRESSES)), strict=True)
     return median(words), median(charts)

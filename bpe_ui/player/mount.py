@@ -35,7 +35,8 @@ def play(
     """
     visits.visit().has_player = True
     slot, key = f"reel {param.name}", f"{visits.visit().page}-player-{param.name}"
-    if st.session_state.get(slot, [None])[0] != fingerprint(reel.key):
+    is_new = st.session_state.get(slot, [None])[0] != fingerprint(reel.key)
+    if is_new:
         st.session_state[slot] = fingerprint(reel.key), routes.publish(reel), reel
     name, ticket, _ = st.session_state[slot]
 
@@ -73,6 +74,8 @@ def play(
         "textParam": (demo_text or params.TEXT).name,
         "isDemo": demo_text is not None,
         "canPick": bool(on_pick),
+        "ready": routes.ready(reel, step, text) if is_new else None,
+        "plotly": routes.PLOTLY_FILE,
     }
     _player(key=key, data=data, on_view_change=rested, on_pick_change=picked)
     note_marks(reel.used_marks())

@@ -1,7 +1,11 @@
 """The player fetches its frames over plain HTTP, so stepping never reruns a page."""
 
+import gzip
 import json
 import secrets
+from functools import cache
+from importlib.metadata import version
+from typing import Any
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -12,7 +16,9 @@ from starlette.routing import Route
 from bpe_core import InputError
 from bpe_ui.compute.shared import FRAMES
 from bpe_ui.paths import PLOTLY
-from bpe_ui.player.reel import OWN_TEXT, Reel, frames_json, texts_json
+from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, frames_json, texts_json
+
+PLOTLY_FILE = f"plotly-{version('plotly')}.js"
 
 # Only the visitor's session keeps a reel alive, and only their browser knows its ticket.
 _reels: WeakValueDictionary[str, Reel] = WeakValueDictionary()
@@ -36,8 +42,29 @@ def frames(reel: Reel, window: int) -> str:
 
 
 def texts(reel: Reel, window: int, text: str) -> str:
-    key = "texts", reel.key, window, text[:OWN_TEXT], len(text)
+    key = _texts_key(reel, window, text)
     return FRAMES.remember(key, lambda: texts_json(reel, window, text), len)
+
+
+def _texts_key(reel: Reel, window: int, text: str) -> object:
+    return "texts", reel.key, window, text[:OWN_TEXT], len(text)
+
+
+def ready(reel: Reel, step: int, text: str) -> dict[str, Any]:
+    """What can travel with the page, to show this step at once.
+
+    Only what is cached: the page must not wait for work that the browser can ask for beside it.
+    """
+    window, place = divmod(step, WINDOW)
+    found: dict[str, Any] = {"step": step, "text": text}
+    if FRAMES.holds(("outline", reel.key)):
+        found["outline"] = json.loads(outline(reel))
+    if FRAMES.holds(("frames", reel.key, window)):
+        found["frame"] = json.loads(frames(reel, window))[place]
+    if FRAMES.holds(_texts_key(reel, window, text)):
+        cut = json.loads(texts(reel, window, text))
+        found["picture"] = cut["pictures"][cut["steps"][place]]
+    return found
 
 
 async def _part(request: Request) -> Response:
@@ -67,7 +94,22 @@ def _plotly(request: Request) -> Response:
     )
 
 
+@cache
+def packed_plotly() -> bytes:
+    return gzip.compress(PLOTLY.read_bytes(), 6, mtime=0)
+
+
+def _versioned_plotly(request: Request) -> Response:
+    """Compressed once, where Streamlit would do it again for each visitor."""
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return FileResponse(PLOTLY, media_type="text/javascript", headers=headers)
+    headers["Content-Encoding"] = "gzip"
+    return Response(packed_plotly(), media_type="text/javascript", headers=headers)
+
+
 ROUTES = [
+    Route(f"/lab/{PLOTLY_FILE}", _versioned_plotly),
     Route("/lab/plotly.js", _plotly),
     Route("/lab/reel/{ticket}", _part),
     Route("/lab/reel/{ticket}/{window:int}", _part, methods=["GET", "POST"]),

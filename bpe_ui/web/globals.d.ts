@@ -18,3 +18,7 @@ interface LabComponent<Data> {
   setStateValue(name: string, value: unknown): void;
   setTriggerValue(name: string, value: unknown): void;
 }
+
+interface HTMLElementEventMap {
+  "lab-draw": CustomEvent<Promise<void>[]>;
+}

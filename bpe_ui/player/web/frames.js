@@ -29,7 +29,7 @@ export function paint(player) {
   const { outline, view } = state;
   if (!outline) return;
   const { number, place } = locate(outline, view.step);
-  const frame = state.frames?.get(number)?.[place];
+  const frame = openingAtStep(state)?.frame ?? state.frames?.get(number)?.[place];
   const isNew = frame && frame !== state.shown?.frame;
 
   state.isWaiting = !frame;
@@ -51,7 +51,14 @@ export function paint(player) {
 export function textPicture(state, outline) {
   const { number, place } = locate(outline, state.view.step);
   const texts = state.texts?.get(number);
-  return texts?.pictures[texts.steps[place]];
+  if (texts) return texts.pictures[texts.steps[place]];
+  const opening = openingAtStep(state);
+  return opening?.text === state.view.text ? opening.picture : undefined;
+}
+
+/** @param {State} state */
+function openingAtStep({ source, view }) {
+  return source?.opening?.step === view.step ? source.opening : undefined;
 }
 
 /**

@@ -2,7 +2,6 @@
 
 import { listenToKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
-import { fail } from "./loading.js";
 import { controlPanels } from "./panels/controls.js";
 import { curvesPanel } from "./panels/curves.js";
 import { addElement, findIn } from "./panels/dom.js";
@@ -36,7 +35,6 @@ export function createPlayer(parent, host) {
   listenToKeys(player);
   listenToPointer(player);
   watchSize(player);
-  awaitPlotly(player);
   return player;
 }
 
@@ -50,7 +48,7 @@ export function closePlayer(player) {
 }
 
 /**
- * A chart is drawn at a fixed size and in fixed colours, so it cannot follow the page by itself.
+ * The curves are drawn at a fixed size and in fixed colours, and the bars measure their room.
  * @param {Player} player
  */
 export function redrawIfRestyled(player) {
@@ -80,18 +78,4 @@ function watchSize(player) {
   const observer = new ResizeObserver(() => redrawIfRestyled(player));
   observer.observe(player.root);
   player.closing.signal.addEventListener("abort", () => observer.disconnect());
-}
-
-/**
- * Plotly is large, so the words play without it and the charts join in when it arrives.
- * @param {Player} player
- */
-function awaitPlotly(player) {
-  player.host.plotly.then(
-    (plotly) => {
-      player.state.plotly = plotly;
-      announce(player, (panel) => panel.onRedraw?.());
-    },
-    (error) => fail(player, error),
-  );
 }

@@ -28,7 +28,7 @@
 
 /**
  * @typedef {object} Bar
- * @property {string} label
+ * @property {string} label HTML.
  * @property {number} value
  * @property {string} note
  * @property {"winner" | "tied" | "rival" | "other"} kind
@@ -42,11 +42,17 @@
  */
 
 /**
+ * One step that came with the page, and the picture of the page's text at that step.
+ * @typedef {{step: number, text: string, frame?: Frame, picture?: string}} Opening
+ */
+
+/**
  * Where a reel comes from: a server, or the file itself.
  * @typedef {object} Source
  * @property {() => Promise<Omit<Outline, "first"> & {first?: number}>} outline
  * @property {(window: number) => Promise<Frame[]>} frames
  * @property {(window: number, text: string) => Promise<Texts>} texts
+ * @property {Opening} [opening] It is shown without waiting for its window.
  * @property {boolean} [isFixed] It has pictures of one text only, so the text cannot be edited.
  */
 

@@ -32,7 +32,6 @@
  * @property {Outline | null} outline
  * @property {Windows<Frame[]> | null} frames
  * @property {Windows<Texts> | null} texts
- * @property {Plotly | null} plotly
  * @property {string | null} failure Why something last failed to arrive.
  *
  * What is on show:
@@ -51,7 +50,7 @@
  * What a player needs from the place where it runs.
  * @typedef {object} Host
  * @property {boolean} isMain A page's main player hears keys from anywhere, and can present.
- * @property {Promise<Plotly>} plotly
+ * @property {() => Promise<Plotly>} loadPlotly It is large, so only curves in view ask for it.
  * @property {() => void} [moved] Called at every move.
  * @property {(view: View, hasTyped: boolean) => void} [rested] Called once the moves stop.
  * @property {(choice: string) => void} [picked] Called when another merge is picked to win.
@@ -96,7 +95,6 @@ export function initialState() {
     outline: null,
     frames: null,
     texts: null,
-    plotly: null,
     failure: null,
 
     shown: null,

@@ -10,7 +10,6 @@ import { traced } from "./tracing.js";
 const SLIDE_WIDTH = 1920; // pixels that a PNG aims for, at 2 to 4 times its size on screen
 const LONGEST_SIDE = 16_384; // and the area below: the most that a phone's canvas holds
 const LARGEST_AREA = 4096 * 4096;
-const PATIENCE = 30; // frames
 
 /**
  * @param {Picture} picture
@@ -18,7 +17,7 @@ const PATIENCE = 30; // frames
  * @returns {Promise<string>} What happened, for the visitor.
  */
 export async function savePicture({ name, element }, format) {
-  await barsCaughtUp(element.closest(".player"));
+  await drawnInFull(element);
   const title = [name, stepOf(element)].filter(Boolean).join(". ");
   const drawn = inStudio(element, (copy) => traced(copy, title));
   const file =
@@ -34,15 +33,15 @@ export async function savePicture({ name, element }, format) {
 }
 
 /**
- * While a player plays, its bars are drawn a moment after its words.
- * @param {HTMLElement | null} player
+ * A player draws its curves only when they come into view, or when it is asked to.
+ * @param {HTMLElement} picture
  */
-async function barsCaughtUp(player) {
-  const bars = player?.querySelector(".side:not([hidden]) .ranking");
-  for (let frame = 0; bars && frame < PATIENCE; frame++) {
-    if (bars.getAttribute("data-step") === player?.dataset.step) return;
-    await new Promise(requestAnimationFrame);
-  }
+async function drawnInFull(picture) {
+  /** @type {Promise<void>[]} */
+  const work = [];
+  picture.dispatchEvent(new CustomEvent("lab-draw", { bubbles: true, detail: work }));
+  await Promise.all(work);
+  if (work.length > 0 && !picture.querySelector("svg")) throw new Error("The curve is not drawn.");
 }
 
 /**

@@ -24,7 +24,12 @@ import { createPlayer } from "../player.js";
 
 /** @param {Packed} packed */
 export async function playFile(packed) {
-  const host = { isMain: true, plotly: unpackPlotly(packed.plotly) };
+  function loadPlotly() {
+    window.labPlotly ??= unpackPlotly(packed.plotly);
+    return window.labPlotly;
+  }
+
+  const host = { isMain: true, loadPlotly };
   const player = createPlayer(findIn(document.body, "main"), host);
   player.panels.push(footnotePanel(player, await unpack(packed.footnotes).json()));
   const view = await unpack(packed.view).json();

@@ -3,16 +3,20 @@
 import { askServer, labUrl } from "../../../web/server.js";
 
 /** @import { Plotly } from "../panels/plotly.js" */
-/** @import { Source } from "../reel.js" */
+/** @import { Opening, Outline, Source } from "../reel.js" */
+
+/** @typedef {Opening & {outline?: Outline}} Ready What came with the page, and need not be fetched. */
 
 /**
  * @param {string} ticket The server's name for one visitor's reel.
+ * @param {Ready | null} ready
  * @returns {Source}
  */
-export function serverSource(ticket) {
+export function serverSource(ticket, ready) {
   const reel = `reel/${ticket}`;
   return {
-    outline: () => fetchJson(reel),
+    opening: ready ?? undefined,
+    outline: async () => ready?.outline ?? fetchJson(reel),
     frames: (number) => fetchJson(`${reel}/${number}`),
     texts: (number, text) => fetchJson(`${reel}/${number}`, { method: "POST", body: text }),
   };
@@ -26,20 +30,29 @@ async function fetchJson(path, options) {
   return (await askServer(path, options)).json();
 }
 
-/** All the players of a page share one download. */
-export function fetchPlotly() {
+/**
+ * All the players of a page share one download.
+ * @param {string} file Its name holds its version.
+ */
+export function fetchPlotly(file) {
   // Streamlit's own bundle sets window.Plotly too, so keep this copy under another name.
-  window.labPlotly ??= downloadPlotly();
+  window.labPlotly ??= downloadPlotly(file);
   return window.labPlotly;
 }
 
-/** @returns {Promise<Plotly>} */
-function downloadPlotly() {
+/**
+ * @param {string} file
+ * @returns {Promise<Plotly>}
+ */
+function downloadPlotly(file) {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = labUrl("plotly.js");
+    script.src = labUrl(file);
     script.onload = () => resolve(window.Plotly);
-    script.onerror = () => reject(new Error("The charts could not be loaded. Reload the page."));
+    script.onerror = () => {
+      window.labPlotly = undefined; // so that the next to ask tries again
+      reject(new Error(`${file} did not load.`));
+    };
     document.head.append(script);
   });
 }

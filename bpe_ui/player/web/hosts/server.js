@@ -10,6 +10,7 @@ import { keepStepInAddress } from "./address.js";
 import { fetchPlotly, serverSource } from "./routes.js";
 
 /** @import { Host, Player, View } from "../state.js" */
+/** @import { Ready } from "./routes.js" */
 
 /**
  * What Python says at each run of the page.
@@ -22,6 +23,8 @@ import { fetchPlotly, serverSource } from "./routes.js";
  * @property {boolean} isDemo It plays once by itself, and leaves the address alone.
  * @property {View} view
  * @property {boolean} canPick
+ * @property {Ready | null} ready Only in the first run that shows this ticket.
+ * @property {string} plotly The name of its file.
  */
 
 /** @typedef {LabComponent<PageData>} Component */
@@ -52,7 +55,7 @@ export default function renderComponent(component) {
   mounted.component = component;
 
   if (data.reel !== previous?.reel) void followReel(player, data);
-  else if (data.ticket !== previous.ticket) void carryOn(player, data.ticket);
+  else if (data.ticket !== previous.ticket) void carryOn(player, data);
   else if (data.revision !== previous.revision) followView(mounted, data.view);
   else followText(mounted, data.view.text);
 
@@ -67,7 +70,10 @@ export default function renderComponent(component) {
 function mount(component) {
   const { parentElement, data } = component;
   /** @type {Host} */
-  const host = { isMain: data.param === "step", plotly: fetchPlotly() };
+  const host = {
+    isMain: data.param === "step",
+    loadPlotly: () => fetchPlotly(mounted.component.data.plotly),
+  };
   const player = createPlayer(parentElement, host);
   /** @type {Mounted} */
   const mounted = { player, component, ownsText: false };
@@ -97,13 +103,13 @@ function addEdits({ player, component, ownsText }, edits) {
 /**
  * A new session has the same reel. The visitor may have stepped on meanwhile, so their view stands.
  * @param {Player} player
- * @param {string} ticket
+ * @param {PageData} data
  */
-async function carryOn(player, ticket) {
+async function carryOn(player, { ticket, ready }) {
   const { state } = player;
   const verdicts = new Map(state.verdicts);
   const wasPlaying = isPlaying(state);
-  await openReel(player, serverSource(ticket));
+  await openReel(player, serverSource(ticket, ready));
   state.verdicts = verdicts;
   if (wasPlaying && state.outline) play(player, state.outline);
   refresh(player);
@@ -131,12 +137,12 @@ function sendView(mounted, { text, ...position }, hasTyped) {
  * @param {Player} player
  * @param {PageData} data
  */
-async function followReel(player, { ticket, view, isDemo }) {
+async function followReel(player, { ticket, ready, view, isDemo }) {
   const { state } = player;
   // After a corpus is chosen, the arrow keys should step rather than edit its menu.
   if (document.activeElement?.matches(".st-key-toolbar select")) takeFocus(player);
   const newestText = state.hasTyped ? state.view.text : view.text;
-  await openReel(player, serverSource(ticket), { ...view, text: newestText });
+  await openReel(player, serverSource(ticket, ready), { ...view, text: newestText });
   if (!isDemo || !state.outline || view.step > 0) return;
   setSpeed(player, DEMO_SPEED);
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) goTo(player, state.outline.last);

@@ -1,4 +1,5 @@
-// Curves over the whole reel. They are drawn once, and a step only moves a cursor over them.
+// Curves over the whole reel. They are drawn once they come into view, and a step only moves a
+// cursor over them.
 
 import { addElement, findIn } from "./dom.js";
 import { chartFont, placeOnChart } from "./plotly.js";
@@ -10,6 +11,7 @@ import { chartFont, placeOnChart } from "./plotly.js";
 /** @typedef {{heading: HTMLElement, plot: HTMLElement, chart: Chart, cursor: HTMLElement}} Curve */
 
 const CURVE_HTML = '<section><h2></h2><div class="plot"><div></div><i hidden></i></div></section>';
+const NO_CURVES = "The curves could not be loaded. Reload the page.";
 const BETWEEN_CURVES_MS = 20;
 
 /**
@@ -17,13 +19,32 @@ const BETWEEN_CURVES_MS = 20;
  * @param {Element} parent
  * @returns {Panel}
  */
-export function curvesPanel({ state }, parent) {
+export function curvesPanel({ state, host }, parent) {
   const holder = addElement(parent, '<div class="curves"></div>');
   /** @type {Curve[]} */
   let curves = [];
+  /** @type {Plotly | undefined} */
+  let plotly;
+  let isInView = false;
+  let isStale = true;
+  let drawing = Promise.resolve();
+
+  // Starting Plotly blocks the page, so a visitor who only steps is spared it.
+  const watcher = new IntersectionObserver((entries) => {
+    isInView = entries[entries.length - 1].isIntersecting;
+    if (isInView) void catchUp();
+  });
+  watcher.observe(holder);
+  // bpe_ui/web/pictures/saving.js may want a curve that nobody has scrolled to.
+  holder.addEventListener("lab-draw", ({ detail }) => detail.push(catchUp()));
+
+  function catchUp() {
+    if (isStale) drawing = drawCurves();
+    return drawing;
+  }
 
   function removeCurves() {
-    for (const { chart } of curves) state.plotly?.purge(chart);
+    for (const { chart } of curves) plotly?.purge(chart);
     holder.replaceChildren();
   }
 
@@ -33,13 +54,21 @@ export function curvesPanel({ state }, parent) {
   }
 
   async function drawCurves() {
-    const { plotly, outline } = state;
-    if (!plotly || !outline) return;
+    const { outline } = state;
+    if (!outline || curves.length === 0) return;
+    isStale = false;
+    plotly ??= await host.loadPlotly().catch(() => undefined);
+    for (const { plot } of curves) plot.dataset.problem = plotly ? "" : NO_CURVES;
+    if (!plotly) {
+      isStale = true;
+      return;
+    }
     for (const [index, { plot, chart }] of curves.entries()) {
       // Drawing blocks the page, so key presses are let in before each curve.
       await new Promise((resolve) => setTimeout(resolve, BETWEEN_CURVES_MS));
       const isReplaced = outline !== state.outline;
       const isHidden = plot.clientWidth === 0;
+      isStale ||= isHidden;
       if (isReplaced || isHidden) return;
       await drawCurve(plotly, chart, outline.curves[index].figure);
       moveCursors();
@@ -59,8 +88,14 @@ export function curvesPanel({ state }, parent) {
       }
     },
     onFrame: moveCursors,
-    onRedraw: drawCurves,
-    onClose: removeCurves,
+    onRedraw() {
+      isStale = true;
+      if (isInView) void catchUp();
+    },
+    onClose() {
+      watcher.disconnect();
+      removeCurves();
+    },
   };
 }
 

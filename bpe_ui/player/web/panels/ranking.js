@@ -1,7 +1,7 @@
 // The candidates for the next step: as bars, as buttons to guess with, and as a "what if" menu.
 
 import { takeFocus } from "../input/focus.js";
-import { drawBars } from "./bars.js";
+import { BarChart } from "./bars.js";
 import { addElement, fillHtml, findIn, setTitle } from "./dom.js";
 
 /** @import { Panel, Player } from "../state.js" */
@@ -9,7 +9,7 @@ import { addElement, fillHtml, findIn, setTitle } from "./dom.js";
 const RANKING_HTML = `
   <section class="side">
     <header><h2></h2><span class="extra"></span></header>
-    <div class="ranking" role="img" aria-label="Bar chart"></div>
+    <div class="ranking" role="list" aria-label="Bar chart"></div>
     <div class="guesses"></div>
   </section>`;
 
@@ -24,48 +24,27 @@ export function rankingPanel(player, parent) {
   const whatIf = findIn(section, ".extra");
   const chart = findIn(section, ".ranking");
   const guesses = findIn(section, ".guesses");
-  let isDrawDue = false;
+  const bars = new BarChart(chart);
 
   whatIf.addEventListener("change", ({ target }) => {
     takeFocus(player);
     if (target instanceof HTMLSelectElement && target.value) host.picked?.(target.value);
   });
 
-  // Words are painted first. The chart follows with the newest frame, skipping any it missed.
-  function drawSoon() {
-    if (isDrawDue || !state.plotly || !state.outline) return;
-    isDrawDue = true;
-    afterNextPaint(drawNewest);
-  }
-
-  function drawNewest() {
-    isDrawDue = false;
-    const { plotly, outline, shown } = state;
-    if (!plotly || !shown || !outline?.titles.chart || !chart.isConnected) return;
-    void drawBars(plotly, chart, shown.frame.bars);
-    chart.dataset.step = String(shown.step);
-  }
-
   return {
     onOutline(outline) {
       setTitle(section, outline.titles.chart);
     },
-    onFrame(frame) {
+    onFrame(frame, step) {
       fillHtml(whatIf, host.picked ? frame.extra : "");
       fillHtml(guesses, frame.guess);
-      drawSoon();
+      bars.draw(frame.bars);
+      chart.dataset.step = String(step);
     },
-    onRedraw: drawSoon,
-    onClose() {
-      state.plotly?.purge(chart);
+    onRedraw() {
+      if (section.hidden) return;
+      bars.measure();
+      if (state.shown) bars.draw(state.shown.frame.bars);
     },
   };
-}
-
-/**
- * An animation frame runs just before the browser paints, so a timer set there runs just after.
- * @param {() => void} task
- */
-function afterNextPaint(task) {
-  requestAnimationFrame(() => setTimeout(task));
 }
