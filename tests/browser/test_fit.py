@@ -7,7 +7,7 @@ from tests.browser.conftest import at_step, press
 PHONE = {"width": 390, "height": 800}
 CUT_OFF = """chart => {
     const frame = chart.getBoundingClientRect();
-    return [...chart.querySelectorAll("text")].filter(text => {
+    return [...chart.querySelectorAll("bdi, .track > span")].filter(text => {
         const { left, right } = text.getBoundingClientRect();
         return text.textContent && (left < frame.left || right > frame.right);
     }).map(text => text.textContent);
@@ -24,9 +24,7 @@ def test_no_mark_is_cut_off_in_the_bars(visit):
     chart = page.locator(".ranking").first
     for width in 1280, 390:
         page.set_viewport_size({"width": width, "height": 720})
-        page.wait_for_function(
-            "chart => chart._fullLayout?.width === chart.clientWidth", arg=chart.element_handle()
-        )
+        expect(page.locator(".ranking.stacked")).to_have_count(int(width == 390))
         assert chart.evaluate(CUT_OFF) == []
 
 

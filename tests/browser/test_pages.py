@@ -59,7 +59,7 @@ def test_markup_is_shown_literally(visit, kind):
     page = visit(query)
     press(page, "End")
     press(page, "ArrowLeft")
-    expect(page.locator(".ranking .ytick")).to_have_text([f"{text[:-1]} + {text[-1]}"])
+    expect(page.locator(".ranking .label")).to_have_text([f"{text[:-1]} + {text[-1]}"])
     expect(page.locator(".cut .chip")).to_have_text([text[:-1], text[-1]])
     expect(visit("tokenize" + query).locator(".card .chip")).to_have_text([text])
 
@@ -69,11 +69,9 @@ def test_right_to_left(visit):
     page = visit(links.query({"data": links.pack(Corpus(text)), "text": text}))
     first, second = (page.locator(".cut .chip").nth(i).bounding_box()["x"] for i in (0, 1))
     assert first > second
-    label = page.locator(".ranking .ytick text").first
-    left, right = label.evaluate(
-        "(t, letters) => letters.map(c => t.getExtentOfChar(t.textContent.indexOf(c)).x)",
-        [*text[:2]],
-    )
+    tokens = page.locator(".ranking .label").first.locator("bdi")
+    expect(tokens).to_contain_text([*text[:2]])
+    left, right = (token.bounding_box()["x"] for token in tokens.all())
     assert left < right
     page = visit("tokenize" + links.query({"corpus": "story", "text": text}))
     first, second = (page.locator(".card .glyph").nth(i).bounding_box()["x"] for i in (0, 1))
@@ -83,6 +81,7 @@ def test_right_to_left(visit):
 def test_the_size_slider_recuts_and_moves_the_cursor(visit):
     page = visit("vocabulary?corpus=story")
     expect(page.locator(".cut .line")).to_have_count(3)
+    page.locator(".curves").scroll_into_view_if_needed()
     cursor = page.locator(".plot > i").first
     press(page, "Home")
     at_step(page, 0)

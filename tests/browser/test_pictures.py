@@ -54,7 +54,7 @@ def placed(page, name):
 
 def test_the_player_is_saved_at_its_step_with_its_text_and_with_no_request(visit):
     page = visit("?step=2", color_scheme="dark")
-    expect(page.locator(".ranking .bars")).to_be_attached()
+    expect(page.locator(".ranking .winner")).to_be_attached()
     press(page, "ArrowRight")
     at_step(page, 3)
     page.locator(".own textarea").fill("widest")
@@ -66,12 +66,12 @@ def test_the_player_is_saved_at_its_step_with_its_text_and_with_no_request(visit
     words = texts(svg)
     assert words[0] == "Merges made: 3."
     assert words[-5:] == ["w", "i", "d", "est", "</w>"]
-    assert {"l + o", "w + est</w>", "4 tokens"} <= set(words)
+    assert "l + o 7  ★ wins" in " ".join(words) and "4 tokens" in words
     assert [w for w in words if w.startswith(("Speed", "Guess", "Present", "What if"))] == []
     plain = {"svg", "title", "g", "defs", "clipPath", "rect", "path", "text"}
     assert {each.tag.removeprefix(SVG) for each in svg.iter()} <= plain
     assert fills(svg, "text") == {INK}
-    assert ACCENT in fills(svg, "path")
+    assert ACCENT in fills(svg, "rect")
     expect(page.locator(".lab-studio")).to_have_count(0)
 
     file = download(page, "The player as PNG")

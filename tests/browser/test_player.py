@@ -20,7 +20,7 @@ def test_step_go_back_scrub_and_jump(visit):
     press(page, "ArrowRight", 3)
     expect(page.locator(".words .chip.new")).to_have_text(["est</w>"] * 2)
     expect(page.locator(".cut .chip").nth(3)).to_have_text("est</w>")
-    expect(page.locator(".ranking .ytick").first).to_have_text("l + o")
+    expect(page.locator(".ranking .label").first).to_have_text("l + o")
     expect(page).to_have_url(re.compile("step=3"))
     press(page, "ArrowLeft")
     at_step(page, 2)
@@ -69,7 +69,7 @@ def test_an_uploaded_book_loses_no_key_and_never_remounts_its_chart(visit):
     expect(page.get_by_role("alert")).to_contain_text("a.pdf is a PDF")
     page.locator("h1").click()
     expect(page.locator("input[type=file]")).to_have_count(0)
-    chart = page.locator(".ranking .main-svg").first.element_handle()
+    chart = page.locator(".ranking .track").first.element_handle()
     press(page, "ArrowRight", 100)
     expect(page.locator(".ranking")).to_have_attribute("data-step", "100")
     assert chart.evaluate("chart => chart.isConnected")
@@ -182,7 +182,9 @@ def test_a_walkthrough_plays_with_no_server(visit, tmp_path, path, said):
     at_step(page, 0)
     press(page, "ArrowRight")
     expect(page.locator(".say")).to_contain_text(said)
-    expect(page.locator(".ranking .point").first).to_be_attached()
+    expect(page.locator(".ranking .track").first).to_be_visible()
+    page.locator(".curves").first.scroll_into_view_if_needed()
+    expect(page.locator(".curves .main-svg").first).to_be_visible()
 
 
 def test_keys_still_play_after_clicks_and_a_link_knows_a_playing_step(visit):

@@ -75,7 +75,8 @@ def test_the_player_the_pages_and_share_stay_under_the_path(visit, root):
     page = visit(f"{root[:-1]}?corpus=sennrich&step=2", is_new=True)  # with no last slash
     press(page, "ArrowRight")
     at_step(page, 3)
-    expect(page.locator(".ranking .main-svg").first).to_be_visible()
+    page.locator(".curves").first.scroll_into_view_if_needed()
+    expect(page.locator(".curves .main-svg").first).to_be_visible()
     text_box(page).fill("lowest")
     expect(page.locator(".cut .chip")).to_have_text(["l", "o", "w", "est</w>"])
     expect(shared_link(page)).to_have_value(re.compile(f"^{re.escape(root)}[?].*text=lowest"))

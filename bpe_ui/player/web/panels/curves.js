@@ -12,6 +12,7 @@ import { chartFont, placeOnChart } from "./plotly.js";
 
 const CURVE_HTML = '<section><h2></h2><div class="plot"><div></div><i hidden></i></div></section>';
 const NO_CURVES = "The curves could not be loaded. Reload the page.";
+const PAST_THE_HEADING = "0px 0px -40px"; // on a projector, only that peeps over the edge
 const BETWEEN_CURVES_MS = 20;
 
 /**
@@ -30,13 +31,20 @@ export function curvesPanel({ state, host }, parent) {
   let drawing = Promise.resolve();
 
   // Starting Plotly blocks the page, so a visitor who only steps is spared it.
-  const watcher = new IntersectionObserver((entries) => {
-    isInView = entries[entries.length - 1].isIntersecting;
-    if (isInView) void catchUp();
-  });
+  const watcher = new IntersectionObserver(
+    (entries) => {
+      isInView = entries[entries.length - 1].isIntersecting;
+      drawIfSeen();
+    },
+    { rootMargin: PAST_THE_HEADING },
+  );
   watcher.observe(holder);
   // bpe_ui/web/pictures/saving.js may want a curve that nobody has scrolled to.
   holder.addEventListener("lab-draw", ({ detail }) => detail.push(catchUp()));
+
+  function drawIfSeen() {
+    if (isInView && state.shown) void catchUp(); // the first frame goes first
+  }
 
   function catchUp() {
     if (isStale) drawing = drawCurves();
@@ -87,10 +95,13 @@ export function curvesPanel({ state, host }, parent) {
         curves[index].plot.style.height = `${figure.layout.height}px`;
       }
     },
-    onFrame: moveCursors,
+    onFrame() {
+      moveCursors();
+      drawIfSeen();
+    },
     onRedraw() {
       isStale = true;
-      if (isInView) void catchUp();
+      drawIfSeen();
     },
     onClose() {
       watcher.disconnect();

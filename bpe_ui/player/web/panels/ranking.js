@@ -35,9 +35,12 @@ export function rankingPanel(player, parent) {
     onOutline(outline) {
       setTitle(section, outline.titles.chart);
     },
+    onPaint() {
+      // Only when they are asked for, since building them would slow every step.
+      fillHtml(guesses, state.view.guess ? (state.shown?.frame.guess ?? "") : "");
+    },
     onFrame(frame, step) {
       fillHtml(whatIf, host.picked ? frame.extra : "");
-      fillHtml(guesses, frame.guess);
       bars.draw(frame.bars);
       chart.dataset.step = String(step);
     },
