@@ -13,7 +13,7 @@ from benchmarks.harness import chromium, serving, streamlit_run
 from bpe_core import train_bpe
 from bpe_ui import samples
 
-PRESSES = 20
+PRESSES = 15
 LABELS = "[class*=ranking] :is(.label, .ytick)"  # ours, and Plotly's on the plain page
 # Milliseconds from the next input to the end of the first frame that shows new words, and new bars.
 PROBE = """labels => {

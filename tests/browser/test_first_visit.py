@@ -17,7 +17,7 @@ def test_a_cached_step_comes_with_the_page(visit):
     path = "?corpus=sennrich&step=3&text=widest"
     expect(visit(path).locator(".cut .chip")).to_have_count(4)
     page = visit(path, script=NO_FETCH)
-    expect(page.locator(".ranking .winner")).to_have_text("l + o7 ★ wins")
+    expect(page.locator(".ranking [data-kind=winner]")).to_have_text("l + o7 ★ wins")
     expect(page.locator(".cut .chip")).to_have_text(["w", "i", "d", "est</w>"])
 
 

@@ -24,7 +24,7 @@ def test_no_mark_is_cut_off_in_the_bars(visit):
     chart = page.locator(".ranking").first
     for width in 1280, 390:
         page.set_viewport_size({"width": width, "height": 720})
-        expect(page.locator(".ranking.stacked")).to_have_count(int(width == 390))
+        expect(page.locator(".ranking[data-stacked]")).to_have_count(int(width == 390))
         assert chart.evaluate(CUT_OFF) == []
 
 

@@ -54,7 +54,7 @@ def placed(page, name):
 
 def test_the_player_is_saved_at_its_step_with_its_text_and_with_no_request(visit):
     page = visit("?step=2", color_scheme="dark")
-    expect(page.locator(".ranking .winner")).to_be_attached()
+    expect(page.locator(".ranking [data-kind=winner]")).to_be_attached()
     press(page, "ArrowRight")
     at_step(page, 3)
     page.locator(".own textarea").fill("widest")

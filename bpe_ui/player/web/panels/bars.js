@@ -42,7 +42,7 @@ export class BarChart {
     const span = Math.max(0, ...values) - lowest || 1;
     for (const [place, { label, value, note, kind }] of bars.entries()) {
       const parts = this.#rows[place];
-      parts.row.className = kind;
+      parts.row.dataset.kind = kind;
       fillHtml(parts.label, tokensApart(label));
       parts.note.textContent = note;
       // A negative score grows leftwards from zero.
@@ -71,8 +71,8 @@ export class BarChart {
     const labels = Math.min(marginFor(this.#widest("label")), labelRoom);
     const isStacked = labels > width * (1 - BAR_SHARE) - notes;
     const noteSize = isStacked ? Math.min(1, (width - labels) / (widestNote + TEXT_GAP)) : 1;
-    const { classList, style } = this.chart;
-    classList.toggle("stacked", isStacked);
+    const { style } = this.chart;
+    this.chart.toggleAttribute("data-stacked", isStacked);
     style.setProperty("--labels", `${labels}em`);
     style.setProperty("--notes", `${isStacked ? 0 : notes}em`);
     style.setProperty("--note-size", `${noteSize}em`);
