@@ -58,6 +58,14 @@ def _texts_key(reel: Reel, window: int, text: str) -> object:
     return "texts", reel.key, window, text[:OWN_TEXT], len(text)
 
 
+def prepare(ticket: str, step: int, text: str) -> None:
+    """Work out what a browser would first ask for."""
+    if reel := _reels.get(ticket):
+        outline(reel)
+        frames(reel, step // WINDOW)
+        texts(reel, step // WINDOW, text)
+
+
 def ready(reel: Reel, step: int, text: str) -> dict[str, Any]:
     """What can travel with the page, to show this step at once.
 

@@ -13,7 +13,6 @@ from types import FrameType
 
 from bpe_ui.compute import memory, shared
 from bpe_ui.compute.processes import end_all_workers, kept_warm
-from bpe_ui.server import warm_up
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -34,8 +33,7 @@ async def tuned(app: object) -> AsyncIterator[None]:
         _end_workers_at(signal.SIGINT)
         _end_workers_at(signal.SIGTERM)
     with kept_warm():
-        async with warm_up.in_the_background():
-            yield
+        yield
 
 
 def _end_workers_at(kind: signal.Signals) -> None:

@@ -5,10 +5,10 @@ from starlette.routing import Route
 
 
 def main():
+    from bpe_ui import warm_up
     from bpe_ui.commands import cli
     from bpe_ui.compute.shared import RESULTS
     from bpe_ui.player.routes import ROUTES
-    from bpe_ui.server import warm_up
 
     state = {"made": 0, "opened": [], "is_warm": False}
     finish, open_one, open_all = RESULTS._finish, warm_up._open, warm_up._open_all

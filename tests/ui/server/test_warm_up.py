@@ -7,8 +7,8 @@ from urllib.request import urlopen
 from benchmarks.harness import serving
 from benchmarks.load import EVERY_PAGE
 from benchmarks.visitor import Visitor
+from bpe_ui import warm_up
 from bpe_ui.paths import HOME
-from bpe_ui.server import warm_up
 from tests.stand_in_hub import StandInHub
 
 START = "from tests.ui.server.counting_server import main; main()"
@@ -24,6 +24,7 @@ async def visit(server, page):
     await visitor.arrive(page, "step=0")
     await visitor.leave()
     assert visitor.errors == []
+    return visitor
 
 
 def test_every_page_is_warmed():
@@ -40,6 +41,8 @@ def test_a_first_visit_works_nothing_out_and_nothing_is_downloaded_unasked(tmp_p
             time.sleep(0.3)
         warm = state(server)
         assert warm["opened"] == [view for view in warm_up.VIEWS if view != "models"]
+        first = asyncio.run(visit(server, "")).components["lab_player"][1]["ready"]
+        assert {"outline", "frame", "picture"} <= set(first)
         for page in EVERY_PAGE:
             if page != "models":
                 asyncio.run(visit(server, page))

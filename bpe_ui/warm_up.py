@@ -5,8 +5,10 @@ pages need, which could fall out of step with them.
 """
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -15,6 +17,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.session_manager import SessionClient
 
 from bpe_ui.compute.lanes import long_work
+from bpe_ui.player import routes
 from bpe_ui.server import hub
 
 # In the order of likely use: the first screen, the start of a lesson, and then the other pages.
@@ -40,12 +43,16 @@ _serving: set[object] = set()  # visitors' page runs that are under way
 
 
 class _Client(SessionClient):
-    """Throws the page away, and notes when it is finished."""
+    """Throws the page away, but for its players, and notes when it is finished."""
 
     def __init__(self) -> None:
         self.is_finished = asyncio.Event()
+        self.players: list[dict[str, Any]] = []
 
     def write_forward_msg(self, msg: ForwardMsg) -> None:
+        component = msg.delta.new_element.bidi_component
+        if component.component_name == "lab_player":
+            self.players.append(json.loads(component.json))
         if msg.HasField("script_finished") and msg.script_finished != msg.FINISHED_EARLY_FOR_RERUN:
             self.is_finished.set()
 
@@ -73,6 +80,9 @@ async def _open(view: str) -> None:
     try:
         runtime.handle_backmsg(session, request)
         await client.is_finished.wait()
+        for player in client.players:
+            step, text = player["view"]["step"], player["view"]["text"]
+            await asyncio.to_thread(routes.prepare, player["ticket"], step, text)
     finally:
         runtime.close_session(session)
         _own_sessions.discard(session)
@@ -86,6 +96,7 @@ async def _open_all() -> None:
         while _serving:
             await asyncio.sleep(LOOK_EVERY)
         await _open(view)
+    await asyncio.to_thread(routes.packed_plotly)
 
 
 @asynccontextmanager
