@@ -13,7 +13,7 @@ from benchmarks.harness import chromium, serving, streamlit_run
 from bpe_core import train_bpe
 from bpe_ui import samples
 
-PRESSES = 15
+PRESSES = 30
 LABELS = "[class*=ranking] :is(.label, .ytick)"  # ours, and Plotly's on the plain page
 # Milliseconds from the next input to the end of the first frame that shows new words, and new bars.
 PROBE = """labels => {
@@ -35,7 +35,7 @@ PROBE = """labels => {
 
 
 def timed(page: Page, act: Callable[[], None]) -> tuple[float, float]:
-    page.wait_for_timeout(700)  # the player has told the page its last step by now
+    page.wait_for_timeout(1_000)  # the player has told the page its last step by now
     page.evaluate(PROBE, LABELS)
     act()
     words, chart = page.evaluate("window.timings")
@@ -60,6 +60,7 @@ def main() -> None:
                 kind: opened(page, f"{server.url}/?{kind}=1", click) for kind in ("plain", "tuned")
             }
         with serving() as server:
+            page.wait_for_timeout(15_000)  # until the server's warm-up is over
             ours = opened(
                 page,
                 f"{server.url}/?corpus=speeches-1m",
