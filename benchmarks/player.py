@@ -51,7 +51,7 @@ def opened(page: Page, url: str, act: Callable[[], None]) -> tuple[float, float]
 
 
 def main() -> None:
-    plain = streamlit_run(Path(__file__).with_name("plain_page.py"))
+    plain = streamlit_run(Path(__file__).parent / "peer_pages" / "plain.py")
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         with serving(plain, Path(folder)) as server:  # elsewhere, so it has Streamlit's defaults

@@ -77,7 +77,7 @@ def ready(reel: Reel, step: int, text: str) -> dict[str, Any]:
         found["outline"] = json.loads(outline(reel))
     if FRAMES.holds(("frames", reel.key, window)):
         found["frame"] = json.loads(frames(reel, window))[place]
-    if FRAMES.holds(_texts_key(reel, window, text)):
+    if reel.text_title and FRAMES.holds(_texts_key(reel, window, text)):
         cut = json.loads(texts(reel, window, text))
         found["picture"] = cut["pictures"][cut["steps"][place]]
     return found
