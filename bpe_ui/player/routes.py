@@ -17,7 +17,7 @@ from bpe_core import InputError
 from bpe_core.progress import Progress, silent
 from bpe_ui.compute import screens
 from bpe_ui.compute.shared import FRAMES
-from bpe_ui.compute.waiting import while_connected
+from bpe_ui.compute.waiting import in_queue, while_connected
 from bpe_ui.paths import PLOTLY
 from bpe_ui.player.reel import OWN_TEXT, WINDOW, Reel, frames_json, texts_json
 
@@ -83,6 +83,31 @@ def ready(reel: Reel, step: int, text: str) -> dict[str, Any]:
     return found
 
 
+class _QueueMovedError(Exception):
+    """The browser hears its place, and asks again before the job is dropped."""
+
+
+def _frames_or_place(reel: Reel, window: int, known: str | None, progress: Progress) -> Response:
+    """`known` is the place in the queue that the browser last heard, if it wants to hear."""
+    place = 0
+
+    def watch_queue(share: float) -> None:
+        nonlocal place
+        progress(share)
+        place = FRAMES.place_in_queue(("frames", reel.key, window))
+        if known not in (None, str(place)):
+            raise _QueueMovedError
+
+    try:
+        return _json(frames(reel, window, watch_queue))
+    except _QueueMovedError:
+        return _json(json.dumps({"place": place, "notice": in_queue(place) if place else ""}), 202)
+
+
+def _json(body: str, status: int = 200) -> Response:
+    return Response(body, status, {"Cache-Control": "no-store"}, "application/json")
+
+
 async def _part(request: Request) -> Response:
     reel, window = _reels.get(request.path_params["ticket"]), request.path_params.get("window")
     if reel is None or (window is not None and not reel.window(window)):
@@ -98,10 +123,11 @@ async def _part(request: Request) -> Response:
                     return Response("Your text is too long. Shorten it.", 413)
             body = await run_in_threadpool(texts, reel, window, data.decode(errors="replace"))
         else:
-            body = await while_connected(request, partial(frames, reel, window))
+            known = request.query_params.get("place")
+            return await while_connected(request, partial(_frames_or_place, reel, window, known))
     except InputError as error:
         return Response(str(error), 503)
-    return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+    return _json(body)
 
 
 def _plotly(request: Request) -> Response:

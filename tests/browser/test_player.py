@@ -210,3 +210,21 @@ def test_an_edited_example_keeps_its_convention(visit):
     expect(page.locator(".about")).to_contain_text(
         re.compile("Your table.*following the original BPE paper")
     )
+
+
+def test_a_step_that_waits_in_the_queue_says_so(visit):
+    page, held = visit("?corpus=speeches-100k&merges=300"), []
+    notice = {"place": 2, "notice": "You are number 2."}
+    page.route(re.compile(r"/9\?place=0"), lambda route: route.fulfill(status=202, json=notice))
+    page.route(re.compile(r"/9\?place=2"), lambda route: held.append(route))
+    with page.expect_request(re.compile("place=2")):
+        press(page, "End")
+    line = page.get_by_text(notice["notice"])
+    expect(line).to_be_visible()
+    press(page, "Home")  # this step has arrived already
+    expect(line).to_be_hidden()
+    press(page, "End")
+    expect(line).to_be_visible()
+    held[0].continue_()
+    at_step(page, 300)
+    expect(line).to_have_count(0)

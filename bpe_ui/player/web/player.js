@@ -8,6 +8,7 @@ import { addElement, findIn } from "./panels/dom.js";
 import { keyPanel } from "./panels/key.js";
 import { narrationPanel } from "./panels/narration.js";
 import { ownTextPanel } from "./panels/own_text.js";
+import { queuePanel } from "./panels/queue.js";
 import { rankingPanel } from "./panels/ranking.js";
 import { rootPanel } from "./panels/root.js";
 import { wordsPanel } from "./panels/words.js";
@@ -68,6 +69,7 @@ export function redrawIfRestyled(player) {
 function addPanels(player) {
   const { root, panels } = player;
   panels.push(rootPanel(player), ...controlPanels(player, root), narrationPanel(player, root));
+  panels.push(queuePanel(root));
   const stage = addElement(root, '<div class="stage"></div>');
   panels.push(wordsPanel(stage), rankingPanel(player, stage));
   panels.push(keyPanel(root), ownTextPanel(player, root), curvesPanel(player, root));

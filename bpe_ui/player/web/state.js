@@ -67,6 +67,7 @@
  * @property {() => void} [onPlayOrPause]
  * @property {() => void} [onSpeed]
  * @property {() => void} [onJump] The visitor wants to type a step.
+ * @property {(notice: string) => void} [onQueue] Frames wait for a worker; "" when they do not.
  * @property {(message: string) => void} [onFailure]
  * @property {() => void} [onRedraw] The charts have a new reel, size or theme.
  * @property {() => void} [onClose]

@@ -10,16 +10,37 @@ import { askServer, labUrl } from "../../../web/server.js";
 /**
  * @param {string} ticket The server's name for one visitor's reel.
  * @param {Ready | null} ready
+ * @param {(notice: string) => void} onQueue
  * @returns {Source}
  */
-export function serverSource(ticket, ready) {
+export function serverSource(ticket, ready, onQueue) {
   const reel = `reel/${ticket}`;
   return {
     opening: ready ?? undefined,
     outline: async () => ready?.outline ?? fetchJson(reel),
-    frames: (number) => fetchJson(`${reel}/${number}`),
+    frames: (number) => fetchFrames(`${reel}/${number}`, onQueue),
     texts: (number, text) => fetchJson(`${reel}/${number}`, { method: "POST", body: text }),
   };
+}
+
+/**
+ * A large run's frames may wait for a worker. The server answers 202 whenever the queue moves.
+ * @param {string} path
+ * @param {(notice: string) => void} onQueue
+ */
+async function fetchFrames(path, onQueue) {
+  let place = 0;
+  try {
+    while (true) {
+      const response = await askServer(`${path}?place=${place}`);
+      const answer = await response.json();
+      if (response.status !== 202) return answer;
+      place = answer.place;
+      onQueue(answer.notice);
+    }
+  } finally {
+    if (place) onQueue("");
+  }
 }
 
 /**

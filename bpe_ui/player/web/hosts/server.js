@@ -4,7 +4,7 @@ import { bringIntoView, takeFocus } from "../input/focus.js";
 import { openReel, setText } from "../loading.js";
 import { closePlayer, createPlayer, redrawIfRestyled } from "../player.js";
 import { cancelReport } from "../reports.js";
-import { isPlaying } from "../state.js";
+import { announce, isPlaying } from "../state.js";
 import { goTo, pause, play, refresh, setSpeed } from "../transport.js";
 import { keepStepInAddress } from "./address.js";
 import { fetchPlotly, serverSource } from "./routes.js";
@@ -101,6 +101,18 @@ function addEdits({ player, component, ownsText }, edits) {
 }
 
 /**
+ * @param {Player} player
+ * @param {string} ticket
+ * @param {Ready | null} ready
+ */
+function sourceFor(player, ticket, ready) {
+  const source = serverSource(ticket, ready, (notice) => {
+    if (source === player.state.source) announce(player, (panel) => panel.onQueue?.(notice));
+  });
+  return source;
+}
+
+/**
  * A new session has the same reel. The visitor may have stepped on meanwhile, so their view stands.
  * @param {Player} player
  * @param {PageData} data
@@ -109,7 +121,7 @@ async function carryOn(player, { ticket, ready }) {
   const { state } = player;
   const verdicts = new Map(state.verdicts);
   const wasPlaying = isPlaying(state);
-  await openReel(player, serverSource(ticket, ready));
+  await openReel(player, sourceFor(player, ticket, ready));
   state.verdicts = verdicts;
   if (wasPlaying && state.outline) play(player, state.outline);
   refresh(player);
@@ -142,7 +154,7 @@ async function followReel(player, { ticket, ready, view, isDemo }) {
   // After a corpus is chosen, the arrow keys should step rather than edit its menu.
   if (document.activeElement?.matches(".st-key-toolbar select")) takeFocus(player);
   const newestText = state.hasTyped ? state.view.text : view.text;
-  await openReel(player, serverSource(ticket, ready), { ...view, text: newestText });
+  await openReel(player, sourceFor(player, ticket, ready), { ...view, text: newestText });
   if (!isDemo || !state.outline || view.step > 0) return;
   setSpeed(player, DEMO_SPEED);
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) goTo(player, state.outline.last);
