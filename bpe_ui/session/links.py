@@ -67,7 +67,7 @@ def setup_file(page: str, params: Mapping[str, str], corpus: Corpus | None) -> s
 
 
 def read_setup(data: bytes, name: str) -> tuple[str, dict[str, str], Corpus | None]:
-    check_size(name, len(data), MAX_FILE_BYTES, "Choose a file that “Share” saved.")
+    check_size(name, len(data), MAX_FILE_BYTES, "Choose a file that “Share & save” saved.")
     try:
         setup = json.loads(data)
         if setup["bpe_lab_setup"] <= VERSION:
@@ -76,6 +76,6 @@ def read_setup(data: bytes, name: str) -> tuple[str, dict[str, str], Corpus | No
             return str(setup["page"]), params, corpus
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise InputError(
-            f"{name} is not a whole setup file. Choose one that “Share” saved."
+            f"{name} is not a whole setup file. Choose one that “Share & save” saved."
         ) from None
     raise InputError(f"{name} was saved by a newer BPE Lab. Upgrade to open it.")

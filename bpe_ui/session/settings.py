@@ -147,7 +147,7 @@ def current_settings(default: str) -> Settings:
         visit.before = None
         visit.notices.append(
             "That address was for a typed or uploaded corpus, which it does not hold, so the "
-            "defaults are shown. “Share” makes a link that does."
+            "defaults are shown. “Share & save” makes a link that does."
         )
     name = visit.corpus_shown = visits.choice(params.CORPUS, default)
     if name == "custom" and visit.custom:
