@@ -32,8 +32,8 @@ SMALL = Sizes(
 )
 USUAL = Sizes(
     memory=4_000,
-    results=200,
-    frames=60,
+    results=130,
+    frames=40,
     tokenizers=1_250,
     workers=4,
     frame_workers=2,

@@ -5,7 +5,7 @@ from bpe_ui.compute import memory
 
 @pytest.mark.parametrize(
     ("asked", "results", "tokenizers"),
-    [("1000", 100, 250), (" 2500 ", 150, 750), ("", 200, 1_250), ("64000", 200, 1_250)],
+    [("1000", 100, 250), (" 2500 ", 115, 750), ("", 130, 1_250), ("64000", 130, 1_250)],
 )
 def test_one_setting_scales_the_caches(monkeypatch, asked, results, tokenizers):
     monkeypatch.setenv(memory.SETTING, asked)
