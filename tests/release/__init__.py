@@ -1,6 +1,6 @@
 """What each release promised. Add to tests/data/release-*, but never change a value there.
 
-release-1 is what commit 1ba4f08 gave, and release-2 what 49df096 gave.
+release-1 is what commit 1ba4f08 gave, release-2 what 49df096 gave, and release-3 what c5e992a gave.
 """
 
 import json
@@ -10,15 +10,24 @@ import pytest
 from tests.conftest import DATA
 
 RELEASE = DATA / "release-1"
+LAST = 3
 
 
 def pinned(name, release=1):
     return json.loads((DATA / f"release-{release}" / f"{name}.json").read_text(encoding="utf-8"))
 
 
-def each_pin(name):
-    """Run a test on each of release 2's pins of that name."""
-    return pytest.mark.parametrize("pin", pinned(name, 2), ids=lambda pin: pin["name"])
+def all_pinned(name, since=2):
+    """The pins of that name, from that release and every later one that has some."""
+    releases = [n for n in range(since, LAST + 1) if (DATA / f"release-{n}/{name}.json").exists()]
+    assert releases, f"No release has pins called {name}."
+    return [pin for release in releases for pin in pinned(name, release)]
+
+
+def each_pin(name, since=2):
+    """Run a test on each of those."""
+    pins = all_pinned(name, since)
+    return pytest.mark.parametrize("pin", pins, ids=lambda pin: pin.get("name") or pin["line"][:70])
 
 
 def assert_holds(now, then, where="result"):

@@ -9,7 +9,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tests.conftest import DATA
+from tests.release import pinned
 
+INPUTS = pinned("inputs", 2) | pinned("inputs", 3)
 _PROJECT = tomllib.loads((DATA.parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
 _main = EntryPoint("bpe-lab", _PROJECT["project"]["scripts"]["bpe-lab"], "console_scripts").load()
 
@@ -30,4 +32,5 @@ def bpe_lab(arguments, stdin=None):
 
 def write(files):
     for name, text in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_bytes(text.encode())

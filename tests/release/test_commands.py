@@ -1,4 +1,4 @@
-"""A script that runs release 2's commands keeps working. Flags and JSON keys may be added."""
+"""A script that runs a release's commands keeps working. Flags and JSON keys may be added."""
 
 import io
 import json
@@ -8,28 +8,28 @@ from pathlib import Path
 import pytest
 
 from tests.release import assert_holds, each_pin, pinned
-from tests.release.terminal import bpe_lab, write
+from tests.release.terminal import INPUTS, bpe_lab, write
 
 
 @pytest.fixture(autouse=True)
 def in_a_folder_of_inputs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write(pinned("inputs", 2))
+    write(INPUTS)
 
 
 def outcome(pin):
-    before = set(Path().iterdir())
+    before = set(Path().rglob("*"))
     code, printed = bpe_lab(pin["arguments"], io.BytesIO(pin["stdin"].encode()))
     return {
         "code": code,
         "json": json.loads(printed) if printed and "--json" in pin["arguments"] else None,
-        "wrote": sorted(path.name for path in set(Path().iterdir()) - before),
+        "wrote": sorted(path.as_posix() for path in set(Path().rglob("*")) - before),
     }
 
 
 def by_type(value, key=""):
     """Sentences may be reworded, and a walkthrough may grow, so of those only the type is kept."""
-    if key in ("notes", "explanation") or (key == "bytes" and value > 10_000):
+    if key in ("notes", "explanation", "link") or (key == "bytes" and value > 10_000):
         return type(value).__name__
     if key == "failures":
         return {name: type(message).__name__ for name, message in value.items()}

@@ -1,14 +1,17 @@
-"""What release 2 added to the Python API. Each pin is a line of a program, with its value."""
+"""What later releases added to the Python API. Each pin is a line of a program, with its value."""
 
 import dataclasses
 import importlib
 import inspect
+import json
+import runpy
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
-import pytest
 
 import bpe_core
-from tests.release import RELEASE, assert_holds, each_pin, pinned
+from tests.release import RELEASE, all_pinned, assert_holds, each_pin
+from tests.release.terminal import INPUTS, write
 
 TEXTBOOK = "bpe_core.textbook"
 
@@ -54,12 +57,24 @@ def is_refused(call, *arguments, **keywords):
     return False
 
 
+def function(path):
+    return runpy.run_path(path)["train_bpe"]
+
+
+def with_template(tokenizer, template):
+    settings = json.dumps({"chat_template": template, "eos_token": "<end>"})
+    files = {"tokenizer.json": tokenizer.to_json(), "tokenizer_config.json": settings}
+    return bpe_core.load_tokenizer(files)
+
+
 def value_of(line):
     text = (RELEASE / "corpus.txt").read_text(encoding="utf-8")
     names = {name: getattr(bpe_core, name) for name in bpe_core.__all__}
     for name in "bpe", "wordpiece", "unigram":
         names[name] = importlib.import_module(f"{TEXTBOOK}.{name}")
     for helper in measures, checked, read, has_notes, merges_of, is_refused:
+        names[helper.__name__] = helper
+    for helper in attributes, function, with_template, ThreadPoolExecutor:
         names[helper.__name__] = helper
     names |= {
         "DataFrame": pd.DataFrame,
@@ -82,7 +97,7 @@ def parameters(name):
 
 
 def test_the_public_names_stay():
-    assert set(pinned("names", 2)) <= set(bpe_core.__all__)
+    assert set(all_pinned("names")) <= set(bpe_core.__all__)
 
 
 @each_pin("signatures")
@@ -93,6 +108,8 @@ def test_arguments_keep_their_names_places_and_defaults(pin):
     assert all(kind == "KEYWORD_ONLY" and default for _, kind, default in added)
 
 
-@pytest.mark.parametrize("pin", pinned("calls", 2), ids=lambda pin: pin["line"][:70])
-def test_a_line_keeps_its_value(pin):
+@each_pin("calls")
+def test_a_line_keeps_its_value(pin, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(INPUTS)
     assert_holds(value_of(pin["line"]), pin["value"])

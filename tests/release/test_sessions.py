@@ -1,4 +1,4 @@
-"""Release 2's links, addresses and browser-kept work still lead to the same place."""
+"""A release's links, addresses and browser-kept work still lead to the same place."""
 
 import json
 import re
@@ -8,7 +8,7 @@ import app
 from bpe_ui.frontend import WEB
 from bpe_ui.state.params import ALL as PARAMETERS
 from tests.conftest import SMOL
-from tests.release import assert_holds, each_pin, pinned
+from tests.release import all_pinned, assert_holds, each_pin, pinned
 from tests.visiting import Visit, plain
 
 
@@ -72,7 +72,7 @@ def test_a_parameter_keeps_its_default_and_accepts_what_it_did(pin):
 
 
 def test_the_pages_stay():
-    assert set(pinned("pages", 2)) <= set(pages())
+    assert set(all_pinned("pages")) <= set(pages())
 
 
 @each_pin("routes")
