@@ -17,7 +17,7 @@ from bpe_ui.server import process
 from bpe_ui.state import restoring
 from bpe_ui.state.params import HOME_PAGE
 from bpe_ui.widgets import downloads, typed_text
-from bpe_ui.widgets.page_frame import show
+from bpe_ui.widgets.page_frame import on_error, show
 
 PAGES = {
     "Step through": {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
@@ -69,5 +69,8 @@ routes = [*ROUTES, *typed_text.ROUTES, *restoring.ROUTES, *downloads.ROUTES]
 routes += [Route(f"/{HOME_PAGE}", to_home_page)]
 routes += [process.without_slash(path) for titles in PAGES.values() for path in titles]
 app = st.App(
-    main, routes=process.under(st.get_option("server.baseUrlPath"), routes), lifespan=lifespan
+    main,
+    routes=process.under(st.get_option("server.baseUrlPath"), routes),
+    lifespan=lifespan,
+    on_script_error=on_error,
 )

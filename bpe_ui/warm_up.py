@@ -105,11 +105,11 @@ def extend_page() -> None:
 
 def experiments_page() -> None:
     """The slow ones of the lesson on language models."""
-    from bpe_ui.lessons.experiments import prompts, words  # see `import_pages`
+    from bpe_ui.lessons.experiments import numbers, prompts  # see `import_pages`
 
     for name in filter(hub.is_stored, (hub.GPT2, hub.CHAT_MODEL)):
         subject = models.Subject(name, models.from_hub(name), name)
-        words.cuts_of_numbers(subject)
+        numbers.cuts_of_numbers(subject)
         if name == hub.GPT2:
             prompts.encoded_corpus(subject, samples.load("speeches-1m"))
 

@@ -22,7 +22,9 @@ def step_through() -> None:
     below = st.container(horizontal=True, gap="medium")
     if picks := current.picks:
         label = f"Undo your {plural(len(picks), 'tie choice')}"
-        below.button(label, on_click=session.put, args=(params.PICKS, None), icon=":material/undo:")
+        below.button(
+            label, on_click=session.edit, args=(params.PICKS, None), icon=":material/undo:"
+        )
     with above:
         run = cached.run_as(BPERun, training)
         merge_tabs.warn_if_stopped_early(run, current.merges)

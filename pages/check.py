@@ -21,9 +21,9 @@ from bpe_ui.lessons.known_mistakes import example_ids, example_list
 from bpe_ui.player.check import CAUSE_NAMES, CheckedTimeline, ids_verdict, side_by_side, verdict
 from bpe_ui.server import cached
 from bpe_ui.server.cache import fingerprint
-from bpe_ui.server.limits import LIMITS, MAX_TEXT_BYTES
+from bpe_ui.server.limits import MAX_TEXT_BYTES, for_training
 from bpe_ui.state import params, session
-from bpe_ui.widgets import controls, downloads, player, text_boxes, toolbar
+from bpe_ui.widgets import controls, downloads, player, presenting, text_boxes, toolbar, uploads
 from bpe_ui.widgets.messages import aside, draw, explained, note
 
 SLOW = 30_000  # bytes of corpus, or of a text and its merges; a check of more goes to a worker
@@ -105,11 +105,17 @@ def check_merges(target: int) -> None:
     stage = st.container()
     with left:
         mine = merges_box(session.choice(params.MISTAKE), 5)
+    if corpus.left_out:
+        with right:
+            return note(
+                "There is no verdict here: the right merges of the whole text may differ from those"
+                " of this part. Check yours with bpe-lab check, which takes all of the counts."
+            )
     size = None if is_example else target or None
     source = fingerprint(["check", corpus, len(corpus.with_crs), convention, mine, size])
     with right, explained():
         read_merges(mine)  # a half-typed list is refused at once, with no wait for a worker
-        work = partial(run_check, vocab_size=size, limits=LIMITS)
+        work = partial(run_check, vocab_size=size, limits=for_training())
         label = "Trying each usual mistake…"
         check = cached.compute(label, source, work, corpus, mine, convention, heavy=is_slow)
         trained_on = Corpus(corpus.with_crs) if check.keeps_crs and corpus.with_crs else corpus
@@ -131,11 +137,11 @@ def check_merges(target: int) -> None:
             step = player.play(timeline, start=len(check.merges) if start is None else start)
             draw(h("h2.minor", "The two lists, round this step"))
             draw(side_by_side(check, run, timeline.chips, step))
-    toolbar.caption(current, captions.how_trained(training, current.named_convention("bpe")))
+    return toolbar.caption(current, captions.how_trained(training, current.named_convention("bpe")))
 
 
 def check_encoder() -> None:
-    with st.container(key="check"):
+    with presenting.stage(), st.container(key="check"):
         left, right = st.columns([4, 9])
     with left:
         mine = merges_box(None, 4)
@@ -173,7 +179,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="check-setti
         target = controls.number("Target size", params.TARGET, help=about, width=110)
     with st.popover("Upload", icon=":material/upload:"):
         megabytes = MAX_MERGE_LIST_BYTES // 10**6
-        file = controls.one_file("Your merges", "merges", read_merges, megabytes)
+        file = uploads.one_file("Your merges", "merges", read_merges, megabytes)
         aside(
             "The file can be merges.txt, JSON, CSV, a pickle, minbpe's model file, or what"
             " print(merges) showed. It is only read, and never run."
@@ -181,7 +187,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="check-setti
         vocab = None
         if is_encoder:
             label = "Your vocabulary, if its numbering is unusual"
-            vocab = controls.one_file(label, "vocab", read_vocabulary, megabytes)
+            vocab = uploads.one_file(label, "vocab", read_vocabulary, megabytes)
     typed = session.raw(params.MINE)
     is_example = not file and typed is None
     if not is_encoder:

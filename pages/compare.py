@@ -19,7 +19,7 @@ from bpe_ui.drawing.text import segmented
 from bpe_ui.server import cached
 from bpe_ui.state import params, session
 from bpe_ui.state.settings import TITLES
-from bpe_ui.widgets import controls, downloads, explain, text_boxes, toolbar, typed_text
+from bpe_ui.widgets import controls, downloads, explain, presenting, text_boxes, toolbar, typed_text
 from bpe_ui.widgets.messages import aside, draw, finding, note
 from bpe_ui.widgets.typed_text import AlgorithmRows
 
@@ -31,8 +31,9 @@ current = toolbar.show(
     question, "speeches-100k", unused=[params.MERGES.name], with_caption=False, is_comparing=True
 )
 about = st.container()
-text = text_boxes.text_box(current.text, rows=1)
-picture = st.container()
+with presenting.stage():
+    text = text_boxes.text_box(current.text, rows=1)
+    picture = st.container()
 control_row = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 size_controls = control_row.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 with control_row.popover("More options"):

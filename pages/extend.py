@@ -2,11 +2,13 @@
 
 import io
 import zipfile
+from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
-from bpe_core import InputError
-from bpe_core.algorithms.extending import with_specials
+from bpe_core import InputError, Pipeline
+from bpe_core.algorithms.extending import bpe_of, with_specials
 from bpe_core.algorithms.run import Training
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural, table
@@ -25,12 +27,27 @@ from bpe_ui.widgets.messages import aside, draw, explained, finding, note
 OWN_CORPUS, OWN_MERGES = "speeches-1m", 8_000  # of the base that is trained here
 HEAVY = 150_000  # bytes; a larger corpus is worth starting a process for
 
+
+def counting() -> Convention | None:
+    """How a large text must be counted for the chosen model. None leaves it to the settings."""
+    with suppress(InputError):
+        if (chosen := session.raw(params.BASE) or hub.GPT2) != "own":
+            words = bpe_of(models.load(chosen)).pipeline.splitting
+            if type(words) is Pipeline:  # or else no flag can describe the model's own steps
+                gpt2 = CONVENTIONS["gpt2"]
+                changes = {name: getattr(words, name) for name in ("split", "pattern", "digits")}
+                pipeline = replace(gpt2.pipeline, specials=words.specials, **changes)
+                return replace(gpt2, pipeline=pipeline)
+    return None
+
+
 current = toolbar.show(
     "Can a tokenizer learn a new language?",
     "declaration-finnish",
     unused=[params.MERGES.name],
     with_caption=False,
     convention="gpt2",
+    counting=counting,
 )
 about = st.container()
 above, stage = st.container(key="above-player"), st.container(key="extend")
@@ -47,7 +64,7 @@ with above, st.container(horizontal=True, vertical_alignment="bottom"):
         )
         own_tokenizers.upload_refusal(models.MODELS)
         aside("Only a BPE tokenizer can be extended. ", own_tokenizers.FORMATS)
-    merges = controls.number("Merges to add", params.MERGES, current.merges, step=100, width=160)
+    merges = controls.number("Merges to add", params.ADDED, current.merges, step=100, width=160)
     is_crossing = controls.toggle("Let tokens cross spaces (SuperBPE)", params.SUPERWORDS)
 
 
@@ -73,7 +90,8 @@ def chosen_base() -> models.Subject:
     ):
         note(
             f"These counts are not split as {model.title} splits text, so this page starts from"
-            " the tokenizer trained here. To extend the model, give the text itself."
+            " the tokenizer trained here. To extend the model, "
+            + ("count with the line under “Own corpus”." if counting() else "give the text itself.")
         )
         return trained_here(current.convention())
     return model
@@ -85,7 +103,14 @@ with above:
         own_tokenizers.file_row(slot, models.title(name), lambda _: session.put(params.BASE, None))
     base = chosen_base()
 upload = models.uploaded().get(base.name)
-train, held = cached.held_out(current.corpus)
+train, held = cached.held_out(with_specials(current.corpus, bpe_of(base.tokenizer).pipeline))
+if is_crossing and current.corpus.split_by:
+    is_crossing = False
+    with above:
+        note(
+            "SuperBPE needs the text itself, since counts do not tell which words stood together."
+            " So this is ordinary BPE. Choose a text as the corpus to let tokens cross spaces."
+        )
 with about:
     origin = ". Settings do not change it"
     if base.training:

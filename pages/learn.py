@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-import streamlit as st
-
 from bpe_core.display.markup import table
 from bpe_ui.lessons import tour
 from bpe_ui.lessons.tour import page
 from bpe_ui.lessons.tour.reference import entries, refutations
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params
-from bpe_ui.widgets import controls, toolbar
+from bpe_ui.widgets import controls, presenting, toolbar
 from bpe_ui.widgets.messages import draw
 
 toolbar.show_without_corpus("Tokenizers in twenty minutes")
@@ -25,7 +23,9 @@ def misconceptions() -> None:
 
 def reference(heading: str) -> None:
     text = (Path(tour.__file__).parent / "reference.md").read_text(encoding="utf-8")
-    st.container(key="reference").markdown(text.split(f"# {heading}\n")[1].split("\n# ")[0])
+    presenting.stage().container(key="reference").markdown(
+        text.split(f"# {heading}\n")[1].split("\n# ")[0]
+    )
 
 
 controls.tabs(

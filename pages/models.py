@@ -1,5 +1,7 @@
 """What do real models' tokenizers do with a text, or with a conversation?"""
 
+from functools import partial
+
 import streamlit as st
 
 from bpe_core import InputError
@@ -14,6 +16,7 @@ from bpe_ui.widgets import (
     conversation,
     model_tabs,
     own_tokenizers,
+    presenting,
     text_boxes,
     toolbar,
     typed_text,
@@ -21,7 +24,7 @@ from bpe_ui.widgets import (
 from bpe_ui.widgets.messages import aside, explained
 from bpe_ui.widgets.typed_text import ModelRows
 
-MAX_MODELS = 10
+MAX_MODELS = 10 + len(models.UPLOADS)  # so that uploads need not push chosen models out
 
 current = toolbar.show(
     "How do real models cut a text?", "speeches-1m", chosen_algorithm(), with_caption=False
@@ -45,12 +48,15 @@ def forget_upload(slot: str) -> None:
 
 about = st.container()
 is_chat = session.choice(params.INPUT) == "chat"
-with st.container(key="models-input"):
+tab = session.choice(params.MODELS_TAB)
+# The example of formats does not use the page's text, so it is the main picture of its own tab.
+stage = st.container() if tab == "formats" else presenting.stage(has_player=tab == "history")
+with stage.container(key="models-input"):
     if is_chat:
         text = "\n".join(content for _, content in conversation.editor())
     else:
         text = text_boxes.text_box(current.text, rows=1)
-with st.container(horizontal=True, vertical_alignment="bottom", key="models-menu"):
+with stage.container(horizontal=True, vertical_alignment="bottom", key="models-menu"):
     controls.switch("Input", params.INPUT, {"text": "A text", "chat": "A conversation"})
     chooser = st.container()
     with st.popover("Upload", icon=":material/upload:"):
@@ -59,7 +65,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="models-menu
         aside("Choose the files of one tokenizer or of several. ", own_tokenizers.FORMATS)
     wants_ranking = model_tabs.ranking_button()
 # The picture goes under the upload box. Above it, a new row would push the box off the screen.
-picture = st.container()
+picture = stage.container()
 uploaded = models.uploaded()
 with st.container():
     for name in uploaded:
@@ -108,13 +114,14 @@ if not rows:
 titled = [(row.title, row.tokenizer) for row in rows]
 if is_chat:
     with picture.container(), explained():
-        typed_text.show(conversation.ChatRows(titled), session.text(params.CHAT), rows=picture)
+        if tab == "formats" or not presenting.hides_answer(conversation.QUESTION):
+            typed_text.show(conversation.ChatRows(titled), session.text(params.CHAT), rows=picture)
 else:
     with_template = controls.toggle(
         "Add the tokens that a model puts round a text, such as [CLS]", params.TEMPLATE
     )
     typed_text.show(ModelRows(titled, with_template=with_template), text, rows=picture)
 
-model_tabs.show(
-    loaded, text, lambda: own_tokenizers.show_ranking(rows, current.corpus), scroll=wants_ranking
-)
+if tab != "history" or not presenting.is_on(has_player=True):  # or the player would present too
+    rank = partial(own_tokenizers.show_ranking, rows, current.corpus)
+    model_tabs.show(loaded, text, rank, scroll=wants_ranking)

@@ -11,7 +11,7 @@ from bpe_ui.lessons.exercises import LEVELS, exercise, for_a_sheet
 from bpe_ui.lessons.worksheet import OwnWords
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.state import links, params, session
-from bpe_ui.widgets import controls, downloads, toolbar
+from bpe_ui.widgets import controls, downloads, presenting, toolbar
 from bpe_ui.widgets.messages import aside, draw, note, problem
 
 KINDS = {
@@ -42,7 +42,7 @@ if words and fits_address:
     session.current().arrived_with[params.WORDS.name] = typed_words
 first_tries: dict[str, bool] = session.current().memory.setdefault("first tries", {})
 
-left, right = st.container(border=True).columns([2, 3], gap="medium")
+left, right = presenting.stage().container(border=True).columns([2, 3], gap="medium")
 with left:
     draw(h("p.aside", h("b", f"Exercise {number} · {KINDS[kind]}")), worksheet.given(task))
 with right:
@@ -72,7 +72,7 @@ with right:
                 )
             )
             draw(worksheet.working(task))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="ways-on"):
         st.button(
             "Next exercise",
             on_click=session.put,

@@ -19,6 +19,7 @@ from bpe_ui.widgets import (
     explain,
     exports,
     own_tokenizers,
+    presenting,
     text_boxes,
     toolbar,
     typed_text,
@@ -44,8 +45,9 @@ current = toolbar.show(
     "How is a text cut into tokens?", "speeches-1m", chosen_algorithm(), with_caption=False
 )
 about = st.container()
-text = text_boxes.text_box(current.text)
-picture = st.container()
+with presenting.stage():
+    text = text_boxes.text_box(current.text)
+    picture = st.container()
 control_row = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 with control_row:
     controls.select("Tokenizer", params.ALGORITHM, TITLES | {"file": "Your own file"}, width=170)

@@ -1,5 +1,7 @@
 """What does a larger vocabulary buy, and what does it cost?"""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from bpe_core.algorithms.run import Run
@@ -11,6 +13,7 @@ from bpe_core.metrics.vocabularies import by_frequency
 from bpe_ui import samples
 from bpe_ui.drawing import captions, verdicts
 from bpe_ui.drawing.captions import SCORES
+from bpe_ui.drawing.table_files import Columns
 from bpe_ui.player.sizes import BITS, SizeTimeline, cost_chart, measure_curves, rank_chart
 from bpe_ui.player.timeline import OWN_TEXT
 from bpe_ui.samples import SAMPLES
@@ -204,11 +207,11 @@ def ranks() -> None:
     )
 
 
-def numbers() -> None:
+def columns_of(names: Iterable[str]) -> Columns:
     def rounded(value: float | None) -> float | None:
         return None if value is None else round(value, 4)
 
-    rows = [(name, point) for name, (_, points) in results.items() for point in points]
+    rows = [(name, point) for name in names for point in measured(name)[1]]
     columns: dict[str, list[object]] = {
         "Algorithm": [name for name, _ in rows],
         "Size": [p.size for _, p in rows],
@@ -216,16 +219,17 @@ def numbers() -> None:
     for curve in measure_curves(train, held).values():
         columns[f"{curve.title}, training"] = [rounded(curve.training(p)) for _, p in rows]
         columns[f"{curve.title}, held out"] = [rounded(curve.held_out(p)) for _, p in rows]
-    downloads.data_table(
-        "vocabulary-sizes",
-        columns
-        | {
-            "Bits per byte": [p.bits_per_byte for _, p in rows],
-            "Share of the text lost, ignoring case": [
-                rounded(p.fairest.lost_ignoring_case) for _, p in rows
-            ],
-        },
-    )
+    return columns | {
+        "Bits per byte": [p.bits_per_byte for _, p in rows],
+        "Share of the text lost, ignoring case": [
+            rounded(p.fairest.lost_ignoring_case) for _, p in rows
+        ],
+    }
+
+
+def numbers() -> None:
+    st.dataframe(dict(columns_of(results)), hide_index=True, alt="vocabulary sizes")
+    downloads.csv_button("vocabulary-sizes", lambda: columns_of(trainings))  # it waits for all
 
 
 controls.tabs(

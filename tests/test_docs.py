@@ -50,7 +50,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_shared_parameter_is_documented():
     documented = re.findall(r"`(\w+)`", (HOME / "docs" / "links.md").read_text(encoding="utf-8"))
-    assert params.SHARED_NAMES - set(documented) == set()
+    assert {each.name for each in params.ALL if not each.pages} <= set(documented)
 
 
 def test_the_tables_of_parameters_follow_their_declarations():

@@ -292,6 +292,7 @@ class Algorithm:
     options: tuple[str, ...] = ()  # its own settings, which a session carries from page to page
     ignores: tuple[str, ...] = ()  # the shared settings that mean nothing to it
     for_end_marker: str = ""  # the boundary that it has in place of one
+    bounded_by: tuple[str, ...] = ("symbols",)  # the limits on the words that it trains on
     is_quick: bool = False  # it trains about ten times as fast as the others
 
     @property

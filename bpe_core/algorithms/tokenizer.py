@@ -24,7 +24,7 @@ def first_tokens(pipeline: Pipeline, words: Collection[str], *, hashes: bool) ->
         first, later = _characters(pipeline, words, hashes=hashes)
     has_fallback = pipeline.alphabet == "characters" and pipeline.byte_fallback
 
-    # First, the tokens for unknown text. WordPiece gives up on long words, even with bytes.
+    # First, the tokens for unknown text. WordPiece's format needs one even with bytes.
     tokens = []
     if pipeline.alphabet == "characters" or hashes:
         tokens.append(UNKNOWN)

@@ -440,6 +440,7 @@ ALGORITHM = Algorithm(
     options=("seeds",),
     ignores=("merges", "ties", "min"),
     for_end_marker="metaspace",
+    bounded_by=("costly_symbols", "edges"),
     about=About(
         starts_from="Many substrings",
         chooses_by="Pruning the pieces that are missed least",

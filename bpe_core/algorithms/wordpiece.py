@@ -62,11 +62,12 @@ class PieceSearch(NamedTuple):
 
 class WordPieceTokenizer(WordTokenizer):
     algorithm = "WordPiece"
-    longest_word = MAX_WORDPIECE_WORD  # another tool's file may name its own limit
 
     def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
         super().__init__(pipeline, tokens)
         self.unknown = next(id for id, token in enumerate(tokens) if token.kind == "unknown")
+        # Bytes can spell any word, so there is no reason to give up. A file names its own limit.
+        self.longest_word = math.inf if pipeline.alphabet == "bytes" else MAX_WORDPIECE_WORD
 
     def saved(self) -> SavedWordPiece:
         return SavedWordPiece(self.pipeline, self.tokens)
@@ -80,6 +81,10 @@ class WordPieceTokenizer(WordTokenizer):
                 tables[token.continues][token.content] = id
         return tables
 
+    @cached_property
+    def longest_piece(self) -> int:
+        return max(len(token.content) for token in self.tokens)
+
     def reaches(self, token: Token) -> bool:
         """The longest match in a piece's own text is that piece."""
         return not self.too_long(token.content.decode(errors="ignore"))
@@ -91,18 +96,18 @@ class WordPieceTokenizer(WordTokenizer):
         if self.too_long(word):
             return [self.unknown]
         starting, continuing = self.pieces
-        rest = word.encode()
+        text, start = word.encode(), 0
         ids: list[int] = []
-        while rest:
+        while start < len(text):
             pieces = continuing if ids else starting
             # Shorten what is left of the word until it is a piece.
-            end = len(rest)
-            while end and rest[:end] not in pieces:
+            end = min(len(text), start + self.longest_piece)
+            while end > start and text[start:end] not in pieces:
                 end -= 1
-            if not end:
+            if end == start:
                 return [self.unknown]  # one part with no piece makes the whole word unknown
-            ids.append(pieces[rest[:end]])
-            rest = rest[end:]
+            ids.append(pieces[text[start:end]])
+            start = end
         return ids
 
     def trace(self, word: str) -> Iterator[PieceSearch]:
@@ -409,6 +414,7 @@ ALGORITHM = Algorithm(
     options=("score",),
     ignores=("fallback",),
     for_end_marker="none",
+    bounded_by=("costly_symbols",),
     about=About(
         starts_from="Single symbols, with ## inside a word",
         chooses_by="Merging the pair with the best score",

@@ -2,8 +2,9 @@
 
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import IO, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from bpe_core.errors import InputError
 from bpe_core.limits import MAX_COUNT, Limits
 from bpe_core.progress import Progress, silent
 from bpe_core.text.conventions import Convention
-from bpe_core.text.corpus import WordCounts
+from bpe_core.text.corpus import PARTIAL, WordCounts
 from bpe_core.text.counts_record import about, convention_in, damaged, restored
 
 KEY = b"bpe_lab_counts"
@@ -78,7 +79,7 @@ def is_counts_file(data: bytes) -> bool:
 def commonest(
     data: bytes, name: str, fit: Limits, read: Limits, progress: Progress = silent
 ) -> WordCounts:
-    """The commonest words that every algorithm can train on within `fit`, in first-seen order.
+    """The commonest words that BPE can train on within `fit`, in first-seen order.
 
     The file itself must be within `read`. Only the words that are kept become Python objects.
     """
@@ -97,28 +98,36 @@ def commonest(
     progress(0.5)
     counts, sizes, lengths = _measured(batches, name)
     in_bytes = about_it.convention.pipeline.alphabet == "bytes"
-    is_kept = _that_fit(counts, sizes if in_bytes else lengths, fit)
-    if not is_kept.any():
-        raise InputError(
-            f"Even the commonest word of {name} is too long to train on here."
-            " Count the text again, with a split that makes shorter words."
-        )
+    is_kept = _that_fit(counts, sizes if in_bytes else lengths, fit, ["symbols"])
     masks = np.split(is_kept, np.cumsum([len(batch) for batch in batches])[:-1])
     chosen = (batch.filter(mask) for batch, mask in zip(batches, masks, strict=True))
     kept = from_batches(record, chosen, name)
-    if is_kept.all():
-        return kept
+    return kept if is_kept.all() else _noted(kept, is_kept, sizes, counts)
 
+
+def fitting(counts: WordCounts, limits: Limits, bounds: Sequence[str]) -> WordCounts | None:
+    """The commonest words that keep within the limits of those names. None if all of them do."""
+    sizes, lengths = (
+        np.fromiter(map(len, each), int) for each in (map(str.encode, counts), counts)
+    )
+    times = np.fromiter(counts.parts.values(), np.int64)
+    in_bytes = counts.convention.pipeline.alphabet == "bytes"
+    is_kept = _that_fit(times, sizes if in_bytes else lengths, limits, bounds)
+    if is_kept.all():
+        return None
+    kept = replace(counts, counts=dict(compress(counts.parts.items(), is_kept)))
+    return _noted(kept, is_kept, sizes, times)
+
+
+def _noted(kept: WordCounts, is_kept: Any, sizes: Ints, counts: Ints) -> WordCounts:
     covered = sizes * counts.astype(float)  # the bytes of text that each word stands for
     share = float(covered[is_kept].sum() / covered.sum())
     percent = min(int(share * 1_000), 999) / 10  # rounded down, since a part is never 100%
-    return replace(
-        kept.scaled(share),
-        notes=(
-            f"These are the commonest {len(kept):,} of its {len(counts):,} different words. They"
-            f" cover {percent:g}% of the text, so later merges may differ from the whole text's.",
-        ),
+    note = (
+        f"{PARTIAL} {len(kept):,} of its {len(counts):,} different words. They cover {percent:g}%"
+        " of the text, so every figure here may differ from the whole text's."
     )
+    return replace(kept.scaled(share), notes=(*kept.notes, note))
 
 
 def _measured(batches: list[Any], name: str) -> tuple[Ints, Ints, Ints]:
@@ -140,15 +149,21 @@ def _measured(batches: list[Any], name: str) -> tuple[Ints, Ints, Ints]:
     return counts, sizes, lengths
 
 
-def _that_fit(counts: Ints, lengths: Ints, limits: Limits) -> Any:
+def _that_fit(counts: Ints, lengths: Ints, limits: Limits, bounds: Sequence[str]) -> Any:
     """Which words are kept. Of equally common words, the first seen go in first."""
-    order = np.argsort(-counts, kind="stable")[: limits.rows]
+    order = np.argsort(-counts, kind="stable")
     lengths = lengths[order]
     symbols = np.cumsum(lengths + 1)  # a gap follows each word
     # At most, Unigram's lattice has an edge for every substring that is short enough for a piece.
     longest = np.minimum(lengths, MAX_PIECE)
     edges = np.cumsum(longest * lengths - longest * (longest - 1) // 2)
-    fits = (symbols <= min(limits.symbols, limits.costly_symbols)) & (edges <= limits.edges)
+    needed = {"symbols": symbols, "costly_symbols": symbols, "edges": edges}
+    fits = np.all([needed[name] <= getattr(limits, name) for name in bounds], axis=0)
+    if not fits.any():
+        raise InputError(
+            "Even the commonest of these words is too long to train on here."
+            " Count the text again, with a split that makes shorter words."
+        )
     is_kept = np.zeros(len(counts), bool)
     is_kept[order[fits]] = True
     return is_kept

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from markupsafe import Markup, escape
 
-from bpe_core.display.labels import LONGEST, Labels, Part, glyph_groups, readable
+from bpe_core.display.labels import LONGEST, Labels, Part, glyph_groups, readable, text_parts
 from bpe_core.display.markup import h, joined
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair, Token
@@ -39,16 +39,19 @@ def direction_of(content: bytes) -> str | None:
     )
 
 
-def _parts(parts: list[Part]) -> str:
+def isolated(text: str) -> str:
+    """For plain text. Right-to-left words would take in their neighbours: `a + b` reads `b + a`."""
+    is_rtl = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+    return f"\u2068{text}\u2069" if is_rtl else text
+
+
+def _parts(parts: Sequence[Part]) -> str:
     return "".join(escape(text) if literal else f"<i>{escape(text)}</i>" for text, literal in parts)
 
 
 def visible(text: str) -> Markup:
     """Any text, with its invisible characters shown."""
-    pieces = (
-        Token(text[i : i + 32].encode(errors="surrogateescape")) for i in range(0, len(text), 32)
-    )
-    return h("bdi.raw", Markup("".join(_parts(readable(piece)) for piece in pieces)))
+    return h("bdi.raw", Markup(_parts(text_parts(text))))
 
 
 def visible_bytes(content: bytes) -> Markup:
@@ -106,14 +109,7 @@ class Chips:
         return self._pair_labels[pair]
 
     def _pair_label(self, pair: Pair) -> str:
-        """Right-to-left tokens are isolated, or `a + b` would be drawn as `b + a`."""
-        left, right = self.label(pair[0]), self.label(pair[1])
-        if "rtl" in (
-            direction_of(self.tokens[pair[0]].content),
-            direction_of(self.tokens[pair[1]].content),
-        ):
-            return f"\u2068{left}\u2069 + \u2068{right}\u2069"
-        return f"{left} + {right}"
+        return " + ".join(isolated(self.label(id)) for id in pair)
 
     def chip(self, token: int | Token, state: str = "", **attributes: object) -> Markup:
         """A token's colour comes from its content, so it is the same on every page."""
@@ -142,8 +138,8 @@ class Chips:
             return h(selector, Markup(inside), dir=direction, **attributes)
         return Markup(f'<span class="chip {kind} {state}">{inside}</span>')  # the hot path
 
-    def with_id(self, id: int) -> Markup:
-        return h("span.with-id", self.chip(id), h("small", str(id)))
+    def with_id(self, id: int, drawn: Markup | None = None) -> Markup:
+        return h("span.with-id", drawn or self.chip(id), h("small", str(id)))
 
     def pair(self, pair: Pair | tuple[Token, Token]) -> Markup:
         if pair not in self._pairs:

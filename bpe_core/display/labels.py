@@ -49,8 +49,10 @@ def _character(character: str, space: str) -> Part:
 
 @lru_cache(maxsize=4096)
 def _parts(content: bytes, space: str) -> tuple[Part, ...]:
-    text = content.decode(errors="surrogateescape")
+    return text_parts(content.decode(errors="surrogateescape"), space)
 
+
+def text_parts(text: str, space: str = "␣") -> tuple[Part, ...]:
     # Most tokens are letters and digits, perhaps after a space.
     if text.isalnum():
         return (Part(text, True),)

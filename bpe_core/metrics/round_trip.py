@@ -1,9 +1,13 @@
 """Each stage that a text goes through, and what it loses at which."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import chain, groupby
 from typing import NamedTuple
+
+import regex
 
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.text.custom_split import shared_regex_budget
@@ -39,13 +43,32 @@ def changes(before: str, after: str) -> Changes:
     for _ in range(WINDOWS):
         start = agreement(before, after)
         before, after = before[start:], after[start:]
-        edits = SequenceMatcher(None, before[:WINDOW], after[:WINDOW], False).get_opcodes()
-        while max(len(before), len(after)) > WINDOW and len(edits) > 1 and edits[-1][0] != "equal":
-            edits.pop()  # the two windows end at different places in the text
-        found |= {(before[a:b], after[c:d]): None for op, a, b, c, d in edits if op != "equal"}
-        if edits:
-            before, after = before[edits[-1][2] :], after[edits[-1][4] :]
+        pairs = _aligned(before[:WINDOW], after[:WINDOW])
+        if max(len(before), len(after)) > WINDOW:  # the two windows end at different places
+            alike = [place for place, (was, now) in enumerate(pairs) if was == now != ""]
+            pairs = pairs[: alike[-1] + 1] if alike else pairs
+        for is_same, group in groupby(pairs, lambda pair: pair[0] == pair[1]):
+            was, now = map("".join, zip(*group, strict=True))
+            before, after = before[len(was) :], after[len(now) :]
+            if not is_same:
+                same = agreement(was, now)
+                found[was[same:], now[same:]] = None
     return Changes(list(found), before != after)
+
+
+def _aligned(before: str, after: str) -> list[tuple[str, str]]:
+    """Each part of a text, with what it became.
+
+    Only the letters and signs guide this, without case or accents. Spaces are too common to tell
+    where in the text we are, and matching them would misplace their neighbours.
+    """
+    old, new = (regex.findall(r"(\s*)(\S|\Z)", text) for text in (before, after))
+    keys = [[unicodedata.normalize("NFD", c)[:1].lower() for _, c in each] for each in (old, new)]
+    pairs: list[tuple[str, str]] = []
+    for edit, a, b, c, d in SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_opcodes():
+        was, now = [*chain(*old[a:b])], [*chain(*new[c:d])]
+        pairs += zip(was, now, strict=True) if edit == "equal" else [("".join(was), "".join(now))]
+    return [pair for pair in pairs if any(pair)]
 
 
 def agreement(a: Sequence[object], b: Sequence[object]) -> int:
@@ -105,8 +128,6 @@ class Unknown(NamedTuple):
 def why_unknown(tokenizer: WordTokenizer, text: str) -> Unknown | None:
     if tokenizer.alphabet.unknown not in tokenizer.encode(text):
         return None
-    if tokenizer.pipeline.alphabet == "bytes":
-        return Unknown([], [])
     alphabet = tokenizer.alphabet
     known = dict.fromkeys(map(str, [*alphabet.plain, *alphabet.continuing]))
     words = (

@@ -42,12 +42,16 @@ def _unspelled(query: str) -> Token:
         .removesuffix("</w>")
         .translate(str.maketrans("␣▁Ġ↵Ċ⇥", "   \n\n\t"))
     )
-    return Token(bare.encode().lower(), query.startswith("##"), query.endswith("</w>"))
+    return Token(bare.encode(), query.startswith("##"), query.endswith("</w>"))
 
 
 def search(tokens: Sequence[Token], query: str) -> list[int]:
-    """The token with this id, if it is a number, then those that hold this text, shortest first."""
+    """The token with this id, if it is a number, then those that hold this text.
+
+    Those with the very same capitals come first, and then the shortest.
+    """
     typed, meant = query.encode().lower(), _unspelled(query)
+    exact, meant = meant.content, meant._replace(content=meant.content.lower())
 
     def matches(token: Token) -> bool:
         content = token.content.lower()
@@ -61,7 +65,7 @@ def search(tokens: Sequence[Token], query: str) -> list[int]:
 
     found = [id for id, token in enumerate(tokens) if matches(token)]
     if query:
-        found.sort(key=lambda id: len(tokens[id].content))
+        found.sort(key=lambda id: (exact not in tokens[id].content, len(tokens[id].content)))
     is_id = regex.fullmatch("[0-9]{1,9}", query) and int(query) < len(tokens)
     return list(dict.fromkeys([int(query), *found])) if is_id else found
 

@@ -12,10 +12,11 @@ from bpe_core.limits import MAX_COUNT, Limits
 from bpe_core.text.blocks import BLOCK, blocks
 from bpe_core.text.conventions import Convention
 from bpe_core.text.custom_split import shared_regex_budget
-from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.pipeline import SUPERWORDS, Pipeline
 
 _WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 _SPACE_OR_NOT = bytes(32 if byte < 128 and chr(byte).isspace() else ord("x") for byte in range(256))
+PARTIAL = "These are the commonest"  # starts a note. Saved work has it, so it cannot be reworded.
 LONG_TEXT = 100_000  # characters; in a shorter text, splitting everything is quicker
 
 
@@ -47,6 +48,11 @@ class Corpus:
     def is_from_counts(self) -> bool:
         """Did its file hold counts? A large text is held as counts too, but has an encoding."""
         return self.counts is not None and not (self.split_by and self.encoding)
+
+    @property
+    def left_out(self) -> str:
+        """If some of its words were left out for lack of memory, the sentences that say so."""
+        return " ".join(note for note in self.notes if note.startswith(PARTIAL))
 
     @property
     def parts(self) -> Mapping[str, int]:
@@ -176,14 +182,7 @@ class WordCounts(Corpus, Mapping[str, int]):
     def counted(self, pipeline: Pipeline) -> "WordCounts":
         both = self.split_by, pipeline.splitting
         if both[0] != both[1]:
-            names = (field.name for field in fields(Pipeline))
-            changes = [name for name in names if len({getattr(each, name) for each in both}) > 1]
-            made, wanted = (
-                ", ".join(f"{name}={getattr(each, name)!r}" for name in changes)
-                if type(each) is Pipeline
-                else "a tokenizer file's own steps"
-                for each in both
-            )
+            made, wanted = _differences(*both), _differences(*both[::-1])
             raise InputError(
                 f"The words of {self.name or 'these counts'} were counted with {made}, and this"
                 f" needs {wanted}. Use the settings that they were counted with, or count again."
@@ -210,6 +209,17 @@ class WordCounts(Corpus, Mapping[str, int]):
             text_words=round(share * self.text_words),
             specials={name: round(share * count) for name, count in self.specials.items()},
         )
+
+
+def _differences(pipeline: Pipeline, other: Pipeline) -> str:
+    """Its settings, where the other's differ."""
+    if type(pipeline) is not Pipeline:
+        return "a tokenizer file's own steps"
+    if pipeline.pattern == SUPERWORDS != other.pattern:
+        return "SuperBPE's split"
+    own = {each.name: getattr(pipeline, each.name) for each in fields(Pipeline)}
+    names = [name for name in own if own[name] not in ("", getattr(other, name))]
+    return ", ".join(f"{name}={own[name]!r}" for name in names)
 
 
 def added_up(parts: Iterable[WordCounts], pipeline: Pipeline) -> WordCounts:

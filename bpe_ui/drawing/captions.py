@@ -205,13 +205,10 @@ def unknown_note(tokenizer: Tokenizer, text: str, words: int | None) -> Markup:
         names = [h("b", visible(character)) for character in unknown.missing[:MAX_MISSING_NAMED]]
         lacking = listed(names, max(len(unknown.missing) - MAX_MISSING_NAMED, 0))
         reason = f"{user} only {plural(len(unknown.known), kind)}. Missing: ", lacking, "."
-    elif unknown.known:
+    else:
         reason = (
             "A word has a character in a place (first, or later) where the corpus never had it,"
             f" or it has over {MAX_WORDPIECE_WORD} characters."
         )
-    else:
-        reason = f"{tokenizer.algorithm} gives up on a word of over {MAX_WORDPIECE_WORD} bytes."
-    has_remedy = words is not None and unknown.known
-    remedy = h("button.remedy", "Use a corpus that knows every character") if has_remedy else None
+    remedy = h("button.remedy", "Use a corpus that knows every character") if words else None
     return h("p.key.unknown-note", h("b", "[UNK]"), " means unknown. ", reason, " ", remedy)

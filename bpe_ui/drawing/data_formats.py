@@ -51,3 +51,8 @@ def picture(title: str, tokenizer: Tokenizer) -> Markup:
             f" {verdicts.LOST_KEY}" * bool(contest.left_out),
         ),
     )
+
+
+def as_written() -> Markup:
+    cards = (h("div.card", h("p", h("b", name)), h("pre", text)) for name, text in TEXTS.items())
+    return h("div.cards.formats", cards)

@@ -9,8 +9,11 @@ from markupsafe import Markup
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.display.chips import Chips, direction_of
 from bpe_core.display.markup import h, plural
-from bpe_core.metrics.comparison import Column, align
+from bpe_core.metrics.comparison import Column, align, in_context
+from bpe_core.metrics.measures import lost_ignoring_case
+from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.token import Token
+from bpe_ui.drawing.verdicts import LOST_KEY, marked
 
 ALIGNED = 600  # characters; aligning text that a normaliser has changed is quadratic
 PHONE_LINE, PROJECTOR_LINE = 32, 100  # characters; a wider column gets a line to itself
@@ -34,13 +37,21 @@ def word_starts(tokenizer: Tokenizer, text: str, *, specials: bool = True) -> se
 def segmented(
     tokenizer: Tokenizer, text: str, new: Token | None = None, first_added: float = math.inf
 ) -> Markup:
-    """`new` is the token that was just made. Ids from `first_added` on were added to a base."""
+    """`new` is the token that was just made. Ids from `first_added` on were added to a base,
+    and then every token is shown with its id."""
     chips, ids, starts = Chips.of(tokenizer), tokenizer.encode(text), word_starts(tokenizer, text)
     drawn = []
     for place, id in enumerate(ids):
         state = "new" * (tokenizer.tokens[id] == new) + " added" * (id >= first_added)
         drawn.append(chips.chip(id, state + " starts" * (place in starts)))
+    if first_added < math.inf:
+        drawn = [*map(chips.with_id, ids, drawn)]
     return h("div.chips", chips.row(ids, drawn))
+
+
+def word_chips(tokenizer: Tokenizer, word: str) -> Markup:
+    """A word as it is cut inside a sentence."""
+    return Chips.of(tokenizer).text(in_context(tokenizer, word))
 
 
 def aligned(
@@ -55,9 +66,13 @@ def aligned(
     The browser wraps the columns, so every cell carries its row's name in case it starts a line.
     To draw many texts, pass the same `chips` each time: new ones read their whole vocabulary.
     """
-    text = text[:ALIGNED]
-    names = [name for name, _ in tokenizers]
+    text, rest = text[:ALIGNED], text[ALIGNED:]
     encodings = [tokenizer.encode(text) for _, tokenizer in tokenizers]
+    entries = [
+        Contestant(name, len(row), lost_ignoring_case(tokenizer, text, row))
+        for (name, tokenizer), row in zip(tokenizers, encodings, strict=True)
+    ]
+    names = [marked(entry.name, entry) for entry in entries]
     rows = list(zip(chips or [Chips.of(each) for _, each in tokenizers], encodings, strict=True))
 
     def cell(name: str, chips: Chips, part: list[int]) -> Markup:
@@ -87,4 +102,10 @@ def aligned(
         role="group",
         aria_label="Aligned tokens",
     )
-    return h("div", h("p.names", totals), grid, data_picture="The aligned rows")
+    key = h(
+        "p.key",
+        "≠ marks a stretch that they cut differently.",
+        f" {LOST_KEY}" * any(entry.lost_text for entry in entries),
+        f" The rows show and count the first {ALIGNED} characters only." * bool(rest),
+    )
+    return h("div", h("p.names", totals), grid, key, data_picture="The aligned rows")

@@ -81,7 +81,8 @@ def margin(contest: Contest) -> str:
     """What to add to a verdict whose noise comes from resampling the held-out text."""
     if not contest.noise:
         return ""
-    gap = "its lead" if len(contest.leaders) == 1 else "a gap between the leaders"
+    first, *tied = contest.leaders
+    gap = "a gap between the leaders" if tied else f"{first.name}'s lead"
     amount = f"{contest.noise:.{contest.decimals}f}"
     return f" On other held-out text, {gap} could change by as much as {amount}."
 
@@ -209,7 +210,7 @@ def at_the_edge(size: int, sizes: Sequence[int]) -> str:
     if size == sizes[0]:
         return " That is the smallest size measured."
     if size == sizes[-1]:
-        return " That is the largest size that this corpus supplies."
+        return " That is the largest size measured."
     return ""
 
 

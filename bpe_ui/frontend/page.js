@@ -1,6 +1,8 @@
 // What every page needs from the browser: its address, and listeners for the whole document.
 
 import { hideToast, showToast } from "./elements.js";
+import { guideFocus, showTabs } from "./keyboard.js";
+import { listenForPresenting } from "./presenting.js";
 import { isEmbedded, makeLinkPublic, markSeen, publicRoot, showQuery } from "./server.js";
 import { keepFocusOnTab, STREAMLIT } from "./streamlit_compat.js";
 
@@ -25,7 +27,12 @@ export default function renderPage({ data, setStateValue }) {
   document.addEventListener("keydown", walkChips);
   document.addEventListener("click", copyLink);
   for (const type of ["pointerover", "focusin"]) document.addEventListener(type, makeLinkPublic);
+  guideFocus();
+  // A link that names a tab is about that tab, which may be below the first screen.
+  if (new URLSearchParams(data.query).has("tab")) requestAnimationFrame(showTabs);
+  listenForPresenting();
   const first = { capture: true };
+  addEventListener("click", removeOnlyOnce, first);
   addEventListener("keydown", keepOnEscape, first);
   addEventListener("focusout", keepFocusOnTab, first);
   addEventListener("paste", (event) => refuseOverLimit(event, data.limit), first);
@@ -79,6 +86,16 @@ function walkChips(event) {
 }
 
 // Guards for every box on the page, Streamlit's own included.
+
+/**
+ * The next message's Remove takes the place of this one's, and would get a double click's second half.
+ * @param {MouseEvent} event
+ */
+function removeOnlyOnce(event) {
+  const { target, detail } = event;
+  if (detail > 1 && target instanceof Element && target.closest("[class*=st-key-remove-]"))
+    event.stopPropagation();
+}
 
 const MOST_BYTES_PER_UNIT = 3; // of UTF-8, for one unit of a JavaScript string
 

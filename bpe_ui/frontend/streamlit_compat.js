@@ -6,6 +6,7 @@ export const STREAMLIT = {
   selectedTab: "[aria-selected=true]",
   tabs: "[data-testid=stTabs]",
   popover: "[role=dialog]",
+  popoverBody: "[data-testid=stPopoverBody]",
   openPopoverButton: "[data-testid=stPopoverButton][aria-expanded=true]",
   connected: "[data-test-connection-state=CONNECTED]",
 };

@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import islice, pairwise
 
 from bpe_core.algorithms.unigram import UnigramTokenizer
+from bpe_core.display.chips import isolated
 from bpe_core.display.markup import plain_decimal
 from bpe_core.errors import InputError
 from bpe_core.text.pipeline import Pipeline
@@ -103,7 +104,7 @@ def count_a_pair(rng: random.Random, level: int, source: WordList) -> Exercise:
         kind="count",
         given=_word_rows(words),
         heading=_CORPUS,
-        question=f"How often does the pair {' + '.join(pair)} occur?",
+        question=f"How often does the pair {TokenRow(pair, is_pair=True)} occur?",
         method=(
             "A pair is two tokens side by side, in that order. Each time you find it in a word, add"
             " the number of times that the word occurs."
@@ -162,7 +163,7 @@ def score_a_pair(rng: random.Random, level: int, source: WordList) -> Exercise:
         kind="score",
         given=_word_rows(words),
         heading=f"{_CORPUS} ## marks a token that does not start its word.",
-        question=f"What is WordPiece's score for {' + '.join(pair)}? It is {formula}.",
+        question=f"What is WordPiece's score for {TokenRow(pair, is_pair=True)}? It is {formula}.",
         method=(
             "The pair count is how often the two stand side by side, in this order. A word"
             " counts as many times as it occurs. A token with ## is not the same as one without."
@@ -220,9 +221,9 @@ def _pair_sum(words: Words, pair: Pair) -> WorkingLine:
         times = list(pairwise(word)).count(pair)
         spelled = "".join(word).replace(wordpiece.CONTINUES, "")
         if times == 1:
-            terms.append(f"{count} in “{spelled}”")
+            terms.append(f"{count} in “{isolated(spelled)}”")
         elif times > 1:
-            terms.append(f"{times} × {count} in “{spelled}”")
+            terms.append(f"{times} × {count} in “{isolated(spelled)}”")
     total = bpe.count_pairs(words)[pair]
     return TokenRow(pair, is_pair=True), f" occurs {total} times: {', '.join(terms)}."
 
@@ -253,7 +254,7 @@ def segment_a_word(rng: random.Random, level: int, source: WordList) -> Exercise
         kind="segment",
         given=[(f"{rank}.", " + ".join(pair)) for rank, pair in enumerate(merges, 1)],
         heading="BPE has learned these merges, in this order. Each joins two tokens into one.",
-        question=f"How does BPE cut the word “{word}”?",
+        question=f"How does BPE cut the word “{isolated(word)}”?",
         method=(
             "Start with one token for each letter. Go through the merges in order. Wherever a"
             " merge's two tokens stand side by side, join them."
@@ -294,7 +295,7 @@ def best_path(rng: random.Random, level: int, source: WordList) -> Exercise:
         kind="path",
         given=list(shown.items()),
         heading="A Unigram tokenizer knows these pieces. Each has a probability.",
-        question=f"Which cut of “{word}” is the most probable?",
+        question=f"Which cut of “{isolated(word)}” is the most probable?",
         method=(
             "List the ways to cut the word into these pieces. For each way, multiply the"
             " probabilities of its pieces. The largest product wins."
@@ -369,7 +370,7 @@ def for_a_sheet(
     for place, kind in enumerate(kinds):
         wanted = len(range(place, questions, len(kinds)))
         drawn = (exercise(kind, level, seed, number, words) for number in range(1, MAX_TRIES))
-        tasks += islice(_without_repeats(drawn) if words else drawn, wanted)
+        tasks += islice(_without_repeats(drawn), wanted)
     if len(tasks) < questions:
         raise InputError(
             f"These words give only {len(tasks)} different questions of the {questions} asked for. "
@@ -379,7 +380,7 @@ def for_a_sheet(
 
 
 def _without_repeats(tasks: Iterable[Exercise]) -> Iterator[Exercise]:
-    """Skip repeated exercises, which are common with a short list of words."""
+    """The same rows in another order are the same exercise."""
     seen = set()
     for task in tasks:
         if (asked := (task.question, frozenset(task.given))) not in seen:

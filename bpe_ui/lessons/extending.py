@@ -18,7 +18,7 @@ from bpe_ui import samples
 from bpe_ui.drawing import charts
 from bpe_ui.drawing.table_files import Columns
 from bpe_ui.drawing.verdicts import amount, fine_percent, percent
-from bpe_ui.server.limits import LIMITS
+from bpe_ui.server.limits import for_training
 
 WIDTH = 768  # GPT-2's. A tokenizer's file does not say how wide its model is.
 POINTS = 24  # on a curve
@@ -68,7 +68,7 @@ def extension(
     progress: Progress = silent,
 ) -> Extension:
     """Train, and measure along the way: also when `also_at` tokens have been added."""
-    run = extend(base, train, merges, split, LIMITS, stage(progress, 0, 0.5))
+    run = extend(base, train, merges, split, for_training(), stage(progress, 0, 0.5))
     most = len(run.sizes) - 1
     added = [also_at, *(most * part // POINTS for part in range(POINTS + 1))]
     added += log_sizes(range(1, most + 2), 8)  # the curve bends most at its start
@@ -209,7 +209,7 @@ def naive_and_continued(
             examples=[tokenizer.tokens[id] for id in ids[:EXAMPLES]],
         )
 
-    naive = outcome(appended(run.base, train, len(run.sizes) - 1, LIMITS))
+    naive = outcome(appended(run.base, train, len(run.sizes) - 1, for_training()))
     progress(0.5)
     # To be fair, continued BPE may add no more tokens than the naive way found.
     return naive, outcome(run.sized(run.nearest(old + naive.added)))

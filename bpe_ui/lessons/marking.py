@@ -7,6 +7,8 @@ from fractions import Fraction
 
 import regex
 
+from bpe_core.display.chips import isolated
+
 _OVER_A_PRODUCT = r"([0-9]{1,9})/\(([0-9]{1,9})[×x*]([0-9]{1,9})\)"  # 3/(4×5)
 _WHOLE_OR_FRACTION = r"[0-9]{1,9}(/0*[1-9][0-9]{0,17})?"  # 3 or 3/20, but never 3/0
 _DECIMAL = r"[0-9]{0,9}\.[0-9]{1,20}"  # 0.15 or .15
@@ -20,7 +22,7 @@ class TokenRow:
     is_pair: bool = False
 
     def __str__(self) -> str:
-        return (" + " if self.is_pair else " | ").join(self.tokens)
+        return (" + " if self.is_pair else " | ").join(map(isolated, self.tokens))
 
 
 WorkingLine = tuple[str | TokenRow, ...]  # one step of a worked solution
@@ -72,11 +74,12 @@ class Exercise:
         if self.kind == "merge":
             return "A pair is two tokens." if len(pieces) != 2 else None
         word = self.answers[0].replace(" ", "")
-        return f"Those pieces do not spell “{word}”." if "".join(pieces) != word else None
+        return f"Those pieces do not spell “{isolated(word)}”." if "".join(pieces) != word else None
 
 
 def _number(answer: str) -> Fraction | None:
-    text = "".join(answer.split()).replace(",", ".")  # a decimal comma is as good as a point
+    text = "".join(answer.split()).replace("÷", "/")
+    text = text.replace(",", ".")  # a decimal comma is as good as a point
     if match := regex.fullmatch(_OVER_A_PRODUCT, text):
         numerator, left, right = match.groups()
         text = f"{numerator}/{int(left) * int(right)}"

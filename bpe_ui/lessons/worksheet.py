@@ -8,7 +8,7 @@ from itertools import pairwise
 import regex
 from markupsafe import Markup
 
-from bpe_core.display.chips import Chips
+from bpe_core.display.chips import Chips, isolated
 from bpe_core.display.markup import Child, document, h, joined, table
 from bpe_core.errors import InputError
 from bpe_core.text.token import Token
@@ -42,8 +42,8 @@ class OwnWords(WordList):
                 self.counts.setdefault(word, 0)
             else:
                 raise InputError(
-                    f"“{item[:30]}” cannot be in an exercise. Give words of 2 to {MAX_LETTERS}"
-                    " letters. After a word you may put its count, from 1 to 999."
+                    f"“{isolated(item[:30])}” cannot be in an exercise. Give words of 2 to"
+                    f" {MAX_LETTERS} letters. After a word you may put its count, from 1 to 999."
                 )
             if len(self.counts) > MAX_WORDS:
                 raise InputError(f"The list has more than {MAX_WORDS} words. Use a part of it.")

@@ -85,7 +85,7 @@ class ExtendTimeline(Timeline):
         draw = partial(self.picture, before=len(run.base.encode(text)))
         pictures = growing_text(text, steps, run.encoder, self.new_token, draw)
         for step, picture in zip(steps, pictures, strict=True):
-            key = h("p.key", "A thick border marks a new token.")
+            key = h("p.key", "The numbers are ids. A thick border marks a new token.")
             yield joined(picture, h("div.under", skip_button(changes, step), key))
 
     def picture(self, tokenizer: Tokenizer, text: str, new: Token | None, before: int) -> Markup:

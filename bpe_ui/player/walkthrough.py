@@ -154,7 +154,8 @@ def _model_data(run: Run) -> dict[str, Any]:
     model = {
         "algorithm": run.algorithm,
         "alphabetSize": run.alphabet_size,
-        "longestWord": MAX_WORDPIECE_WORD,
+        "longestWord": 0 if run.pipeline.alphabet == "bytes" else MAX_WORDPIECE_WORD,
+        "longestPiece": max(len(token.content) for token in run.tokens),
         "pairs": run.pairs if isinstance(run, BPERun) else [],
     }
     if not isinstance(run, UnigramRun):

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar, cast
@@ -12,17 +12,18 @@ from anyio import CapacityLimiter, from_thread, to_thread
 from starlette.requests import Request
 
 from bpe_core import InputError, Pipeline
+from bpe_core.algorithms.lattices import MAX_PIECE
 from bpe_core.algorithms.run import Ints, Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
+from bpe_core.corpus_files import counts_file
 from bpe_core.metrics import measures
 from bpe_core.metrics.sweep import Point, hold_out, measure_sizes
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import Progress, silent
-from bpe_core.text.corpus import Corpus
-from bpe_ui.server import streamlit_compat
+from bpe_core.text.corpus import Corpus, WordCounts
+from bpe_ui.server import limits, streamlit_compat
 from bpe_ui.server.cache import fingerprint
-from bpe_ui.server.limits import LIMITS
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.server.worker import without_progress
 from bpe_ui.server.workers import WorkerDiedError, long_work
@@ -129,9 +130,22 @@ def is_heavy(training: Training) -> bool:
 
 
 def run(training: Training) -> Run:
-    limited = replace(training, limits=LIMITS)
+    limited = replace(training, limits=limits.for_training())
     label = f"Training {ALGORITHMS[training.algorithm].title}…"
     return compute(label, training, train, limited, heavy=is_heavy(training))
+
+
+def words_that_fit(counts: WordCounts, algorithms: Iterable[str]) -> WordCounts:
+    """All of them, unless one of these algorithms has room only for the commonest."""
+    bounds = sorted({bound for name in algorithms for bound in ALGORITHMS[name].bounded_by})
+    allowed = limits.for_training()
+    if counts.stored < allowed.edges // MAX_PIECE:  # too few to reach any limit
+        return counts
+    key, call = (
+        ("fitting", counts, counts.name, counts.notes, bounds),
+        (counts_file.fitting, counts, allowed, bounds),
+    )
+    return compute("Choosing the commonest words…", key, *call, heavy=False) or counts
 
 
 def run_as(kind: type[T], training: Training) -> T:

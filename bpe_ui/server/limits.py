@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bpe_core.limits import LIBRARY, MAX_FILE_BYTES, Limits
 
-# docs/formats.md lists these for users. The first keep any one training under 1 GB.
+# docs/formats.md lists these for users. They keep any one training to about 1 GB.
 _SHARED = Limits(
     corpus_bytes=20_000_000,
     rows=500_000,
@@ -34,11 +34,28 @@ class Sizes(NamedTuple):
     tokenizers: int
     workers: int
     frame_workers: int
+    symbols: int  # that BPE may train on, at about 100 bytes each
 
 
 # A cache must hold all that a page shows at once, such as three runs on 10 MB, or several models.
-SMALL = Sizes(memory=1_000, results=360, frames=30, tokenizers=400, workers=1, frame_workers=1)
-USUAL = Sizes(memory=4_000, results=400, frames=40, tokenizers=2_000, workers=4, frame_workers=2)
+SMALL = Sizes(
+    memory=1_000,
+    results=360,
+    frames=30,
+    tokenizers=400,
+    workers=1,
+    frame_workers=1,
+    symbols=_SHARED.symbols,
+)
+USUAL = Sizes(
+    memory=4_000,
+    results=400,
+    frames=40,
+    tokenizers=2_000,
+    workers=4,
+    frame_workers=2,
+    symbols=10_000_000,
+)
 
 
 def sizes() -> Sizes:
@@ -53,3 +70,8 @@ def sizes() -> Sizes:
         *(int(low + share * (high - low)) for low, high in zip(SMALL, USUAL, strict=True))
     )
     return scaled._replace(workers=min(scaled.workers, max(2, os.cpu_count() or 1)))
+
+
+def for_training() -> Limits:
+    """`LIMITS`, with the room that this host has for BPE."""
+    return replace(LIMITS, symbols=min(TIMES * sizes().symbols, LIBRARY.symbols))

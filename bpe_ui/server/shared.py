@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
+from bpe_core.algorithms.run import Run
 from bpe_core.progress import Progress, silent
 from bpe_ui.server import limits
 from bpe_ui.server.cache import Cache, CacheItem, fingerprint
@@ -171,7 +172,12 @@ class SharedWork:
 
 
 def _estimated_size(value: object, pickled: bytes | None) -> int:
-    return MEMORY_PER_PICKLED_BYTE * len(pickled or pickle.dumps(value))
+    size = len(pickled or pickle.dumps(value))
+    # Arrays take no more room than their pickle, and they are most of a large run.
+    arrays = (
+        sum(each.nbytes for each in vars(value.layout).values()) if isinstance(value, Run) else 0
+    )
+    return arrays + MEMORY_PER_PICKLED_BYTE * (size - arrays)
 
 
 @contextmanager

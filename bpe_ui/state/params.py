@@ -62,6 +62,7 @@ HOME_PAGE = "bpe"  # its path is ""
 STEP_PAGES = tuple("" if name == HOME_PAGE else name for name in ALGORITHMS)
 WORD_PAGES = (*STEP_PAGES[1:], "tokenize", "models", "learn")
 PLAYER_PAGES = ("", *WORD_PAGES, "vocabulary", "extend", "check")
+ALL_PAGES = (*PLAYER_PAGES, "compare", "experiments", "practice")
 MERGE_PAGES = ("", "wordpiece", "models")
 
 # The corpus and the settings. A change to one of these makes another run.
@@ -117,8 +118,10 @@ TEXT = Text("text", SHARED, "The visitor's text", None, is_typed=True, resets=("
 # Parts that several pages have.
 
 STEP = Number("step", PLAYER_PAGES, "The player's step; on `/vocabulary`, which of 32 sizes")
-GUESS = Switch("guess", PLAYER_PAGES, "Hide the answer until a pair is picked")
-PRESENT = Switch("present", PLAYER_PAGES, "Fill the screen with the player")
+GUESS = Switch(
+    "guess", (*PLAYER_PAGES, "experiments"), "Hide the answer until the class has guessed"
+)
+PRESENT = Switch("present", ALL_PAGES, "Fill the screen with the page's main picture")
 WORD = Text("word", (*WORD_PAGES, "compare"), "The word that is explained", None, is_typed=True)
 FIND = Text("find", WORD_PAGES, "A search among the words of a long text", is_typed=True)
 POSITION = Number("position", WORD_PAGES, "The position in Unigram's lattice")
@@ -127,7 +130,11 @@ DROPOUT = Number("dropout", WORD_PAGES, "BPE-dropout's probability, in per cent"
 TEMPERATURE = Number("temperature", WORD_PAGES, "Of sampling, in per cent", 200, 10, 1_000)
 DRAW_SEED = Number("seed", WORD_PAGES, "The seed of dropout and sampling", 0, 0, 999_999)
 SEARCH = Text(
-    "search", MERGE_PAGES, "A search among merges or tokens", is_typed=True, resets=("part",)
+    "search",
+    MERGE_PAGES,
+    "A search among merges or tokens",
+    is_typed=True,
+    resets=("part", "token"),
 )
 HISTORY_PAGE = Number("part", MERGE_PAGES, "Which page of the merge history", 1, 1)
 TOKEN = Number("token", MERGE_PAGES, "The id of the token whose merge tree is shown")
@@ -227,6 +234,7 @@ _ON = ("extend",)
 BASE = Choice(
     "model", _ON, "The base: `own`, a hub name, or `upload`, `upload:2`, …", None, hub.GPT2
 )
+ADDED = Number("merges", _ON, "Merges to add. This page has its own.", high=LIMITS.vocab_size)
 SUPERWORDS = Switch("superwords", _ON, "Let tokens cross spaces (SuperBPE)")
 NAIVE = Switch("naive", _ON, "“Why not just add tokens?” is open")
 
@@ -263,5 +271,11 @@ HOMEWORK = Switch("homework", _ON, "The worksheet leaves out its seed")
 NUMBER = Number("number", _ON, "Which exercise of that seed", 1, 1)
 
 ALL = [value for value in list(vars().values()) if isinstance(value, Parameter)]
-SHARED_NAMES = {parameter.name for parameter in ALL if parameter.pages == SHARED}
 TYPED_NAMES = {parameter.name for parameter in ALL if parameter.is_typed}
+_SHARED_NAMES = {parameter.name for parameter in ALL if parameter.pages == SHARED}
+_OWN = {(page, parameter.name) for parameter in ALL for page in parameter.pages}
+
+
+def is_shared(name: str, page: str) -> bool:
+    """A page's own parameter hides a shared one of the same name."""
+    return name in _SHARED_NAMES and (page, name) not in _OWN

@@ -94,7 +94,8 @@ def restore(current: Session, copy: Json, contents: dict[str, bytes]) -> None:
     pages = {page: _strings(values) for page, values in copy["pages"].items()}
     # The edits are changes in the player and the text box that had not reached the server yet.
     for name, value in _strings(copy["edits"]).items():
-        store = shared if name in params.SHARED_NAMES else pages.setdefault(copy["page"], {})
+        page = copy["page"]
+        store = shared if params.is_shared(name, page) else pages.setdefault(page, {})
         store[name] = value
 
     files, missing, custom = {}, [], None
@@ -114,7 +115,7 @@ def restore(current: Session, copy: Json, contents: dict[str, bytes]) -> None:
     current.memory = dict(copy["memory"])
     current.shared, current.pages, current.arrived_with = shared, pages, arrived_with
     current.files, current.custom = files, custom
-    current.before, current.undo, current.notices = current.now(), None, []
+    current.before, current.undos, current.notices = current.now(), [], []
     current.revision += 1
     if missing:
         names = ", ".join(dict.fromkeys(map(str, missing)))

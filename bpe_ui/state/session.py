@@ -23,16 +23,19 @@ from bpe_ui.state.params import (
     CORPUS,
     DATA,
     SHARED,
-    SHARED_NAMES,
     TYPED_NAMES,
     Choice,
     Number,
     Parameter,
     Switch,
     Text,
+    is_shared,
 )
 
 T = TypeVar("T")
+Place = tuple[str, str]  # of one thing in a session: "shared", "/page", "files"…, and its name
+Snapshot = dict[Place, Any]
+OWN_CORPUS = "corpus", "own"
 SEEN_COOKIE = "bpe_lab_seen"  # the browser sets it after the first screen
 STATE_KEY = "visit"  # where the Session is in st.session_state
 
@@ -60,14 +63,9 @@ class Widget(NamedTuple):
     first_value: Any
 
 
-class Snapshot(NamedTuple):
-    """A session's choices at some moment."""
-
-    shared: dict[str, str]
-    pages: dict[str, dict[str, str]]
-    custom: Corpus | None
-    by_setup: bool = False  # a setup file replaced them all, the text too
-    by_counts: bool = False  # a counts file replaced the corpus and the settings
+class Undo(NamedTuple):
+    lost: list[str]  # in words
+    restores: Snapshot
 
 
 @dataclass
@@ -99,8 +97,12 @@ class Session:
     uploads: int = 0  # how many there have been
     edit: int = 0  # the browser's number for the newest typed text that has arrived
     revision: int = 0  # goes up when Python sets a value that the player or a text box holds
+    has_failed: bool = False  # the last click met an error of ours, which the page must own up to
+    is_partial: bool = False  # this page works on a part of the corpus's words
+    # See widgets/undo.py.
     before: Snapshot | None = None  # at the start of the previous run
-    undo: Snapshot | None = None  # before a change that cleared some work
+    edited: Snapshot = field(default_factory=dict)  # what the visitor has set by hand since then
+    undos: list["Undo"] = field(default_factory=list)
 
     @property
     def is_welcome(self) -> bool:
@@ -116,7 +118,7 @@ class Session:
         self.memory.pop("welcome", None)
 
     def store(self, name: str) -> dict[str, str]:
-        return self.shared if name in SHARED_NAMES else self.pages.setdefault(self.page, {})
+        return self.shared if is_shared(name, self.page) else self.pages.setdefault(self.page, {})
 
     def open(self, page: str, params: Mapping[str, str], corpus: Corpus | None) -> None:
         self.page, self.shared, self.pages, self.arrived_with = page, {}, {}, {}
@@ -126,12 +128,35 @@ class Session:
         for name, value in params.items():
             self.store(name)[name] = value
 
+    def place(self, name: str) -> Place:
+        return "shared" if is_shared(name, self.page) else f"/{self.page}", name
+
+    def _stores(self) -> dict[str, dict[str, Any]]:
+        pages = {f"/{page}": values for page, values in self.pages.items()}
+        return {"shared": self.shared, "files": self.files, "memory": self.memory, **pages}
+
     def now(self) -> Snapshot:
-        return Snapshot(dict(self.shared), copy.deepcopy(self.pages), self.custom)
+        stores = self._stores() | {"memory": copy.deepcopy(self.memory)}
+        stores["files"] = {use: list(files) for use, files in self.files.items()}
+        found = {(kind, name): store[name] for kind, store in stores.items() for name in store}
+        return found | {OWN_CORPUS: self.custom}
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """None takes a thing away. What the snapshot leaves out stays as it is."""
+        for (kind, name), value in snapshot.items():
+            if (kind, name) == OWN_CORPUS:
+                self.custom = value
+            elif value is None:
+                self._stores().get(kind, {}).pop(name, None)
+            else:
+                store = self._stores().get(kind)
+                (self.pages.setdefault(kind[1:], {}) if store is None else store)[name] = value
+        self.revision += 1
 
     def params(self) -> dict[str, str]:
         corpus = {"corpus": self.corpus_shown} if self.corpus_shown else {}
-        return (self.shared if corpus else {}) | corpus | self.pages.get(self.page, {})
+        shared = {name: value for name, value in self.shared.items() if is_shared(name, self.page)}
+        return (shared if corpus else {}) | corpus | self.pages.get(self.page, {})
 
     def address(self) -> dict[str, str]:
         """What the address bar shows: typed text only while it is the link's own."""
@@ -178,9 +203,9 @@ def begin(page: str) -> Session:
     id = streamlit_compat.session_id()
     assert id, "Only a page can begin a run."
     _by_id[id] = session
-    session.has_player = False
+    session.has_player = session.is_partial = False
     if page != session.page:
-        session.page, session.corpus_shown, session.undo = page, "", None
+        session.page, session.corpus_shown, session.undos = page, "", []
         session.problems.clear()
         session.leave_welcome()
     return session
@@ -226,10 +251,16 @@ def put(parameter: Parameter, value: object) -> None:
         session.store(name)[name] = str(int(value) if isinstance(value, bool) else value)
     if parameter.keeps_corpus:
         keep_corpus()
-    is_shared = parameter.pages == SHARED
-    for store in [session.shared, *session.pages.values()] if is_shared else [session.store(name)]:
+    everywhere = [session.shared, *session.pages.values()]
+    for store in everywhere if parameter.pages == SHARED else [session.store(name)]:
         for stale in parameter.resets:
             store.pop(stale, None)
+
+
+def edit(parameter: Parameter, value: object) -> None:
+    """`put`, for the visitor's own change to that very value, which needs no offer to undo it."""
+    put(parameter, value)
+    current().edited[current().place(parameter.name)] = raw(parameter)
 
 
 def keep_corpus() -> None:
@@ -248,7 +279,7 @@ def reject(parameter: Parameter) -> None:
     """Drop a value that is not valid, and say so if it came from the link."""
     name = parameter.name
     value = current().store(name).pop(name)
-    current().before = None  # so that Undo is not offered for it
+    current().edited[current().place(name)] = None  # so that Undo is not offered for it
     if current().arrived_with.get(name) == value:
         current().notices.append(
             f"The link's {name}={value[:40]} is not valid, so the default is used."

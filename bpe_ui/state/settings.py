@@ -36,6 +36,10 @@ def picks() -> dict[int, Pair]:
 def pick_tie(step: int, written: str) -> None:
     """Take another tied pair at `step`. `written` is all the choices, as `picks` reads them."""
     session.keep_corpus()
+    others = [
+        pick for pick in session.text(params.PICKS).split(",") if pick.split(":")[0] != str(step)
+    ]
+    session.edit(params.PICKS, ",".join(others))  # only the later ones can be lost
     session.put(params.PICKS, written or None)
     session.push(params.STEP, step)
 
@@ -207,7 +211,8 @@ def use_a_corpus_that_knows(text: str) -> None:
     session.current().corpus_shown = "speeches-100k"
     session.put(params.CONVENTION, None)
     session.put(params.ALPHABET, "bytes")
-    session.push(params.TEXT, text)
+    session.edit(params.TEXT, text)
+    session.current().revision += 1
 
 
 def _excerpt(corpus: Corpus) -> str:

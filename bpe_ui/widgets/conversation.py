@@ -16,6 +16,7 @@ from bpe_ui.widgets import controls, text_boxes, typed_text
 from bpe_ui.widgets.messages import keyed
 
 ROLES = ("system", "user", "assistant")
+QUESTION = "How many tokens is a chat model sent for this conversation?"
 MAX_MESSAGES = 20
 MAX_CHARACTERS = 10_000  # of all the messages
 
@@ -46,29 +47,31 @@ def editor() -> Turns:
     # A text and a click can arrive together. All callbacks change this one list, in any order.
     def change(turn: list[str], field: int, value: str) -> None:
         turn[field] = value
-        session.put(params.CHAT, _written(turns))
+        session.edit(params.CHAT, _written(turns))
 
     def remove(turn: list[str]) -> None:
         turns[:] = [each for each in turns if each is not turn] or turns
         session.push(params.CHAT, _written(turns))
 
-    def add() -> None:
+    def add(place: int) -> None:
+        role = "assistant" if place and turns[place - 1][0] == "user" else "user"
         if len(turns) < MAX_MESSAGES:
-            turns.append(["assistant" if turns[-1][0] == "user" else "user", ""])
-        session.push(params.CHAT, _written(turns))
+            turns.insert(place, ["system" if place == 0 else role, ""])
+        session.edit(params.CHAT, _written(turns))
+        session.current().revision += 1
 
+    is_full = len(turns) == MAX_MESSAGES
     for place, turn in enumerate(turns):
-        role, content = turn
-        number, key = place + 1, controls.widget_key(f"role-{place}", role)
+        (role, content), number = turn, place + 1
         before = "".join(f"{_written(each)}," for each in turns[:place])
         after = "".join(f",{_written(each)}" for each in turns[number:])
         with st.container(horizontal=True, vertical_alignment="top", key=f"message-{place}"):
-            st.selectbox(
+            controls.menu(
                 f"Role of message {number}",
-                ROLES,
-                ROLES.index(role),
-                key=key,
-                on_change=lambda turn=turn, key=key: change(turn, 0, session.widget_value(key)),
+                f"role-{place}",
+                {each: each for each in ROLES},
+                role,
+                partial(change, turn, 0),
                 label_visibility="collapsed",
                 width=125,
             )
@@ -81,15 +84,18 @@ def editor() -> Turns:
                 rows=min(content.count("\n") + 1, 4),
                 around=(f"[{before}[{_written(role)},", f"]{after}]"),
             )
+            st.button(
+                "Add above", key=f"above-{place}", on_click=add, args=(place,), disabled=is_full
+            )
             if len(turns) > 1:
                 st.button("Remove", key=f"remove-{place}", on_click=remove, args=(turn,))
             if number == len(turns):
-                is_full = number == MAX_MESSAGES
                 st.button(
                     "Add a message",
                     key="add-message",
                     icon=":material/add:",
                     on_click=add,
+                    args=(number,),
                     disabled=is_full,
                 )
     return turns

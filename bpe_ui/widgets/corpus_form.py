@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -22,11 +23,11 @@ from bpe_core.limits import MAX_COUNT
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus, WordCounts, as_corpus
 from bpe_ui.server import cached
-from bpe_ui.server.limits import COUNTS_FILE, LIMITS, MAX_UPLOAD_BYTES
+from bpe_ui.server.limits import COUNTS_FILE, LIMITS, MAX_UPLOAD_BYTES, for_training
 from bpe_ui.state import params, session
 from bpe_ui.state.session import File
 from bpe_ui.state.settings import Settings, use_settings_of
-from bpe_ui.widgets import controls, text_boxes
+from bpe_ui.widgets import controls, text_boxes, undo, uploads
 from bpe_ui.widgets.messages import aside, draw, explained, note, problem
 
 KINDS = {"": "Detect", "text": "Plain text", "counts": "Word counts"}
@@ -42,7 +43,8 @@ SLOT = "corpus"  # its key in the session's `files` and `problems`
 Rows = Sequence[Sequence[Any]]  # each has a word and a count, which are None while they are empty
 
 
-def _set_corpus(read: Callable[[], Corpus], source: str) -> bool:
+def _set_corpus(read: Callable[[], Corpus], source: str, *, is_edit: bool = False) -> bool:
+    """An edit only mends the corpus that is in use, or reads its files in another way."""
     current = session.current()
     try:
         corpus = read()
@@ -51,17 +53,17 @@ def _set_corpus(read: Callable[[], Corpus], source: str) -> bool:
         return False
     current.problems.pop(SLOT, None)
     current.refused, current.too_many_words = [], None
-    earlier = current.now()
     if session.raw(params.CORPUS) != "custom" or not current.custom or corpus != current.custom:
         current.arrived_with.pop(params.DATA.name, None)
         session.push(params.CORPUS, "custom")
         if corpus == current.custom:
-            controls.return_to_own_corpus(current)
+            undo.return_to_own_corpus(current)
+    if is_edit:
+        current.edited[session.OWN_CORPUS] = corpus
     current.custom = corpus
     current.memory["corpus source"] = [source, corpus.digest]
     if isinstance(corpus, WordCounts):
         use_settings_of(corpus)
-        current.before, current.undo = current.now(), earlier._replace(by_counts=True)
     return True
 
 
@@ -78,18 +80,16 @@ def _reading_option(
     """A menu for how the corpus is read. The session remembers the choice."""
     chosen = session.current().memory.setdefault("reading", {})
     value = chosen[name] if chosen.get(name) in labels else ""
-    key = controls.widget_key(f"reading-{name}{controls.twin_for(labels)}", value)
 
-    def changed() -> None:
-        chosen[name] = session.widget_value(key)
+    def changed(new: str) -> None:
+        chosen[name] = new
         if name == "column":
             chosen.pop("kind", None)
         elif name in ("kind", "encoding"):
             chosen.pop("column", None)  # the columns may be others now
         then()
 
-    index = list(labels).index(value)
-    st.selectbox(label, labels, index, format_func=labels.__getitem__, key=key, on_change=changed)
+    controls.menu(label, f"reading-{name}", labels, value, changed)
 
 
 def _reading_choice(name: str) -> str | None:
@@ -99,7 +99,7 @@ def _reading_choice(name: str) -> str | None:
 # The “Upload” tab.
 
 
-def _read_files() -> None:
+def _read_files(*, is_new: bool = False) -> None:
     current = session.current()
 
     def read() -> Corpus:
@@ -111,11 +111,11 @@ def _read_files() -> None:
             current.memory["columns"] = list(error.columns)
             raise
         if isinstance(corpus, WordCounts):
-            check_words(corpus.parts, corpus.convention.pipeline.alphabet, LIMITS)
+            check_words(corpus.parts, corpus.convention.pipeline.alphabet, for_training())
         current.memory["columns"] = list(corpus.columns) or current.memory.get("columns", [])
         return corpus
 
-    _set_corpus(read, "upload")
+    _set_corpus(read, "upload", is_edit=not is_new and _is_from("upload"))
 
 
 def _uploaded(files: list[File]) -> None:
@@ -130,7 +130,7 @@ def _uploaded(files: list[File]) -> None:
         "reading": {"typed kind": _reading_choice("typed kind") or ""},
         "columns": [],
     }
-    return _read_files()
+    return _read_files(is_new=True)
 
 
 def _open_counts(file: File) -> None:
@@ -138,9 +138,11 @@ def _open_counts(file: File) -> None:
     check_size(file.name, len(file.data), MAX_UPLOAD_BYTES, "Count less text.")
     current.refused = []
     try:
-        counts = read_corpora([(file.data, file.name)], limits=LIMITS)
+        # Only its symbols count, and every word has two or more.
+        room = replace(for_training(), rows=for_training().symbols // 2)
+        counts = read_corpora([(file.data, file.name)], limits=room)
         assert isinstance(counts, WordCounts)
-        check_words(counts.parts, counts.convention.pipeline.alphabet, LIMITS)
+        check_words(counts.parts, counts.convention.pipeline.alphabet, for_training())
     except InputError:
         current.too_many_words = file  # if it is damaged instead, choosing from it will say so
     else:
@@ -153,7 +155,7 @@ def _use_counts(counts: WordCounts) -> None:
 
 
 def _offer_commonest(file: File) -> None:
-    given = file.data, file.name, LIMITS, COUNTS_FILE
+    given = file.data, file.name, for_training(), COUNTS_FILE
     key, label = ("commonest", file.digest, file.name), "Choosing the commonest words…"
     part = cached.compute(label, key, counts_file.commonest, *given, heavy=True)
     note(h("b", file.name), " is more than the app holds, but a part of it fits. ", part.notes)
@@ -185,10 +187,10 @@ def count_command(names: Sequence[str], convention: Convention) -> str:
     return shlex.join(words)
 
 
-def _count_line(settings: Settings, algorithm: str) -> str:
+def _count_line(settings: Settings, algorithm: str, counting: Convention | None) -> str:
     names = session.current().refused
     try:
-        convention = settings.convention(algorithm)
+        convention = counting or settings.convention(algorithm)
     except InputError:  # such as a half-typed regex, which the page explains
         convention = settings.defaults(algorithm)
     return count_command(names or ["corpus.txt"], convention)
@@ -207,7 +209,7 @@ def _upload_tab(settings: Settings) -> None:
         "Text, code, word counts or a dataset (CSV, JSON Lines, Parquet), up to"
         f" {LIMITS.corpus_bytes // 10**6} MB in all, or one counts file of up to {megabytes} MB"
     )
-    controls.uploader(label, SLOT, _uploaded, megabytes, several=True)
+    uploads.uploader(label, SLOT, _uploaded, megabytes, several=True)
     current = session.current()
     if current.too_many_words:
         with explained():
@@ -299,7 +301,8 @@ def _use_table(settings: Settings, draft: dict[str, Any]) -> None:
     """An edited example keeps its settings and its text, so that only the edit differs."""
     current = session.current()
     kept = {**settings.preset, "text": settings.text} if settings.preset else {}
-    if _set_corpus(lambda: from_table(draft["rows"]), "table") and current.custom:
+    read, is_edit = partial(from_table, draft["rows"]), _is_from("table")
+    if _set_corpus(read, "table", is_edit=is_edit) and current.custom:
         current.shared = kept | current.shared
         draft["for"] = current.custom.digest
 
@@ -324,6 +327,7 @@ def _table_editor(settings: Settings, draft: dict[str, Any]) -> None:
     # In a callback, since the click that ends an edit may also close the editor's popover.
     def edited() -> None:
         draft.update(rows=_with_edits(start, session.widget_value(key)), is_edited=True)
+        session.current().edited["memory", "table"] = draft
         if _is_from("table"):  # also when an edit is reported just after the button's click
             _use_table(settings, draft)
 
@@ -351,8 +355,9 @@ def _table_tab(settings: Settings) -> None:
     st.button("Use this table", type="primary", on_click=_use_table, args=(settings, draft))
 
 
-def show(settings: Settings, algorithm: str) -> None:
-    count_line = _count_line(settings, algorithm)
+def show(settings: Settings, algorithm: str, counting: Convention | None = None) -> None:
+    """`counting` is how this page needs a text to be counted, if the settings do not say."""
+    count_line = _count_line(settings, algorithm, counting)
     with st.container(width=520):
         aside("A corpus is the text that a tokenizer learns from. Give it one of your own.")
         upload, typed, counts = st.tabs(["Upload", "Type or paste", "Table of counts"])

@@ -22,6 +22,7 @@ from bpe_ui import frontend
 from bpe_ui.drawing.table_files import Columns, to_csv
 from bpe_ui.frontend import WEB, web_file
 from bpe_ui.server import cached
+from bpe_ui.state import params, session
 from bpe_ui.widgets.messages import draw, explained, problem
 
 MakeFile = Callable[[], bytes | str]
@@ -75,7 +76,7 @@ def button(label: str, name: str, make: MakeFile, *, key: str = "", **style: Any
     style = {"icon": ":material/download:"} | style
     st.button(label, key=key, on_click=queue.clicked.add, args=(key,), **style)
     if key in queue.clicked:
-        queue.pending[name] = make
+        queue.pending["partial-" * session.current().is_partial + name] = make
         queue.clicked.discard(key)
 
 
@@ -156,6 +157,8 @@ def small_table(name: str, columns: Mapping[str, Sequence[str]]) -> None:
 
 
 def chart(figure: go.Figure, description: str) -> None:
+    if session.flag(params.PRESENT):
+        figure.update_layout(font_size=20, height=1.3 * (figure.layout.height or 300))
     st.plotly_chart(
         figure, config={"displayModeBar": False}, alt=description, key=f"chart-{description}"
     )

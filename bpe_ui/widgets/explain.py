@@ -191,6 +191,7 @@ def explain_wordpiece(tokenizer: WordPieceTokenizer, word: str) -> None:
             row,
             " without trying.",
         )
+    check_fits(len(tokenizer.alphabet.symbols(word)), MAX_SYMBOLS)
     if ids == [tokenizer.unknown]:
         finding(
             "At one place not even a single symbol fits. The pieces found so far are thrown away,"
@@ -345,7 +346,7 @@ def choose_word(tokenizer: WordTokenizer, text: str) -> str:
     )
     options = {word: chips.label(Token(word.encode())) for word in words}
     if session.raw(params.WORD) not in options:
-        session.put(params.WORD, None)  # the text has changed since it was picked
+        session.edit(params.WORD, None)  # the text has changed since it was picked
     return controls.select("A word of your text", params.WORD, options, hardest, width=320)
 
 

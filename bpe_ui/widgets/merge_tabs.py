@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from types import ModuleType
 
@@ -53,7 +54,8 @@ def _matching_ranks(run: MergeRun, key: object, query: str) -> Sequence[int]:
     return table["Rank"][in_pair | in_token | by_content].tolist()
 
 
-def history(run: MergeRun, key: object) -> None:
+def history(run: MergeRun, key: object, last: int) -> None:
+    """Of the merges up to `last`."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         query = controls.line(
             "Search the merges",
@@ -63,15 +65,17 @@ def history(run: MergeRun, key: object) -> None:
             icon=":material/search:",
         )
         ranks, page = _matching_ranks(run, key, query), 1
+        ranks = ranks[: bisect_right(ranks, last)]
         if (pages := math.ceil(len(ranks) / ROWS)) > 1:
             label, within = f"Page, of {pages:,}", range(1, pages + 1)
             page = controls.number(label, params.HISTORY_PAGE, within=within, width=160)
     draw(run_tables.history_rows(run, ranks[(page - 1) * ROWS : page * ROWS]))
     with st.container(horizontal=True, vertical_alignment="center"):
-        aside(f"{plural(len(ranks), 'merge')}. Click a row to see the corpus just after it.")
-        downloads.csv_button(
-            "merge-history", lambda: run_tables.history_columns(run, run.last_step)
+        aside(
+            f"{plural(len(ranks), 'merge')}. Click a row to see the corpus just after it.",
+            " The later ones are hidden while you guess." * (last < run.last_step),
         )
+        downloads.csv_button("merge-history", lambda: run_tables.history_columns(run, last))
 
 
 def vocabulary_sentences(run: MergeRun, step: int, gone: int) -> str:
@@ -162,13 +166,14 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
 
 
 def panels(run: MergeRun, key: object, step: int) -> dict[str, controls.Panel]:
-    default = run.alphabet_size + (step or run.last_step) - 1
+    last = step if session.flag(params.GUESS) else run.last_step
+    default, tokens = run.alphabet_size + (step or last) - 1, run.tokens[: run.alphabet_size + last]
     return {
-        "history": ("Merge history", lambda: history(run, key)),
+        "history": ("Merge history", lambda: history(run, key, last)),
         "vocabulary": ("Vocabulary", lambda: vocabulary(run, step)),
         "tree": (
             "Merge tree",
-            lambda: merge_tree(Chips(run.tokens, run.pipeline), run.parts, default),
+            lambda: merge_tree(Chips(tokens, run.pipeline), run.parts, default),
         ),
     }
 

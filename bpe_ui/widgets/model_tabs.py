@@ -19,7 +19,7 @@ from bpe_ui.player.timeline import OWN_TEXT
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import models, params, session
-from bpe_ui.widgets import controls, downloads, explain, merge_tabs, player
+from bpe_ui.widgets import controls, downloads, explain, merge_tabs, player, presenting
 from bpe_ui.widgets.messages import aside, draw
 
 Loaded = Mapping[str, Tokenizer]
@@ -120,7 +120,7 @@ def browse(loaded: Loaded, text: str) -> None:
         else sorted(range(len(tokens)), key=lambda id: -len(tokens[id].content))
     )
     aside(
-        f"{plural(len(found), 'token')} found, shortest first."
+        f"{plural(len(found), 'token')} found, the closest first."
         + (" The first 100 are shown, and the download has all." if len(found) > 100 else "")
         if query
         else "The longest tokens, in bytes."
@@ -145,8 +145,14 @@ def browse(loaded: Loaded, text: str) -> None:
 
 
 def formats(loaded: Loaded, text: str) -> None:
-    name, model = choose_model(loaded, list(loaded), "Choose a model above.")
-    draw(data_formats.picture(models.title(name), model))
+    with presenting.stage():
+        name, model = choose_model(loaded, list(loaded), "Choose a model above.")
+        if presenting.hides_answer(
+            "These are the same records. Which form takes the fewest tokens?"
+        ):
+            draw(data_formats.as_written())
+        else:
+            draw(data_formats.picture(models.title(name), model))
 
 
 TABS = {
@@ -170,10 +176,7 @@ def ranking_button() -> bool:
 
 def _scroll_to_tabs() -> None:
     # Streamlit runs a script again only if its text has changed, so put the time in it.
-    script = f"""for (const tabs of document.querySelectorAll("[class*=st-key-models-tab-]")) {{
-        tabs.style.scrollMarginTop = "4rem";  // the menu bar covers that much
-        tabs.scrollIntoView();
-    }} // {monotonic()}"""
+    script = f"dispatchEvent(new Event('lab-show-tabs')) // {monotonic()}"
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
@@ -187,8 +190,3 @@ def show(loaded: Loaded, text: str, rank: Callable[[], None], *, scroll: bool) -
 
     tabs = {name: (title, partial(tab, loaded, text)) for name, (title, tab) in TABS.items()}
     controls.tabs(params.MODELS_TAB, {**tabs, "rank": (RANKING, ranked)})
-    # The example of formats does not use the page's text, so a link to it opens at the tabs.
-    is_linked = session.current().arrived_with.get(params.MODELS_TAB.name) == "formats"
-    if is_linked and not st.session_state.get("scrolled to formats"):
-        st.session_state["scrolled to formats"] = True
-        _scroll_to_tabs()

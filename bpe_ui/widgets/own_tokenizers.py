@@ -19,11 +19,11 @@ from bpe_ui import HOME
 from bpe_ui.drawing import verdicts
 from bpe_ui.drawing.table_files import Columns
 from bpe_ui.server import cached
-from bpe_ui.server.limits import LIMITS
+from bpe_ui.server.limits import for_training
 from bpe_ui.state import models, params, session
 from bpe_ui.state.models import Subject
 from bpe_ui.state.session import File
-from bpe_ui.widgets import controls, downloads
+from bpe_ui.widgets import controls, downloads, uploads
 from bpe_ui.widgets.messages import aside, draw, explained, finding, note, problem
 
 FORMATS = (
@@ -54,7 +54,7 @@ def upload_box(
             still_open = [f"{before.title} is still open."] if before else []
             raise InputError(" ".join(problems[:2] + more * (len(problems) > 2) + still_open))
 
-    controls.uploader(label, slots[0], accept, MAX_FILE_BYTES // 1_000_000, several=True)
+    uploads.uploader(label, slots[0], accept, MAX_FILE_BYTES // 1_000_000, several=True)
 
 
 def upload_refusal(slots: Sequence[str]) -> None:
@@ -91,15 +91,11 @@ def _facts(opened: Opened) -> list[str]:
 
 
 def _split_menu(slot: str, opened: Opened) -> None:
-    key = controls.widget_key(f"split-{slot}-{opened.splits[0]}", opened.split)
-    st.selectbox(
-        "Split into words",
-        opened.splits,
-        index=opened.splits.index(opened.split),
-        format_func=TITLES.__getitem__,
-        key=key,
-        on_change=lambda: models.choose_split(slot, session.widget_value(key)),
+    titles, chosen = (
+        {each: TITLES[each] for each in opened.splits},
+        partial(models.choose_split, slot),
     )
+    controls.menu("Split into words", f"split-{slot}", titles, opened.split, chosen)
 
 
 def extend_button(label: str, base: str, corpus: str | None) -> None:
@@ -191,7 +187,7 @@ def _measure(row: Subject, corpus: Corpus, which: str) -> RankedTokenizer:
         assessed = cached.compute(
             f"Measuring tokenizer {which}…",  # no title: it would be read as Markdown
             ("assessed", key, corpus),
-            partial(assess, limits=LIMITS),
+            partial(assess, limits=for_training()),
             tokenizer,
             corpus,
             heavy=corpus.stored > HEAVY,

@@ -27,11 +27,14 @@ def play(
     param: Number = params.STEP,
     start: int = 0,
     on_pick: Callable[[int, str], None] | None = None,
-    demo_text: Text | None = None,
+    text_param: Text = params.TEXT,
+    on_text: Callable[[], None] | None = None,
+    is_demo: bool = False,
 ) -> int:
     """Show the player, and return the step at which the browser last stopped.
 
     The player whose parameter is `step` is the page's main one, and gets all key presses.
+    With `on_text`, which is called after typing, the text belongs to this timeline alone.
     """
     session.current().has_player = True
     slot, key = f"timeline {param.name}", f"{session.current().page}-player-{param.name}"
@@ -42,8 +45,10 @@ def play(
 
     def on_view_change() -> None:
         view = session.widget_value(key).get("view") or {}
-        if "text" in view:
-            session.put(demo_text or params.TEXT, view["text"])
+        if "text" in view and (not on_text or view.get("ticket") == ticket):
+            session.edit(text_param, view["text"])
+            if on_text:
+                on_text()
         # Ignore a late report about the previous timeline, or from before the page set the step.
         revision = session.current().revision
         if view.get("ticket") == ticket and view.get("revision", revision) == revision:
@@ -69,8 +74,8 @@ def play(
         "param": param.name,
         "revision": session.current().revision,
         "view": view,
-        "textParam": (demo_text or params.TEXT).name,
-        "isDemo": demo_text is not None,
+        "textParam": text_param.name,
+        "isDemo": is_demo,
         "canPick": bool(on_pick),
         "ready": routes.ready(timeline, step, text) if is_new else None,
         "plotly": routes.PLOTLY_FILE,
@@ -82,7 +87,7 @@ def play(
 
 def demonstrate(timeline: Timeline, step: Number, text: Text) -> None:
     """A timeline that plays by itself, with a text of its own, and leaves the address alone."""
-    play(timeline, session.text(text), param=step, demo_text=text)
+    play(timeline, session.text(text), param=step, text_param=text, is_demo=True)
 
 
 def offer_walkthrough(timeline: RunTimeline, title: str, step: int, text: str) -> None:

@@ -16,7 +16,7 @@ from bpe_ui.server.limits import MAX_UPLOAD_BYTES
 from bpe_ui.state import links, session
 from bpe_ui.state.params import HOME_PAGE, PRESENT
 from bpe_ui.state.session import File
-from bpe_ui.widgets import controls, downloads
+from bpe_ui.widgets import downloads, uploads
 from bpe_ui.widgets.messages import aside, draw, note, problem
 
 EMBED_HEIGHT = 560  # pixels
@@ -141,7 +141,7 @@ def _link_tab() -> None:
             aside(f"The link does not hold what you uploaded. Send {names} too.")
         setup = partial(links.setup_file, current.page, current.params(), current.own_corpus)
         downloads.button("Download the setup", "bpe-lab-setup.json", setup)
-        controls.uploader("Open a setup file", "setup", _open_setup, MAX_UPLOAD_BYTES // 10**6)
+        uploads.uploader("Open a setup file", "setup", _open_setup, MAX_UPLOAD_BYTES // 10**6)
         if "setup" in current.problems:
             problem(current.problems["setup"])
 
@@ -150,8 +150,5 @@ def _open_setup(files: list[File]) -> None:
     page, params, corpus = links.read_setup(files[0].data, files[0].name)
     scripts = {path.stem: path for path in (HOME / "pages").glob("*.py")}
     page = page if page in scripts and page != HOME_PAGE else ""
-    current = session.current()
-    earlier = current.now()._replace(by_setup=True)
-    current.open(page, params, corpus)
-    current.before, current.undo = current.now(), earlier if earlier.shared else None
+    session.current().open(page, params, corpus)
     st.switch_page(scripts[page or HOME_PAGE])

@@ -62,7 +62,7 @@ def menu(
     key = f"{parameter.name}-menu"
 
     def chosen() -> None:
-        session.put(parameter, session.widget_value(key)["chosen"]["value"])
+        session.edit(parameter, session.widget_value(key)["chosen"]["value"])
         then()
 
     data = {"label": label, "groups": groups, "value": value}
@@ -85,7 +85,7 @@ def text_box(
     text: str, rows: int = 2, parameter: Parameter = params.TEXT, label: str = TEXT_TITLE
 ) -> str:
     key = f"{session.current().page}-text-box"
-    box(key, text, partial(session.put, parameter), parameter, label, rows)
+    box(key, text, partial(session.edit, parameter), parameter, label, rows)
     check_size("The text", len(text.encode()), MAX_TEXT_BYTES, "Shorten it.")
     return text
 

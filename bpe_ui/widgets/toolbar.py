@@ -10,15 +10,16 @@ from bpe_core import InputError, Pipeline
 from bpe_core.algorithms.run import Algorithm, Training
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.display.markup import h
-from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import WordCounts
 from bpe_core.text.pipeline import END_MARKED
 from bpe_ui.drawing import captions
 from bpe_ui.drawing.captions import LABELS
 from bpe_ui.samples import SAMPLES
+from bpe_ui.server import cached
 from bpe_ui.state import params, session
 from bpe_ui.state.settings import Settings, current_settings, use_settings_of
-from bpe_ui.widgets import controls, corpus_form, share, text_boxes
+from bpe_ui.widgets import controls, corpus_form, share, text_boxes, undo
 from bpe_ui.widgets.messages import aside, draw, explained
 
 
@@ -120,7 +121,7 @@ def _popover(label: str, icon: str, content: Callable[[], None]) -> None:
 def _chose_corpus() -> None:
     sample = SAMPLES.get(session.raw(params.CORPUS) or "")
     if sample is None:
-        controls.return_to_own_corpus(session.current())
+        undo.return_to_own_corpus(session.current())
     elif sample.settings:  # a published example comes with its source's settings
         for parameter in *params.SETTINGS, params.CONVENTION, params.SPECIALS, params.MERGES:
             session.current().shared.pop(parameter.name, None)
@@ -150,12 +151,13 @@ def show(
     with_caption: bool = True,
     is_comparing: bool = False,
     convention: str = "",
+    counting: Callable[[], Convention | None] = lambda: None,
 ) -> Settings:
     """`corpus` is the sample to open on, and `algorithm` is the one whose settings are shown.
 
     A page that draws some other training leaves the caption out, and calls `caption` itself.
     """
-    current = replace(
+    current = whole = replace(
         current_settings(corpus), is_comparing=is_comparing, usual_convention=convention
     )
     groups: dict[str, dict[str, str]] = {}
@@ -166,10 +168,25 @@ def show(
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         st.title(question, anchor=False)
         text_boxes.menu("Corpus", params.CORPUS, groups, current.name, _chose_corpus)
-        _popover("Own corpus", "upload_file", lambda: corpus_form.show(current, algorithm))
+        _popover(
+            "Own corpus", "upload_file", lambda: corpus_form.show(whole, algorithm, counting())
+        )
         _popover("Settings", "tune", lambda: settings_form(current, algorithm, unused))
         _popover("Share & save", "share", share.show_tabs)
     _offer_settings_of_counts(current, algorithm)
+    with st.empty():
+        if isinstance(counts := current.corpus, WordCounts):
+            part = cached.words_that_fit(counts, ALGORITHMS if is_comparing else [algorithm])
+            current = replace(current, corpus=part)
+        if left_out := current.corpus.left_out:
+            session.current().is_partial = True  # so that saved files say so too
+            draw(
+                h(
+                    "p.note.notice.partial",
+                    h("b", "Only a part of the corpus fits here. "),
+                    left_out,
+                )
+            )
     if with_caption:
         training = Training(algorithm, current.corpus, current.convention(algorithm))
         caption(current, captions.how_trained(training, current.named_convention(algorithm)))
@@ -181,7 +198,8 @@ def caption(current: Settings, how: str, *, part: str = "", lead: str = "") -> N
     sample, is_own = current.sample, current.name == "custom"
     trained = f"{lead}Trained on {part}{'it' if is_own else sample.title}, {how}."
     if is_own:
-        sentences = [captions.how_read(current.corpus), *current.corpus.notes[:6], trained]
+        notes = [note for note in current.corpus.notes[:6] if note not in current.corpus.left_out]
+        sentences = [captions.how_read(session.current().custom or current.corpus), *notes, trained]
         return draw(h("p.about", " ".join(sentences)))
     is_unchanged = all(session.raw(each) is None for each in (params.CONVENTION, *params.SETTINGS))
     note = f" {sample.teaches}" if is_unchanged and session.current().page == "" else ""

@@ -26,7 +26,7 @@ from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_ui.drawing import captions, inspector, verdicts
-from bpe_ui.drawing.text import ALIGNED, aligned, word_starts
+from bpe_ui.drawing.text import aligned, word_starts
 from bpe_ui.state import session
 from bpe_ui.widgets.messages import explained_marks, forget_marks, keyed, note_marks
 
@@ -34,7 +34,6 @@ MAX_BYTES = 60_000  # frontend/text_box.js leaves a text of over 20,000 characte
 
 Parts = Mapping[str, Markup]  # a picture's HTML, by the name of its place on the page
 Draw = Callable[[str], Parts]
-DISPUTED = "≠ marks a stretch that they cut differently."
 
 
 # The browser posts the text as it is typed, and gets the HTML of its picture.
@@ -138,8 +137,7 @@ class AlgorithmRows:
 
     def __call__(self, text: str) -> Parts:
         rows = aligned(self.tokenizers, text, chips=self.chips)
-        rest = f" Only the first {ALIGNED} characters are shown." * (len(text) > ALIGNED)
-        return {"rows": joined(keyed(rows), keyed(h("p.aside", DISPUTED, rest)))}
+        return {"rows": keyed(rows)}
 
 
 class ModelRows:
@@ -159,14 +157,8 @@ class ModelRows:
             ids = tokenizer.encode(text)
             count = len(ids if shown is tokenizer else shown.encode(text))
             entries.append(Contestant(title, count, lost_ignoring_case(tokenizer, text, ids)))
-            titled.append((verdicts.marked(title, entries[-1]), shown))
-        aside = h(
-            "p.aside",
-            f"{DISPUTED} ",
-            f"{verdicts.LOST_KEY} " * any(entry.lost_text for entry in entries),
-            f"The rows show and count the first {ALIGNED} characters only." * (len(text) > ALIGNED),
-        )
-        blocks = [aligned(titled, text, ids=True, chips=self.chips), aside]
+            titled.append((title, shown))
+        blocks = [aligned(titled, text, ids=True, chips=self.chips)]
         if len(entries) > 1 and text.strip():
             contest = Contest(entries, more_is_better=False)
             verdict = verdicts.verdict(contest, "the fewest tokens for this text")

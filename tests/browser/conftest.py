@@ -59,11 +59,11 @@ def visit(browser, server):
 def settle(page):
     expect(page.locator(".st-key-lab-page")).to_be_attached()
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
-    expect(page.locator(".lab").first).to_be_attached()
+    expect(page.locator(".lab, .st-key-reference").first).to_be_attached()
     expect(page.locator(".toast.reconnecting")).to_have_count(0)
     page.wait_for_function(MOUNTED)
-    expect(page.locator(".player.loading")).to_have_count(0)
-    expect(page.get_by_test_id("stException")).to_have_count(0)
+    expect(page.locator(".player:is(.loading, .waiting)")).to_have_count(0)
+    expect(page.locator("[data-testid=stException], .st-key-mishap")).to_have_count(0)
 
 
 def next_paint(page):

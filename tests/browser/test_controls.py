@@ -85,7 +85,7 @@ def look_at_controls(page):
         ("tokenize?spelling=1", "hug", SPELLING, True),
         ("compare?usual=0", "story", "WordPiece scores pairs by", "Pair count alone"),
         ("vocabulary?tab=cost", "hug", "How words are marked", "None"),
-        ("experiments?tab=tail", "hug", "How words are marked", "None"),
+        ("experiments?tab=languages", "hug", "How words are marked", "None"),
         ("models?model=", "story", "Start from (the alphabet)", "Bytes"),
         ("learn?chapter=2", None, None, None),
         ("practice?seed=42", None, "Seed", "42"),
@@ -109,6 +109,21 @@ def test_looking_around_changes_nothing(visit, path, corpus, label, value):
     settle(page)
     assert address(page) == before[0]
     assert figures(page) == before[1]
+
+
+LATE_FRAMES = """{
+  const usual = fetch, late = (answer) => new Promise(go => setTimeout(go, 700, answer));
+  window.fetch = (url, ...rest) => usual(url, ...rest).then(/reel/.test(url) ? late : null);
+}"""
+
+
+def test_the_last_runs_sentence_never_passes_for_the_new_runs(visit):
+    page = visit("vocabulary?corpus=sennrich", RUNS + LATE_FRAMES)
+    old = page.locator(".say").text_content()
+    choose_corpus(page, "slp3")
+    answered(page)
+    settle(page)
+    assert page.locator(".say").text_content() != old
 
 
 def test_the_score_in_a_popover_follows_the_corpus(visit):
@@ -258,10 +273,10 @@ def click_before_any_answer_arrives(page, *controls):
 
 def test_the_last_of_quick_clicks_on_tabs_wins(visit):
     page = visit("experiments?corpus=story", RUNS + SLOW)
-    tabs = [page.get_by_role("tab", name=name) for name in ("Numbers", "Rare words")]
+    tabs = [page.get_by_role("tab", name=name) for name in ("Traps for a model", "Odd cuts")]
     click_before_any_answer_arrives(page, *tabs)
-    expect(page.locator(".finding:visible")).to_contain_text("rarest", timeout=10_000)
-    expect(page).to_have_url(re.compile("tab=tail"))
+    expect(page.locator(".finding:visible")).to_contain_text("four-digit", timeout=10_000)
+    expect(page).to_have_url(re.compile("tab=numbers"))
 
 
 def test_arrow_keys_go_on_through_tabs_whose_run_arrives_slowly(visit):

@@ -206,3 +206,62 @@ def test_a_replaced_upload_leaves_the_servers_memory(visit, server):
         expect(page.locator(".about")).to_contain_text(name)
     metrics = page.request.get(f"{server}/_stcore/metrics").text()
     assert "cache_memory_bytes" in metrics and "UploadedFileManager" not in metrics
+
+
+def undo(page, lost):
+    expect(page.locator(".st-key-undo")).to_contain_text(lost, timeout=10_000)
+    page.get_by_role("button", name="Undo", exact=True).click()
+
+
+def test_an_example_that_replaces_a_text_can_be_undone(visit):
+    page = visit("tokenize?corpus=hug")
+    box = page.get_by_role("textbox", name="Text to cut")
+    box.fill("my own words")
+    page.get_by_role("button", name="Try a hard text").click()
+    page.get_by_role("menuitem", name="Typo").click()
+    expect(box).to_have_value(re.compile("govrenment"))
+    undo(page, "what you had typed")
+    expect(box).to_have_value("my own words")
+
+
+def test_a_double_click_removes_one_message_which_can_come_back_and_get_one_above(visit):
+    page = visit('models?as=chat&model=&chat=[["user","a"],["assistant","b"],["user","c"]]')
+    boxes = page.locator(".st-key-models-input textarea")
+    page.get_by_role("button", name="Remove").first.dblclick(delay=400)
+    settle(page)
+    expect(boxes).to_have_count(2, timeout=5_000)
+    undo(page, "your conversation")
+    expect(boxes).to_have_count(3)
+    page.get_by_role("button", name="Add above").first.click()
+    expect(boxes).to_have_count(4)
+    expect(boxes.nth(1)).to_have_value("a")
+    expect(page.get_by_role("combobox", name="Role of message 1")).to_have_value("system")
+
+
+def test_a_closed_file_can_be_opened_again(visit):
+    page = visit("tokenize?corpus=hug&algorithm=file&text=abab")
+    upload(page, "good.json", saved("ab"))
+    page.get_by_role("button", name="Close this file").click()
+    undo(page, "an uploaded file")
+    expect(page.locator(".card .chip")).to_have_text(["ab", "ab"])
+
+
+def test_an_undo_that_was_asked_for_gets_no_notice(visit):
+    page = visit("?corpus=sennrich-figure-1&picks=0:6-10&present=1")
+    page.get_by_role("button", name="Undo your tie choice").click()
+    expect(page).not_to_have_url(re.compile("picks="))
+    settle(page)
+    expect(page.locator(".st-key-undo")).to_have_count(0, timeout=1_000)
+
+
+def test_the_two_chapters_with_a_player_keep_a_text_each(visit):
+    page = visit("learn?chapter=2")
+    box, menu = page.locator(".player textarea"), page.get_by_role("combobox", name="Chapter")
+    for chapter, text in ("9. ", "two"), ("2. ", "nine"):
+        box.fill(text)
+        menu.fill(chapter)
+        page.get_by_role("option", name=chapter).first.click()
+        expect(box).not_to_have_value(text, timeout=10_000)
+        settle(page)
+    expect(box).to_have_value("two")
+    expect(page.locator(".st-key-undo")).to_have_count(0, timeout=1_000)

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -15,16 +16,18 @@ from pyarrow import parquet
 from bpe_core import InputError, Pipeline
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import ALGORITHMS, train
-from bpe_core.corpus_files.counts_file import KEY, commonest, to_parquet
+from bpe_core.corpus_files.counts_file import KEY, commonest, fitting, to_parquet
 from bpe_core.display.links import pack, settings_params
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.counts_record import about
 from bpe_ui import HOME, samples
 from bpe_ui.cli import main, options
+from bpe_ui.server import limits
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, RAISED
 from bpe_ui.state import links, params, restoring, session
 from bpe_ui.widgets import corpus_form
+from tests.conftest import GPT2, SMOL
 from tests.pages.test_own_files import FILES
 from tests.visiting import Visit, plain
 
@@ -82,7 +85,7 @@ def test_counts_with_an_end_marker_suit_the_algorithms_that_have_none(path):
 
 def test_an_upload_brings_its_settings_and_can_be_undone():
     page = Visit("", corpus="hug", ties="smallest")
-    assert "came with its settings" in upload(page, to_parquet(counted(ODD)), "c.parquet")
+    assert "cleared 1 setting" in upload(page, to_parquet(counted(ODD)), "c.parquet")
     state = page.app.session_state["visit"]
     assert state.shared == {"corpus": "custom"} | settings_params(ODD)
     click(page, "Undo")
@@ -110,19 +113,21 @@ def test_counts_stay_counts_wherever_they_are_kept():
 
 def test_the_commonest_keep_their_order_and_say_their_share():
     counts = counted(CONVENTIONS["plain"], "rare bb a a bb odd a")
-    part = commonest(to_parquet(counts), "c", replace(LIMITS, rows=2), COUNTS_FILE)
+    part = commonest(to_parquet(counts), "c", replace(LIMITS, symbols=5), COUNTS_FILE)
     assert list(part.items()) == [("bb", 2), ("a", 3)]
     assert "2 of its 4 different words. They cover 50% of the text" in part.notes[0]
     assert part.size == counts.with_counts(part.parts).size
 
 
-@pytest.mark.parametrize("limit", [{"symbols": 500}, {"costly_symbols": 500}, {"edges": 700}])
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("name", ["gpt2", "sentencepiece"])
-def test_every_algorithm_can_train_on_the_commonest(limit, name):
-    limits, counts = replace(LIMITS, **limit), counted(CONVENTIONS[name])
-    part = commonest(to_parquet(counts), "c", limits, COUNTS_FILE)
-    assert 20 < len(part) < len(counts)
-    for algorithm in ALGORITHMS:
+def test_each_algorithm_takes_as_many_words_as_it_can_train_on(algorithm, name):
+    counts, bounds = counted(CONVENTIONS[name]), ALGORITHMS[algorithm].bounded_by
+    assert fitting(counts, LIMITS, bounds) is None
+    for bound in bounds:
+        limits = replace(LIMITS, **{bound: 600})
+        part = fitting(counts, limits, bounds)
+        assert 20 < len(part) < len(counts) and part.left_out
         assert train(Training(algorithm, part, part.convention, limits=limits)).words == part.parts
 
 
@@ -134,7 +139,7 @@ def test_damage_among_the_rare_words_is_found(rows):
     table = pyarrow.table(dict(zip(["word", "count"], rows, strict=True)), metadata=record)
     parquet.write_table(table, file := io.BytesIO())
     with pytest.raises(InputError, match="damaged"):
-        commonest(file.getvalue(), "c", replace(LIMITS, rows=1), COUNTS_FILE)
+        commonest(file.getvalue(), "c", replace(LIMITS, symbols=2), COUNTS_FILE)
 
 
 def test_counts_are_saved_with_no_dictionary_which_each_batch_would_copy():
@@ -143,12 +148,55 @@ def test_counts_are_saved_with_no_dictionary_which_each_batch_would_copy():
 
 
 def test_too_many_words_get_an_offer(monkeypatch):
-    monkeypatch.setattr(corpus_form, "LIMITS", replace(LIMITS, rows=50))
+    monkeypatch.setattr(corpus_form, "for_training", lambda: replace(LIMITS, symbols=300))
     page = Visit("", corpus="hug")
-    assert "the commonest 50 of its" in upload(page, to_parquet(counted(ODD)), "c.parquet")
+    assert "These are the commonest" in upload(page, to_parquet(counted(ODD)), "c.parquet")
     assert page.app.session_state["visit"].custom is None
-    assert "later merges may differ" in click(page, "Use the commonest words")
-    assert len(page.app.session_state["visit"].custom) == 50
+    assert "Only a part of the corpus" in click(page, "Use the commonest words")
+    part = page.app.session_state["visit"].custom
+    assert 280 < part.stored + len(part) <= 300
+    checked = visit("check", part).text
+    assert "There is no verdict here" in checked and "First difference" not in checked
+
+
+def test_bpe_takes_every_word_where_the_others_cannot(monkeypatch):
+    little = replace(LIMITS, costly_symbols=500, edges=2_000)
+    monkeypatch.setattr(limits, "for_training", lambda: little)
+    counts = counted(CONVENTIONS["gpt2"], TEXT + " once more")
+    whole = visit("", counts)
+    assert "Only a part" not in whole.text
+    assert whole.app.session_state["timeline step"][2].run.words == counts.parts
+    for path in "wordpiece", "unigram", "compare", "vocabulary":
+        page = visit(path, counts)
+        assert page.problems == [] and "Only a part of the corpus" in page.text
+    click(page := visit("compare", counts), "Download CSV")
+    assert page.app.session_state["downloads"].ready[0].name == "partial-comparison.csv"
+
+
+def test_the_room_for_bpe_follows_the_hosts_memory(monkeypatch):
+    monkeypatch.delenv(limits.SETTING, raising=False)
+    assert limits.for_training().symbols > 7_706_800  # those of Linux's 1.2 GB of source
+    monkeypatch.setenv(limits.SETTING, "1000")
+    assert limits.for_training().symbols == 1_200_000
+
+
+@pytest.mark.parametrize("model", [GPT2, SMOL])
+def test_extend_takes_the_counts_that_its_own_line_makes(model):
+    page = Visit("extend", model=model, merges=20)
+    page.app.session_state["extend-upload_file-popover"] = True
+    line = re.search("bpe-lab count.*?(?=Copy)", rerun(page))[0]
+    convention = options.convention_from(main.parser().parse_args(shlex.split(line)[1:]))
+    counts = counted(convention, samples.load("declaration-finnish").text + " im start endoftext")
+    shown = upload(page, to_parquet(counts), "counts.parquet")
+    assert "With 20 new tokens" in shown and "tokenizer trained here" not in shown
+    page.app.session_state["visit"].pages["extend"]["superwords"] = "1"
+    assert "SuperBPE needs the text itself" in (shown := rerun(page)) and "p{N}" not in shown
+
+
+@pytest.mark.parametrize("model", [GPT2])
+def test_extend_takes_counts_that_did_not_know_its_special_token(model):
+    counts = counted(CONVENTIONS["gpt2"], samples.load("declaration-finnish").text[:6_000])
+    assert visit("extend", counts, model=model, merges=20).problems == []
 
 
 def test_a_large_text_gets_the_line_that_counts_it(monkeypatch):
@@ -179,7 +227,7 @@ from bpe_ui.server import streamlit_compat
 def run_server(script, options):
     from bpe_ui.server import cached
     from bpe_ui.state import params
-    print(options["server.maxUploadSize"], params.MERGES.high, cached.LIMITS.rows, flush=True)
+    print(options["server.maxUploadSize"], params.MERGES.high, cached.limits.for_training().rows, flush=True)
     child = "from bpe_ui.server.limits import LIMITS; print(LIMITS.rows)"
     subprocess.run([sys.executable, "-c", child])
 

@@ -12,7 +12,7 @@ from bpe_core.display.chips import Chips
 from bpe_core.metrics.measures import usage
 from bpe_ui.drawing import chats, data_formats
 from bpe_ui.drawing.model_card import preparation
-from bpe_ui.lessons.experiments import findings
+from bpe_ui.lessons.experiments import glitches, prompts
 from bpe_ui.server import hub
 from bpe_ui.state import models, session
 from bpe_ui.state.session import File
@@ -124,28 +124,28 @@ def test_where_a_prompt_parts_from_the_whole(model, prompt, rest, said):
 
 def test_what_follows_a_prompts_last_token_is_counted():
     tokenizer = train_bpe({" a": 9, " ab": 3}, 2, convention="gpt2").tokenizer()
-    corpus = findings.EncodedText(tokenizer, "x a ab a é z 1")
+    corpus = prompts.EncodedText(tokenizer, "x a ab a é z 1")
 
     def end(prompt, rest):
-        return findings.PromptEnd(tokenizer.encode(prompt), tokenizer.encode(prompt + rest))
+        return prompts.PromptEnd(tokenizer.encode(prompt), tokenizer.encode(prompt + rest))
 
     assert (end("x ", "a").is_prefix, end("x ", "a").shared, end("x", " a").is_prefix) == (0, 1, 1)
-    assert findings.following(tokenizer, end("x ", "a"), corpus) == ("a letter", 2, 5)
-    assert findings.following(tokenizer, end("x ", "7"), corpus) == ("a digit", 1, 1)
-    after_a = findings.following(tokenizer, end("x a", " z"), corpus)
+    assert prompts.following(tokenizer, end("x ", "a"), corpus) == ("a letter", 2, 5)
+    assert prompts.following(tokenizer, end("x ", "7"), corpus) == ("a digit", 1, 1)
+    after_a = prompts.following(tokenizer, end("x a", " z"), corpus)
     assert after_a == ("a space and a letter", 2, 2)
-    healing = findings.healing_tokens(tokenizer, *tokenizer.encode(" "))
+    healing = prompts.healing_tokens(tokenizer, *tokenizer.encode(" "))
     assert [*map(tokenizer.spell, healing)] == ["Ġ", "Ġa", "Ġab"]
 
 
 def test_tokens_that_longer_ones_used_up():
     run = train_bpe({"abc": 30, "abd": 20, "ab": 1, "xyz": 9, "xy": 5}, 5)
-    [found] = findings.intermediate_tokens(run, 5, usage(run.tokenizer(), run.words))
+    [found] = glitches.intermediate_tokens(run, 5, usage(run.tokenizer(), run.words))
     spell = run.tokenizer().spell
     assert (spell(found.id), found.then, found.now, spell(found.longer)) == ("ab", 51, 1, "abc")
-    assert findings.intermediate_tokens(run, 2, usage(run.tokenizer(2), run.words)) == []
+    assert glitches.intermediate_tokens(run, 2, usage(run.tokenizer(2), run.words)) == []
     run = train_bpe({"abc": 22, "abab": 20}, 3)
-    [found] = findings.intermediate_tokens(run, 3, usage(run.tokenizer(), run.words))
+    [found] = glitches.intermediate_tokens(run, 3, usage(run.tokenizer(), run.words))
     assert run.tokenizer().spell(found.longer) == "abab"
 
 

@@ -175,7 +175,7 @@ def test_plain_sentences(corpus, sentence):
         ("experiments", {"model": "openai-community/gpt2", "tab": "audit"}, "50,257 tokens"),
         ("experiments", {"tab": "numbers", "apart": 1}, "in 1 way."),
         ("experiments", {"corpus": "sennrich", "picks": "0:8-9", "tab": "tail"}, "rarest words"),
-        ("compare", {"corpus": "story", "convention": "gage"}, "WordPiece is left out: 100%"),
+        ("compare", {"corpus": "story", "split": "none"}, "WordPiece is left out: 100%"),
         ("compare", {"corpus": "cs336"}, "No one size suits all three"),
         (
             "vocabulary",

@@ -123,7 +123,8 @@ def test_what_is_said_and_what_is_not(page, params, said, unsaid):
 def test_compare_at_both_ends_of_its_size_on_every_small_sample(corpus, size):
     visit = Visit("compare", corpus=corpus, size=size)
     assert visit.problems == [] and not NONSENSE.search(visit.text)
-    assert ("†" in visit.text) == ("is left out" in visit.text)
+    measured = visit.text.partition("Measured")[2]  # the rows above have marks of their own
+    assert ("†" in measured) == ("is left out" in measured)
 
 
 def test_a_lab_file_is_not_called_broken():

@@ -14,7 +14,8 @@ from tests.visiting import Visit, plain
 
 def declared(name, page):
     """A page of None stands for all pages."""
-    (found,) = [p for p in PARAMETERS if p.name == name and (not p.pages or page in p.pages)]
+    named = [p for p in PARAMETERS if p.name == name]
+    (found,) = [p for p in named if page in p.pages] or [p for p in named if not p.pages]
     options = getattr(found, "options", None)
     return {
         "kind": type(found).__name__,

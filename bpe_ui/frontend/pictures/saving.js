@@ -18,7 +18,8 @@ const LARGEST_AREA = 4096 * 4096;
  */
 export async function savePicture({ name, element }, format) {
   await drawnInFull(element);
-  const title = [name, stepOf(element)].filter(Boolean).join(". ");
+  const caveat = document.querySelector(".note.partial") && "Only the commonest words";
+  const title = [name, stepOf(element), caveat].filter(Boolean).join(". ");
   const drawn = withExportCopy(element, (copy) => traceToSvg(copy, title));
   const file =
     format === "SVG" ? new Blob([drawn.svg], { type: "image/svg+xml" }) : await png(drawn);

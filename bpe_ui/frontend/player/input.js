@@ -1,6 +1,6 @@
 // The visitor's input: keys, clicks and the focus. A key and its button both call act().
 
-import { STREAMLIT } from "../streamlit_compat.js";
+import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
 import {
   goTo,
   openTimeline,
@@ -132,7 +132,13 @@ function onKey(player, event) {
   const keys = state.view.present ? PRESENTING_KEYS : KEYS;
   const isCharacter = event.key.length === 1;
   const action = keys[isCharacter ? event.key.toLowerCase() : event.key];
-  if (!action) return;
+  // Beside a page's own main picture, P presents that, unless the focus is in the player.
+  const isPages =
+    action === "present" &&
+    !state.view.present &&
+    !player.root.contains(document.activeElement) &&
+    document.querySelector(keyedContainer("stage"));
+  if (!action || isPages) return;
   event.preventDefault();
   event.stopPropagation();
   if (state.byPointer) takeFocus(player);
@@ -149,7 +155,9 @@ function isForPlayer({ state, host, root }, event) {
   const focusedPlayer = target.closest(".player");
   const isHeard = focusedPlayer ? focusedPlayer === root : host.isMain;
   const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-  if (!isHeard || isShortcut || target.closest(USES_EVERY_KEY)) return false;
+  const stepsFromMenu =
+    /^Arrow(Left|Right)$/.test(event.key) && target.matches(".menu select, .what-if");
+  if (!isHeard || isShortcut || (target.closest(USES_EVERY_KEY) && !stepsFromMenu)) return false;
   // If the step changed while Share is open, its link would show the old step.
   if (document.querySelector(STREAMLIT.openPopoverButton)) return false;
   // A control that was reached with Tab gets its usual keys. After a click, the player gets them.

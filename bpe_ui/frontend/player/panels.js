@@ -34,6 +34,7 @@ export function rootPanel({ state, host, root }) {
     onFrame(_frame, step) {
       root.dataset.step = String(step);
     },
+    onOpening: showProgress,
     onFailure: showProgress,
   };
 }

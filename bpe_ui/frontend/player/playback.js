@@ -166,6 +166,7 @@ function fail(player, error) {
   state.failure = message;
   state.shown = null; // so the next frame replaces the message, even if it is the same frame
   state.isLoading = false;
+  state.isWaiting = false;
   state.isGuessing = false;
   announce(player, (panel) => panel.onFailure?.(message));
 }
@@ -197,6 +198,8 @@ function forgetTimeline(player) {
   state.failure = null;
   state.shown = null;
   state.verdicts.clear();
+  state.isWaiting = true; // what is still on show must not pass for the new timeline
+  announce(player, (panel) => panel.onOpening?.());
 }
 
 /**

@@ -26,7 +26,7 @@ export function rankingPanel(player, parent) {
   const bars = new BarChart(chart);
 
   whatIf.addEventListener("change", ({ target }) => {
-    takeFocus(player);
+    if (state.byPointer) takeFocus(player);
     if (target instanceof HTMLSelectElement && target.value) host.picked?.(target.value);
   });
 
@@ -39,7 +39,9 @@ export function rankingPanel(player, parent) {
       fillHtml(guesses, state.view.guess ? (state.shown?.frame.guess ?? "") : "");
     },
     onFrame(frame, step) {
+      const hadFocus = whatIf.contains(document.activeElement);
       fillHtml(whatIf, host.picked ? frame.extra : "");
+      if (hadFocus) (whatIf.querySelector("select") ?? player.root).focus({ preventScroll: true });
       bars.draw(frame.bars);
       chart.dataset.step = String(step);
     },

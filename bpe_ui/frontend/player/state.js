@@ -59,6 +59,7 @@
 /**
  * A panel listens for the changes that it shows, and then reads the state.
  * @typedef {object} Panel
+ * @property {() => void} [onOpening] Another timeline has been asked for.
  * @property {(outline: Outline) => void} [onOutline] A timeline was opened.
  * @property {(outline: Outline) => void} [onStep] The step was set. Its frame may come later.
  * @property {(outline: Outline) => void} [onPaint] The view changed, or a window arrived.

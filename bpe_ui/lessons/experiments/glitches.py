@@ -1,18 +1,33 @@
-"""The experiment on glitch tokens: tokens that a model hardly ever sees while it is trained."""
+"""Glitch tokens: those that a model hardly ever sees while it is trained."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import streamlit as st
 
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.algorithms.run import Training
+from bpe_core.algorithms.merging import MergeRun
+from bpe_core.algorithms.run import Ints, Training
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import h, table
-from bpe_core.metrics.measures import RARE
+from bpe_core.display.markup import h, plural, table
+from bpe_core.metrics.measures import (
+    RARE,
+    measure_corpus,
+    ratio,
+)
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing import captions
-from bpe_ui.lessons.experiments import sentences
-from bpe_ui.lessons.experiments.findings import FALL, intermediate_tokens, junk_effect
-from bpe_ui.lessons.experiments.subjects import ask, caption, corpus_title, prose, start_of
+from bpe_ui.drawing.verdicts import percent
+from bpe_ui.lessons.experiments.subjects import (
+    ask,
+    caption,
+    corpus_title,
+    in_sentences,
+    prose,
+    start_of,
+)
 from bpe_ui.server import cached, hub
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import models, params
@@ -26,8 +41,11 @@ JUNK = (
     "\nPosted by xXMoonGoblinXx | Unsubscribe | Cookie preferences | zqxv_trackingPixel "
     "| CLICKHERE for FreeShippingDealz\n"
 )
+
+
 REAL_CASE = " SolidGoldMagikarp"
 ROWS = 8
+FALL = 10  # an intermediate token's count has fallen by at least this factor
 
 
 def show(settings: Settings) -> None:
@@ -54,6 +72,50 @@ def show(settings: Settings) -> None:
         _real_case()
 
 
+def new_tokens(run: MergeRun, baseline: MergeRun) -> list[int]:
+    """The ids of the merged tokens whose text no token of the baseline has."""
+    known = {token.content for token in baseline.tokens}
+    return [
+        id for id, t in enumerate(run.tokens) if id >= run.alphabet_size and t.content not in known
+    ]
+
+
+class Junk(NamedTuple):
+    won: list[int]  # the ids of tokens that are part of the junk, and that the clean run lacks
+    merges: int
+    before: int  # tokens of clean held-out text
+    after: int
+
+    @property
+    def change(self) -> float:
+        return ratio(self.after - self.before, self.before)
+
+
+def junk_effect(clean: MergeRun, dirty: MergeRun, junk: str, test: Corpus) -> Junk:
+    won = [id for id in new_tokens(dirty, clean) if dirty.tokens[id].content in junk.encode()]
+    before, after = (measure_corpus(run.tokenizer(), test).tokens for run in (clean, dirty))
+    return Junk(won, dirty.last_step, before, after)
+
+
+def junk_sentence(found: Junk, copies: int) -> str:
+    if not copies:
+        return "With no copies of the junk, every merge comes from the clean text. Add some copies."
+    taken = f"{len(found.won):,}" if found.won else "none"
+    if found.before == found.after:
+        effect = f"Clean held-out text still needs {plural(found.after, 'token')}."
+    else:
+        size = f"{abs(found.change):.1%}" if abs(found.change) >= 0.001 else "under 0.1%"
+        effect = (
+            f"Clean held-out text needs {size} {'more' if found.change > 0 else 'fewer'} tokens"
+            f" ({found.after:,} against {found.before:,})."
+        )
+    return in_sentences(
+        f"With {'1 copy' if copies == 1 else f'{copies:,} copies'}, the junk takes {taken} of the"
+        f" {plural(found.merges, 'merge')}.",
+        effect,
+    )
+
+
 def _repeated_junk(settings: Settings) -> None:
     st.subheader("Repeated junk", anchor=False)
     copies = controls.slider("Copies of one junk line in the corpus", params.COPIES, step=10)
@@ -68,7 +130,7 @@ def _repeated_junk(settings: Settings) -> None:
     found = RESULTS.remember(
         ("junk", trainings, test), lambda: junk_effect(clean, dirty, JUNK, test or train)
     )
-    finding(sentences.junk(found, copies))
+    finding(junk_sentence(found, copies))
     chips, won = Chips(dirty.tokens), set(found.won)
     if won:
         draw(h("div.chips.small", (chips.chip(id, "marked") for id in found.won)))
@@ -110,6 +172,39 @@ def _real_case() -> None:
     )
 
 
+class Intermediate(NamedTuple):
+    id: int
+    then: int  # its count when it was made
+    now: int
+    longer: int  # the token whose merge took most of its occurrences
+
+
+def intermediate_tokens(run: MergeRun, step: int, usage: Ints) -> list[Intermediate]:
+    """The tokens that later merges have all but used up, with the steepest fall first."""
+    taken: defaultdict[int, Counter[int]] = defaultdict(Counter)  # of each token, by each merge
+    for rank, pair in enumerate(run.pairs[:step]):
+        for part in pair:
+            taken[part][run.alphabet_size + rank] += run.lengths[rank] - run.lengths[rank + 1]
+    found = [
+        Intermediate(id, then, int(usage[id]), taken[id].most_common(1)[0][0])
+        for id, then in enumerate(run.counts[:step], run.alphabet_size)
+        if id in taken and usage[id] < RARE and FALL * usage[id] <= then
+    ]
+    return sorted(found, key=lambda token: token.now - token.then)
+
+
+def intermediates_sentence(found: Sequence[Intermediate], merges: int) -> str:
+    learned = plural(merges, "learned token")
+    if not found:
+        return f"After {plural(merges, 'merge')}, no token has been used up. Try more merges."
+    gone = sum(not token.now for token in found)
+    served = "steps to longer ones, and now hardly occur" if found[1:] else "a step to a longer one"
+    return in_sentences(
+        f"{len(found):,} of the {learned} ({percent(len(found) / merges)}) served as {served}.",
+        f"{gone:,} {'does' if gone == 1 else 'do'} not occur at all." if gone else "",
+    )
+
+
 def _intermediates(settings: Settings) -> None:
     st.subheader("Tokens that were only steps to longer ones", anchor=False)
     training = settings.training("bpe")
@@ -120,7 +215,7 @@ def _intermediates(settings: Settings) -> None:
     tokens = RESULTS.remember(
         ("intermediate", training, size), lambda: intermediate_tokens(run, step, usage)
     )
-    finding(sentences.intermediates(tokens, step))
+    finding(intermediates_sentence(tokens, step))
     head = ["Token", "Count when it was made", "Count at the end", "Most often merged into"]
     rows = [
         [chips.chip(token.id), f"{token.then:,}", f"{token.now:,}", chips.chip(token.longer)]

@@ -1,18 +1,26 @@
-"""The experiment on a prompt that ends inside a token, as one with a trailing space does."""
+"""A prompt can end inside a token, as one with a trailing space does."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
+import regex
 import streamlit as st
 from markupsafe import Markup
 
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import Child, h, table
-from bpe_core.metrics.measures import unknowns
+from bpe_core.display.markup import Child, h, plural, table
+from bpe_core.metrics.measures import (
+    unknowns,
+)
+from bpe_core.metrics.round_trip import agreement
 from bpe_core.text.corpus import Corpus
-from bpe_ui.lessons.experiments import sentences
-from bpe_ui.lessons.experiments.findings import EncodedText, PromptEnd, following, healing_tokens
+from bpe_ui.drawing.verdicts import percent
 from bpe_ui.lessons.experiments.subjects import (
     ask,
     assumed,
@@ -39,6 +47,110 @@ EXAMPLES = {
     "Half a link": ("The link is http:", "//example.com"),
     "Half a word": ("We thank the govern", "ment"),
 }
+
+
+_KINDS = {"a letter": r"\p{L}", "a digit": r"\p{N}", "a space": " ", "a line break": r"\n"}
+
+
+@dataclass(frozen=True)
+class PromptEnd:
+    """A prompt's tokens, beside those of the prompt and what should follow it."""
+
+    alone: list[int]
+    whole: list[int]
+
+    @property
+    def shared(self) -> int:
+        return agreement(self.alone, self.whole)
+
+    @property
+    def is_prefix(self) -> bool:
+        return self.shared == len(self.alone)
+
+
+class Following(NamedTuple):
+    """How a corpus goes on after a prompt's last token."""
+
+    kind: str  # of what should follow, such as "a letter"
+    as_tokens: int  # how often such text follows that token
+    as_text: int  # how often such text follows the token's text, however the two are cut
+
+
+def _bytes_of(tokenizer: Tokenizer, ids: Iterable[int]) -> list[bytes]:
+    tokens = tokenizer.tokens
+    return [tokens[id].content for id in ids]
+
+
+class EncodedText:
+    """A text's tokens, ready to be searched at each key press."""
+
+    def __init__(self, tokenizer: Tokenizer, text: str) -> None:
+        ids = tokenizer.encode(text)
+        contents = _bytes_of(tokenizer, ids)
+        self.ids, self.counts = np.array(ids, np.int32), Counter(ids)
+        self.data, self.ends = b"".join(contents), np.cumsum([*map(len, contents)])
+
+
+def keeps_spaces(tokenizer: Tokenizer) -> bool:
+    return b" " in b"".join(_bytes_of(tokenizer, tokenizer.encode("a a")))
+
+
+def following(tokenizer: Tokenizer, end: PromptEnd, corpus: EncodedText) -> Following | None:
+    """None if the tokens do not spell the text as it is."""
+    alone, whole = (b"".join(_bytes_of(tokenizer, ids)) for ids in (end.alone, end.whole))
+    rest = whole[len(alone) :].decode(errors="ignore")
+    if not (keeps_spaces(tokenizer) and rest and whole.startswith(alone)):
+        return None
+    # A word that starts with a space is described by its first letter too.
+    start = rest[:2] if rest[0] == " " else rest[0]
+    kinds = [
+        next((k for k in _KINDS.items() if regex.match(k[1], c)), (f"“{c}”", regex.escape(c)))
+        for c in start
+    ]
+    pattern = regex.compile("".join(pattern for _, pattern in kinds))
+
+    def count_such_text(texts: Iterable[bytes]) -> int:
+        counts = Counter(texts).items()
+        return sum(count for text, count in counts if pattern.match(text.decode(errors="replace")))
+
+    # Five bytes hold a space and any character.
+    last, data = end.alone[-1], corpus.data
+    after_token = (data[at : at + 5] for at in corpus.ends[corpus.ids == last].tolist())
+    content = re.escape(tokenizer.tokens[last].content)
+    after_text = re.findall(b"(?s)(?=" + content + b"(.{1,5}))", data)
+    kind = " and ".join(name for name, _ in kinds)
+    return Following(kind, count_such_text(after_token), count_such_text(after_text))
+
+
+def healing_tokens(tokenizer: Tokenizer, last: int) -> list[int]:
+    """The tokens that can stand in place of a prompt's last one: those that start with its text."""
+    old = tokenizer.tokens[last]
+    if old.kind not in ("text", "fallback"):
+        return [last]
+    return [
+        id
+        for id, token in enumerate(tokenizer.tokens)
+        if token.content.startswith(old.content)
+        and token.continues == old.continues
+        and (token.kind == "text" or id == last)
+    ]
+
+
+def following_sentence(found: Following) -> str:
+    """These words follow the prompt's last token."""
+    if not found.as_text:
+        return f"is never followed by {found.kind}, so this corpus cannot tell what is usual."
+    return (
+        f"is followed by {found.kind} {plural(found.as_text, 'time')}. It is a separate token in"
+        f" {found.as_tokens:,} of those places ({percent(found.as_tokens / found.as_text)})."
+    )
+
+
+def healing_sentence(choices: int, is_healed: bool) -> str:
+    said = f"There {'is' if choices == 1 else 'are'} {choices:,}."
+    if is_healed:
+        return f"{said} The one that we want is shown first."
+    return f"{said} But the whole text has none of them there, so this needs more steps back."
 
 
 def encoded_corpus(subject: Subject, corpus: Corpus) -> tuple[EncodedText, str]:
@@ -113,7 +225,7 @@ def show(settings: Settings) -> None:
     finding(
         _parting(end, chips),
         _remarks(tokenizer, prompt, rest),
-        [" In the corpus, the text ", chips.chip(last), " ", sentences.following(counted)]
+        [" In the corpus, the text ", chips.chip(last), " ", following_sentence(counted)]
         if counted
         else None,
         assumed(subject),
@@ -131,7 +243,7 @@ def show(settings: Settings) -> None:
             " steps back over the last token, ",
             chips.chip(last),
             ", and lets the model choose only among the tokens that start with its text. ",
-            sentences.healing(len(choices), is_healed),
+            healing_sentence(len(choices), is_healed),
         ),
         h(
             "div.chips",

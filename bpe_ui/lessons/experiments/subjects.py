@@ -100,3 +100,7 @@ def opened() -> Subject | None:
 
 def own(settings: Settings) -> Subject:
     return opened() or trained("Your tokenizer", *settings.own())
+
+
+def in_sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

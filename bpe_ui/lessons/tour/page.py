@@ -1,6 +1,6 @@
 """One chapter on the page, and moving between chapters."""
 
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -11,7 +11,7 @@ from bpe_ui.lessons.tour import CHAPTERS, reference
 from bpe_ui.lessons.tour.parts import Explanation, Lesson, OwnText, Passage, Playing, Question
 from bpe_ui.player.timeline import OWN_TEXT
 from bpe_ui.state import params, session
-from bpe_ui.widgets import player
+from bpe_ui.widgets import player, presenting
 from bpe_ui.widgets.controls import bind, select
 from bpe_ui.widgets.messages import draw, explained
 
@@ -44,7 +44,7 @@ def _keep_text(chapter: str) -> None:
 def _recall_text() -> None:
     """All chapters use one parameter for their text. Give it the text of the open chapter."""
     texts = session.current().memory.get(_TEXTS, {})
-    session.put(params.WORD, texts.get(session.raw(params.CHAPTER) or params.CHAPTER.default))
+    session.edit(params.WORD, texts.get(session.raw(params.CHAPTER) or params.CHAPTER.default))
 
 
 def _chapter_changed() -> None:
@@ -142,18 +142,19 @@ def _link_to_full_page(link: str) -> None:
     )
 
 
-def _show_own_text(own: OwnText, number: int) -> None:
-    def typed() -> None:
-        _keep_text(str(number))
-        _recall_text()  # a click on “Next chapter” may have arrived together with the text
+def _typed_in(number: int) -> None:
+    _keep_text(str(number))
+    _recall_text()  # a click on “Next chapter” may have arrived together with the text
 
+
+def _show_own_text(own: OwnText, number: int) -> None:
     _keep_text(str(number))  # it may have come in a link
     text = session.text(params.WORD, own.default)[:MAX_OWN_TEXT]
     with st.container(key="tour-own"):
         left, right = st.columns([5, 6], gap="large")
         with left:
             draw(_heading_and_text(own, "Try your own"))
-            bound = bind(params.WORD, text, typed, f"-{number}")
+            bound = bind(params.WORD, text, partial(_typed_in, number), f"-{number}")
             st.text_input("Text to cut", live=True, max_chars=MAX_OWN_TEXT, **bound)
         with right, explained():
             if text.strip():
@@ -163,11 +164,13 @@ def _show_own_text(own: OwnText, number: int) -> None:
                 draw(_figure(h("p.aside", "Type some text, and its tokens will appear here.")))
 
 
-def _show_player(playing: Playing) -> None:
+def _show_player(playing: Playing, number: int) -> None:
+    _keep_text(str(number))
     with st.container(key="tour-playing"):
         draw(_heading_and_text(playing, "Try your own"))
-        text = session.text(params.TEXT, playing.default)
-        step = player.play(playing.timeline, text)
+        text = session.text(params.WORD, session.text(params.TEXT, playing.default))
+        typed = partial(_typed_in, number)
+        step = player.play(playing.timeline, text, text_param=params.WORD, on_text=typed)
         _link_to_full_page(playing.link(step, text[:OWN_TEXT]))
 
 
@@ -189,20 +192,26 @@ def _show_summary(lesson: Lesson, number: int) -> None:
         st.link_button("Now practise", "practice", type="primary")
 
 
+def _show_part(part: Passage, number: int) -> None:
+    match part:
+        case Explanation():
+            draw(h("div.passage", _heading_and_text(part), _figure(part.picture)))
+        case Question():
+            _show_question(part)
+        case OwnText():
+            _show_own_text(part, number)
+        case Playing():
+            _show_player(part, number)
+
+
 def show() -> None:
     with st.container(key="tour"):
         number = chapter_controls()
         chapter = CHAPTERS[number - 1]
-        st.header(chapter.title, anchor=False)
         lesson = chapter.lesson()
-        for part in lesson.parts:
-            match part:
-                case Explanation():
-                    draw(h("div.passage", _heading_and_text(part), _figure(part.picture)))
-                case Question():
-                    _show_question(part)
-                case OwnText():
-                    _show_own_text(part, number)
-                case Playing():
-                    _show_player(part)
+        has_player = any(isinstance(part, Playing) for part in lesson.parts)
+        with st.container() if has_player else presenting.stage():
+            st.header(chapter.title, anchor=False)
+            for part in lesson.parts:
+                _show_part(part, number)
         _show_summary(lesson, number)

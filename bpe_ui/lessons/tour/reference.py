@@ -16,7 +16,8 @@ from bpe_core.metrics.measures import entropy
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from bpe_ui.drawing.text import segmented
-from bpe_ui.lessons.experiments.findings import morpheme_score, sharing, split_parallel
+from bpe_ui.lessons.experiments.languages import sharing, split_parallel
+from bpe_ui.lessons.experiments.morphemes import morpheme_score
 from bpe_ui.lessons.tour.examples import HUG, PAPER
 
 TERMS = {

@@ -105,7 +105,7 @@ def test_the_sweep_equals_encoding_at_each_size(prose, pipeline):
 
 def test_a_text_that_is_one_unknown_costs_all_its_bytes():
     train, test = hold_out(samples.load("story"))
-    run = train_wordpiece(train, 600, pipeline=Pipeline(split="none", alphabet="bytes"))
+    run = train_wordpiece(train, 600, pipeline=Pipeline(split="none"))
     assert measure_sizes(run, train, test, [600])[0].bits_per_byte > 8
 
 

@@ -10,7 +10,7 @@ from bpe_core.metrics.comparison import compare
 from bpe_core.metrics.measures import measure_corpus, measure_with_round_trips
 from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files.library import LibraryTokenizer
-from bpe_ui.lessons.experiments.findings import corpus_fit
+from bpe_ui.lessons.experiments.audit import corpus_fit
 from bpe_ui.server.limits import LIMITS
 
 RUN = train_bpe("ab ab c", 1)  # [UNK] a b c ab

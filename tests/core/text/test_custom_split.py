@@ -13,13 +13,10 @@ from bpe_core.metrics.sweep import Bigrams, measure_sizes, repair_bits
 from bpe_core.text import custom_split
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import shared_regex_budget, split_custom
-from bpe_ui.lessons.experiments.findings import (
-    audit,
-    fragmentation,
-    long_tail,
-    morpheme_score,
-    parity,
-)
+from bpe_ui.lessons.experiments.audit import audit
+from bpe_ui.lessons.experiments.languages import parity
+from bpe_ui.lessons.experiments.morphemes import morpheme_score
+from bpe_ui.lessons.experiments.rare_words import fragmentation, long_tail
 from tests.pretend_regex import PretendRegex
 
 GOOD = r"\w+|[^\w\s]+"

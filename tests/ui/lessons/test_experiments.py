@@ -5,24 +5,19 @@ import pytest
 
 from bpe_core import train_bpe
 from bpe_core.text.corpus import Corpus
-from bpe_ui.lessons.experiments.findings import (
-    LOST,
+from bpe_ui.lessons.experiments.audit import audit, corpus_fit
+from bpe_ui.lessons.experiments.compression import packed_sizes, smallest_step
+from bpe_ui.lessons.experiments.glitches import junk_effect
+from bpe_ui.lessons.experiments.languages import language_mix, parity, sharing
+from bpe_ui.lessons.experiments.morphemes import (
     MorphemeScore,
     WordScore,
-    audit,
-    corpus_fit,
-    digit_groups,
     fair_sizes,
-    junk_effect,
-    language_mix,
-    long_tail,
     morpheme_contest,
     morpheme_score,
-    packed_sizes,
-    parity,
-    sharing,
-    smallest_step,
 )
+from bpe_ui.lessons.experiments.numbers import LOST, digit_groups
+from bpe_ui.lessons.experiments.rare_words import long_tail
 
 SMALL = train_bpe({"un": 9, "do": 8, "19": 7, "84": 6, "ne": 1}, 4).tokenizer()
 AB = train_bpe("ab", 1).tokenizer()

@@ -4,23 +4,16 @@ import pytest
 
 from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.token import Token
-from bpe_ui.lessons.experiments import sentences
-from bpe_ui.lessons.experiments.findings import (
-    LOST,
-    Audit,
-    Domains,
-    Fit,
-    Junk,
-    Misreading,
-    MorphemeScore,
-    NumberCuts,
-    Packed,
-    Parity,
-    TwoLists,
-    WordScore,
-    morpheme_contest,
-)
-from bpe_ui.lessons.experiments.words import number_map
+from bpe_ui.lessons import experiments
+from bpe_ui.lessons.experiments.audit import Audit, Fit
+from bpe_ui.lessons.experiments.compression import Packed
+from bpe_ui.lessons.experiments.domains import Domains
+from bpe_ui.lessons.experiments.glitches import Junk
+from bpe_ui.lessons.experiments.languages import Parity
+from bpe_ui.lessons.experiments.morphemes import MorphemeScore, WordScore, morpheme_contest
+from bpe_ui.lessons.experiments.numbers import LOST, NumberCuts, number_map
+from bpe_ui.lessons.experiments.pipelines import TwoLists
+from bpe_ui.lessons.experiments.wrong_tokenizer import Misreading
 
 
 def parity(tokens, **lost):
@@ -29,24 +22,26 @@ def parity(tokens, **lost):
 
 
 def languages(tokens, **lost):
-    return sentences.languages(parity(tokens, **lost))
+    return experiments.languages.sentence(parity(tokens, **lost))
 
 
 def numbers(*shapes):
-    return sentences.numbers("It", NumberCuts([*shapes] * (10_000 // len(shapes))))
+    return experiments.numbers.sentence("It", NumberCuts([*shapes] * (10_000 // len(shapes))))
 
 
 def lists(*both):
-    return sentences.two_lists(TwoLists(*([Token(c.encode()) for c in each] for each in both)))
+    return experiments.pipelines.sentence(
+        TwoLists(*([Token(c.encode()) for c in each] for each in both))
+    )
 
 
 def domains(a_on_b, b_on_a, merges=50):
     found = Domains({"A": {"A": 2, "B": a_on_b}, "B": {"A": b_on_a, "B": 2}})
-    return sentences.domains(found, merges)
+    return experiments.domains.sentence(found, merges)
 
 
 def misread(count, same, are_equal=False):
-    return sentences.misreading(Misreading([0] * count, same, 300, are_equal))
+    return experiments.wrong_tokenizer.sentence(Misreading([0] * count, same, 300, are_equal))
 
 
 def morphemes(lost="", **hits):
@@ -54,12 +49,12 @@ def morphemes(lost="", **hits):
         name: MorphemeScore([WordScore(1, n < hit, 1, 0.2) for n in range(100)], name in lost)
         for name, hit in hits.items()
     }
-    return sentences.morphemes(morpheme_contest(scores), scores)
+    return experiments.morphemes.sentence(morpheme_contest(scores), scores)
 
 
 def card(found):
     fit = Fit(Contestant("", 2), 0.0001, 0.5, 1)
-    return str(sentences.report_card(Audit(fit, [Contestant("names", 2)], found, 1), "it"))
+    return str(experiments.audit.report_card(Audit(fit, [Contestant("names", 2)], found, 1), "it"))
 
 
 CASES = {
@@ -75,11 +70,13 @@ CASES = {
     "are ab·cd and abcd, each for 50%": lambda: numbers((2, 2), (4,)),
     "It is abcd. In 75% of the numbers, a digit is lost": lambda: numbers((4,), LOST, LOST, LOST),
     "cannot write any": lambda: numbers(LOST),
-    "does not see its digits": lambda: sentences.addition({(4,)}),
-    "could not even read": lambda: sentences.addition({LOST}),
-    "do not line up": lambda: sentences.addition({(4,), (2, 2)}),
-    "occurs 2 to 3 times, so none": lambda: sentences.long_tail("It", {2: Contestant("", 1)}),
-    "1.0† tokens per word": lambda: sentences.long_tail(
+    "does not see its digits": lambda: experiments.numbers.addition({(4,)}),
+    "could not even read": lambda: experiments.numbers.addition({LOST}),
+    "do not line up": lambda: experiments.numbers.addition({(4,), (2, 2)}),
+    "occurs 2 to 3 times, so none": lambda: experiments.rare_words.sentence(
+        "It", {2: Contestant("", 1)}
+    ),
+    "1.0† tokens per word": lambda: experiments.rare_words.sentence(
         "It", {1: Contestant("", 1, 1), 4: Contestant("", 2)}
     ),
     "A (32) and B (30) are too close to call": lambda: morphemes(A=52, B=50),
@@ -91,11 +88,13 @@ CASES = {
     "It ties with 1 other pair.": lambda: domains(1, 1),
     "No text needs noticeably more": lambda: domains(1.999, 2.5),
     "With no merges": lambda: domains(2, 2, merges=0),
-    "With no copies": lambda: sentences.junk(Junk([], 500, 9, 9), 0),
+    "With no copies": lambda: experiments.glitches.junk_sentence(Junk([], 500, 9, 9), 0),
     "1 copy, the junk takes none of the 500 merges. Clean held-out text still": (
-        lambda: sentences.junk(Junk([], 500, 9, 9), 1)
+        lambda: experiments.glitches.junk_sentence(Junk([], 500, 9, 9), 1)
     ),
-    "under 0.1% fewer": lambda: sentences.junk(Junk([1], 500, 9_000, 8_999), 10),
+    "under 0.1% fewer": lambda: experiments.glitches.junk_sentence(
+        Junk([1], 500, 9_000, 8_999), 10
+    ),
     "both learn the same 2 tokens.": lambda: lists("ab", "ab"),
     "the same 2 tokens, in another order.": lambda: lists("ab", "ba"),
     "merge 2. They have 1 and 2 tokens, and 1 is in both.": lambda: lists("a", "ab"),
@@ -107,9 +106,9 @@ CASES = {
     "none of these 14": lambda: misread(14, 0),
     "this id means something else": lambda: misread(1, 0),
     "Type some text": lambda: misread(0, 0),
-    "do not shrink": lambda: sentences.compression([Packed(9, 0), Packed(6, 3)]),
+    "do not shrink": lambda: experiments.compression.sentence([Packed(9, 0), Packed(6, 3)]),
     "10 bytes shrink to 8 (80%) at 1 merge.": (
-        lambda: sentences.compression([Packed(10, 0), Packed(5, 3)])
+        lambda: experiments.compression.sentence([Packed(10, 0), Packed(5, 3)])
     ),
     "Rights: German under 1%.": lambda: card(parity({"E": 9, "German": 9}, German=0.001)),
     "Chinese 0.2×†": lambda: card(parity({"E": 10, "Chinese": 2}, Chinese=0.9)),

@@ -5,7 +5,7 @@ import pytest
 from bpe_core.text.corpus import Corpus
 from bpe_ui.state import restoring
 from bpe_ui.state.session import File, Session
-from bpe_ui.widgets import controls
+from bpe_ui.widgets import undo
 
 
 @pytest.fixture
@@ -56,8 +56,8 @@ def test_a_damaged_copy_changes_nothing(old, damage):
 def test_the_first_click_after_it_is_back_can_be_undone(old):
     new = handed_back(old)
     del new.shared["picks"]
-    controls.track_changes(new)
-    assert new.undo.shared["picks"] == "0:1-2"
-    new.custom = Corpus("newer work")
-    controls.track_changes(new)
-    assert new.undo is None
+    undo.track_changes(new)
+    assert new.undos[-1].restores == {("shared", "picks"): "0:1-2"}
+    new.shared["ties"] = "greatest"  # the choices do not belong to this run
+    undo.track_changes(new)
+    assert new.undos == []

@@ -166,8 +166,9 @@ function sendView(mounted, { text, ...position }, hasTyped) {
  */
 async function followTimeline(player, { ticket, ready, view, isDemo }) {
   const { state } = player;
-  // After a corpus is chosen, the arrow keys should step rather than edit its menu.
-  if (document.activeElement?.matches(`${keyedContainer("toolbar")} select`)) takeFocus(player);
+  // After a corpus is chosen with the mouse, the keys should play rather than edit its menu.
+  const isInMenu = document.activeElement?.matches(`${keyedContainer("toolbar")} select`);
+  if (isInMenu && state.byPointer) takeFocus(player);
   const newestText = state.hasTyped ? state.view.text : view.text;
   await openTimeline(player, sourceFor(player, ticket, ready), { ...view, text: newestText });
   if (!isDemo || !state.outline || view.step > 0) return;

@@ -69,13 +69,13 @@ function idsBeforeMerging(vocabulary, symbols, boundary) {
 function wordPieceAt(vocabulary, step) {
   const { unknown, model } = vocabulary;
   return (symbols) => {
-    if (symbols.length > model.longestWord) return [unknown];
+    if (model.longestWord && symbols.length > model.longestWord) return [unknown];
     const ids = [];
     let rest = symbols.join("");
     while (rest) {
       const form = ids.length ? FORM.continues : FORM.plain;
       let id = unknown;
-      for (let end = rest.length; end && id === unknown; end--) {
+      for (let end = Math.min(rest.length, model.longestPiece); end && id === unknown; end--) {
         const piece = vocabulary.find(form, rest.slice(0, end));
         if (piece < model.alphabetSize + step) id = piece;
       }
@@ -132,7 +132,8 @@ function unigramAt(vocabulary, step) {
  * @property {"BPE" | "WordPiece" | "Unigram"} algorithm
  * @property {string[]} tokens By id: a sign from FORM, and then the token's bytes.
  * @property {number} alphabetSize Merge 1 makes the token with this id, and so on.
- * @property {number} longestWord WordPiece gives up on a longer one.
+ * @property {number} longestWord WordPiece gives up on a longer one. 0 is no limit.
+ * @property {number} longestPiece In bytes.
  * @property {[number, number][]} pairs BPE's merges.
  * @property {{ids: number[], scores: number[], unknownScore: number}[]} rounds Unigram's pieces.
  */

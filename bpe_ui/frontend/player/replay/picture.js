@@ -73,9 +73,7 @@ export class ReplayEncoder {
     const names = missing.slice(0, MISSING_NAMED).map((c) => `<b>${visibleText(this.look, c)}</b>`);
     const more = missing.length > names.length ? ` and ${missing.length - names.length} more` : "";
     let reason = `Missing from the corpus: ${names.join(", ")}${more}.`;
-    if (this.pipeline.isBytes) {
-      reason = `${model.algorithm} gives up on a word of over ${model.longestWord} bytes.`;
-    } else if (!missing.length) {
+    if (!missing.length) {
       reason = `A word has a character in a place (first, or later) where the corpus never had it, or it has over ${model.longestWord} characters.`;
     }
     return `<p class="key unknown-note"><b>[UNK]</b> means unknown. ${reason}</p>`;

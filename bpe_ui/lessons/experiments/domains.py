@@ -1,15 +1,27 @@
-"""The experiment on the kind of text that a tokenizer is trained on."""
+"""A tokenizer suits the kind of text that it was trained on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import permutations
+from typing import NamedTuple
 
 from bpe_core.algorithms.run import Training
+from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.display.markup import plural
+from bpe_core.metrics.measures import (
+    measure_corpus,
+)
 from bpe_core.metrics.sweep import MIN_TEXT, hold_out
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.drawing import captions, charts
-from bpe_ui.lessons.experiments import sentences
-from bpe_ui.lessons.experiments.findings import domains
-from bpe_ui.lessons.experiments.subjects import NO_SETTINGS, about, ask
+from bpe_ui.lessons.experiments.subjects import (
+    NO_SETTINGS,
+    about,
+    ask,
+    in_sentences,
+)
 from bpe_ui.server import cached
 from bpe_ui.state import params
 from bpe_ui.state.settings import Settings
@@ -20,6 +32,58 @@ DOMAINS = {"Prose": "story", "Law": "legal", "Code": "code", "Chat": "chat"}
 SHARE = 8_000  # characters of each domain, so that none wins by being longer
 
 
+class Mismatch(NamedTuple):
+    trained_on: str
+    tested_on: str
+    extra: int  # per cent more tokens than under the text's own tokenizer
+
+
+@dataclass(frozen=True)
+class Domains:
+    bytes_per_token: dict[
+        str, dict[str, float]
+    ]  # bytes per token, by trained on and then tested on
+
+    def mismatch(self, trained_on: str, tested_on: str) -> Mismatch:
+        """From the figures as they are shown, so that a reader's own division agrees."""
+        own, other = (
+            round(self.bytes_per_token[row][tested_on], 2) for row in (tested_on, trained_on)
+        )
+        return Mismatch(trained_on, tested_on, round(100 * (own / other - 1)))
+
+    @property
+    def worst(self) -> list[Mismatch]:
+        """With all that tie. It is empty if no text is longer under another's tokenizer."""
+        found = [self.mismatch(*pair) for pair in permutations(self.bytes_per_token, 2)]
+        most = max(each.extra for each in found)
+        return [each for each in found if each.extra == most > 0]
+
+
+def domains(tokenizers: Mapping[str, WordTokenizer], tests: Mapping[str, Corpus]) -> Domains:
+    return Domains(
+        {
+            row: {
+                name: measure_corpus(tokenizer, test).bytes_per_token
+                for name, test in tests.items()
+            }
+            for row, tokenizer in tokenizers.items()
+        }
+    )
+
+
+def sentence(found: Domains, merges: int) -> str:
+    if not merges:
+        return "With no merges, every token is one byte, so the training text makes no difference."
+    if not found.worst:
+        return "No text needs noticeably more tokens under another tokenizer than under its own."
+    worst, *tied = found.worst
+    return in_sentences(
+        f"The worst mismatch: “{worst.tested_on}” needs {worst.extra:,}% more tokens under the"
+        f" tokenizer trained on “{worst.trained_on}” than under its own.",
+        f"It ties with {plural(len(tied), 'other pair')}." if tied else "",
+    )
+
+
 def _domain_texts(settings: Settings) -> dict[str, str]:
     texts = {name: samples.load(sample).text for name, sample in DOMAINS.items()}
     texts["Code"] = texts["Code"][texts["Code"].find("\nclass ") :]  # past the opening prose
@@ -28,7 +92,7 @@ def _domain_texts(settings: Settings) -> dict[str, str]:
     return {name: text[:SHARE] for name, text in texts.items()}
 
 
-def domain(settings: Settings) -> None:
+def show(settings: Settings) -> None:
     heading = ask("Does a tokenizer trained on one kind of text suit another?")
     merges = controls.slider("Merges", params.BUDGET, step=50)
     texts = _domain_texts(settings)
@@ -48,7 +112,7 @@ def domain(settings: Settings) -> None:
             f" characters of one text, {captions.how_trained(trainings['Prose'])}."
             " Each is taken from the start, and the code from its first class."
         )
-    finding(sentences.domains(found, merges))
+    finding(sentence(found, merges))
     names = list(texts)
     chart = charts.figure("Tested on", "Trained on", yaxis_autorange="reversed", height=340)
     chart.add_heatmap(
