@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from bpe_core.checker.check import check_merges
     from bpe_core.checker.encoders import check_ids
     from bpe_core.checker.trainers import check_trainer
-    from bpe_core.corpus_files.counting import count_words
-    from bpe_core.corpus_files.read import read_corpus
+    from bpe_core.corpus_files.read import count_words, read_corpus
     from bpe_core.metrics.measures import measure
     from bpe_core.metrics.sweep import sweep
     from bpe_core.metrics.vocabularies import unreachable_tokens
@@ -45,7 +44,7 @@ _LAZY = {
     "check_ids": "checker.encoders",
     "check_merges": "checker.check",
     "check_trainer": "checker.trainers",
-    "count_words": "corpus_files.counting",
+    "count_words": "corpus_files.read",
     "extend_bpe": "algorithms.extending",
     "load_tokenizer": "tokenizer_files.load",
     "measure": "metrics.measures",

@@ -16,6 +16,10 @@ class ColumnError(InputError):
         self.columns = tuple(columns)
 
 
+class NoTextError(ColumnError):
+    """A file with nothing to learn from, such as an image or a header alone. A folder skips it."""
+
+
 def check_size(what: str, size: int, limit: int, cure: str) -> None:
     if size > limit:
         raise InputError(f"{what} is {size:,} bytes, and the limit is {limit / 1e6:g} MB. {cure}")

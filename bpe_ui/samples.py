@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from bpe_core.checker.traps import trap_corpus
-from bpe_core.corpus_files.read import read_parallel
 from bpe_core.text.corpus import Corpus
 from bpe_ui import HOME
+from bpe_ui.parallel_text import read_parallel
 
 FOLDER = HOME / "sample_corpora"
 PARALLEL_TITLE = "the Universal Declaration of Human Rights"

@@ -24,6 +24,7 @@ from bpe_ui.widgets import (
 from bpe_ui.widgets.messages import aside, explained
 from bpe_ui.widgets.typed_text import ModelRows
 
+OTHER_MODELS = "To type any hub name here, start with `bpe-lab --allow-any-model`."
 MAX_MODELS = 10 + len(models.UPLOADS)  # so that uploads need not push chosen models out
 
 current = toolbar.show(
@@ -75,11 +76,12 @@ names = [name for name in chosen_names() if name not in missing][:MAX_MODELS]
 labels = {name: models.title(name) for name in [*hub.OFFERED, *uploaded, *names]}
 with chooser:
     st.multiselect(
-        "Models, or type any hub name" if models.allows_any() else "Models",
+        "Models, or type any hub name" if hub.allows_any() else "Models",
         labels,
         format_func=lambda name: labels.get(name, name),
         max_selections=MAX_MODELS,
-        accept_new_options=models.allows_any(),
+        help=None if hub.allows_any() else OTHER_MODELS,
+        accept_new_options=hub.allows_any(),
         # A new key for each set of uploads, or an old file's name would pass for a typed hub name.
         **controls.bind(
             params.MODELS, names, twin=controls.twin_for({name: labels[name] for name in uploaded})

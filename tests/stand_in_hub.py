@@ -32,6 +32,7 @@ class StandInHub:
         self.models = {}  # an Answer for each name's tokenizer.json
         self.files = {}  # an Answer for each (name, other file)
         self.requests = []  # (method, name)
+        self.commit = "1" * 40  # the newest
         self.resume = threading.Event()
         self.cache = folder / "hub"
         self._server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -91,7 +92,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         headers = {"Content-Length": str(len(answer.body))}
         if answer.is_from_hub:
             etag = hashlib.sha256(answer.body).hexdigest()
-            headers |= {"X-Repo-Commit": "1" * 40, "ETag": f'"{etag}"'}
+            asked = self.path.split("/")[-2]
+            commit = self.server.stand_in.commit if asked == "main" else asked
+            headers |= {"X-Repo-Commit": commit, "ETag": f'"{etag}"'}
         self.send_response(answer.status)
         for name, value in (headers | answer.headers).items():
             if value:  # an empty one leaves the header out

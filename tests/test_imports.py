@@ -25,6 +25,7 @@ LAYERS = [
     "bpe_core",
     "bpe_ui",
     "bpe_ui.frontend",
+    "bpe_ui.parallel_text",
     "bpe_ui.samples",
     "bpe_ui.drawing",
     "bpe_ui.server",

@@ -14,7 +14,7 @@ from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import LIBRARY
 from bpe_core.progress import Progress, silent
 from bpe_core.text.conventions import BERT, CONVENTIONS, Convention
-from bpe_core.text.corpus import CorpusLike, as_corpus
+from bpe_core.text.corpus import Corpus, CorpusLike, WordCounts, as_corpus
 from bpe_core.text.pipeline import Pipeline
 
 # A key is also the algorithm's name in links, and the name of its file in pages/.
@@ -37,7 +37,7 @@ def train_bpe(
     merges: int | None = None,
     *,
     vocab_size: int | None = None,
-    convention: str = "plain",
+    convention: str | None = None,
     pipeline: Pipeline | None = None,
     ties: str | None = None,
     min_count: int | None = None,
@@ -45,15 +45,17 @@ def train_bpe(
 ) -> BPERun:
     """Learn `merges` merges, or enough for `vocab_size` tokens, or all that the corpus has.
 
+    By default the convention is gpt2 for running text, and plain for word counts.
     `pipeline`, `ties`, `min_count` and `specials` each replace that part of the convention.
 
     >>> train_bpe({"low": 5, "lot": 2}, merges=1).merges
     [Merge(left='l', right='o', count=7)]
     """
-    rules = named_convention(convention, pipeline, ties, min_count, specials)
+    corpus = as_corpus(corpus)
+    rules = convention_for(corpus, convention, pipeline, ties, min_count, specials)
     merges, size = where_to_stop(merges, vocab_size)
     merges = LIBRARY.vocab_size if merges is None else merges
-    return cast(BPERun, train(Training("bpe", as_corpus(corpus), rules, merges, size)))
+    return cast(BPERun, train(Training("bpe", corpus, rules, merges, size)))
 
 
 def train_wordpiece(
@@ -85,6 +87,26 @@ def train_unigram(
     size = _whole("vocab_size", vocab_size)
     rules = _amended(unigram.ALGORITHM.usual, pipeline, specials=specials)
     return cast(UnigramRun, train(Training("unigram", as_corpus(corpus), rules, size=size)))
+
+
+def convention_for(
+    corpus: Corpus,
+    convention: str | None,
+    pipeline: Pipeline | None = None,
+    ties: str | None = None,
+    min_count: int | None = None,
+    specials: Sequence[str] | None = None,
+) -> Convention:
+    """With no name and no pipeline, the one that keeps all of this corpus."""
+    if convention is not None or pipeline is not None:
+        name = "plain" if convention is None else convention
+        return named_convention(name, pipeline, ties, min_count, specials)
+    usual = CONVENTIONS["gpt2" if corpus.counts is None else "plain"]
+    if isinstance(corpus, WordCounts):  # its words are never split again
+        is_plain = replace(corpus.split_by, specials=()) == usual.pipeline
+        theirs = corpus.convention.pipeline.specials
+        usual = _amended(usual, None, specials=theirs) if is_plain else corpus.convention
+    return _amended(usual, None, ties, min_count, specials)
 
 
 def named_convention(

@@ -272,7 +272,7 @@ def _as_data(value: object, name: str) -> object:
     if isinstance(value, bytes):
         if is_pickle(value):
             return read_pickle(value, name)
-        value = decode(value, name).text
+        value = decode(value, name)
     if not isinstance(value, str):
         return value
     # What numpy and torch put round a list or a number.

@@ -8,15 +8,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from bpe_core.corpus_files import tables
-from bpe_core.corpus_files.tables import SAMPLE_ROWS, Row, RowNotes, Table
+from bpe_core.corpus_files.decoding import TextFile
+from bpe_core.corpus_files.tables import SAMPLE_ROWS, TITLE_LINES, Row, Table
+from bpe_core.display.readings import RowNotes
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY
 
-TITLE_LINES = 6  # the most that may stand above a table
 SEPARATORS = "\t;,|"  # a tie goes to the one that is rarer in prose
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
 _MAX_COLUMNS = 5_000  # more cells than this are a long text, split at its commas
-_SPACED_CELL = re.compile(r'"([^"]+)"(?!\S)|([^ \t]+)')
 # The line under a Markdown table's header, or a code fence.
 _MARKDOWN = re.compile(r"\|?(\s*:?--+:?\s*\|)+(\s*:?--+:?)?\s*|```\w*\s*")
 
@@ -34,10 +34,6 @@ class Line(NamedTuple):
     def where(self) -> str:
         return f"line {self.number:,}"
 
-    @property
-    def skipped_note(self) -> str:
-        return f"Skipped {self.where}, {self.text.strip()[:40]!r}, as a title or header."
-
 
 class Dialect(NamedTuple):
     separator: str
@@ -53,10 +49,6 @@ class Dialect(NamedTuple):
                 yield Line(number, row, text, unclosed)
 
     def _parse(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str], str, bool]]:
-        if self.separator in " :":  # typed lists, which are not CSV
-            for number, line in enumerate(lines, 1):
-                yield number, self._split_line(line), line, False
-            return
         taken: list[str] = []  # the lines of one row: a quoted cell may run over several
 
         def feed() -> Iterator[str]:
@@ -73,7 +65,8 @@ class Dialect(NamedTuple):
             except csv.Error:
                 cells = None
             # Many TSV files quote nothing, so a `"` in them must not swallow the next rows.
-            is_unquoted = self.separator == "\t" and len(taken) > 1 and _tabs_line_up(taken)
+            tabs = {line.count("\t") for line in taken if line.strip()} if taken[1:] else {0}
+            is_unquoted = self.separator == "\t" and len(tabs) == 1 and tabs != {0}
             if cells is None or is_unquoted:
                 for number, line in enumerate(taken, first):
                     unclosed = number == first and len(taken) > 1 and not is_unquoted
@@ -84,26 +77,16 @@ class Dialect(NamedTuple):
             taken.clear()
 
     def _reader(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        return csv.reader(
-            lines, delimiter=self.separator, skipinitialspace=self.padded, strict=True
-        )
+        separator, padded = self
+        return csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
 
     def _split_line(self, line: str) -> list[str]:
         """A line that `csv` cannot read as it stands."""
         line = line.removesuffix("\n")
-        if self.separator == " ":
-            return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]
-        if self.separator == ":":
-            return [cell.strip() for cell in line.rsplit(": " if ": " in line else ":", 1)]
         try:  # people leave a space after a closing quotation mark
             return next(self._reader([re.sub(rf'" +(?=[{self.separator}]|$)', '"', line)]))
         except csv.Error:  # the quotation marks belong to the text
             return line.split(self.separator)
-
-
-def _tabs_line_up(lines: list[str]) -> bool:
-    tabs = {line.count("\t") for line in lines if line.strip()}
-    return len(tabs) == 1 and tabs != {0}
 
 
 def first_lines(head: list[str], separator: str) -> tuple[Dialect, list[Line]]:
@@ -128,7 +111,7 @@ class CsvFormat(NamedTuple):
     @property
     def fit(self) -> float:
         """The share of rows that fill the table's width."""
-        return sum(len(line.cells) == self.width for line in self.body) / len(self.body)
+        return sum(len(line.cells) == self.width for line in self.body) / max(len(self.body), 1)
 
     @property
     def number_columns(self) -> int:
@@ -155,8 +138,9 @@ class CsvFormat(NamedTuple):
         return columns
 
 
-def find_table(head: list[str], name: str, column: str | None, *, expected: bool) -> Table | None:
-    """The table that starts in `head`. Unless one is `expected`, prose must not pass for one."""
+def find_table(file: TextFile, column: str | None, *, expected: bool) -> Table | None:
+    """Unless the file's name makes one `expected`, prose must not pass for a table."""
+    head = file.first_lines
     formats = [_find_format(head, separator, column) for separator in SEPARATORS + _ONE_COLUMN]
     best = max(filter(None, formats), key=CsvFormat.likelihood, default=None)
     if best is None:
@@ -166,29 +150,27 @@ def find_table(head: list[str], name: str, column: str | None, *, expected: bool
     has_names = best.is_named and best.fit >= 0.5 and " " not in "".join(columns)
     if not (expected or (len(columns) > 1 and (lines_up or has_names))):
         return None
-    names_its_text = tables.find_name(best.header, tables.TEXT) is not None and best.fit >= 0.8
+    names_its_text = bool(tables.find_name(best.header, tables.TEXT)) and best.fit >= 0.8
     has_one_text = has_tabs and best.number_columns == best.width - 1
     is_certain = expected or names_its_text or (has_one_text and len(best.titles) < len(best.body))
 
-    notes = [line.skipped_note for line in best.titles]
+    notes = [
+        f"Skipped {t.where}, {t.text.strip()[:40]!r}, as a title or header." for t in best.titles
+    ]
     if not best.header and len(best.body) > 1 and _could_be_header(best.body[0]):
         notes.append(f"Kept {best.body[0].where} as a row, though it may be a header.")
 
-    def cells(line: Line) -> dict[str, str]:
-        return {each: line.cells[at] for each, at in columns.items() if at < len(line.cells)}
-
-    def rows(lines: Iterable[str], row_notes: RowNotes) -> Iterator[Row]:
-        for line in best.dialect.split(lines):
-            if line.number < best.body[0].number:
+    def rows(row_notes: RowNotes) -> Iterator[Row]:
+        for line in best.dialect.split(file.lines()):
+            if not best.body or line.number < best.body[0].number:
                 continue
             if line.cells == best.header:  # where files were joined
                 row_notes.add("Skipped {rows} with a repeated header", line.where)
                 continue
-            _check_row(line, best, name)
-            yield Row(line.where, cells(line))
+            _check_row(line, best, file.name)
+            yield line.where, {c: line.cells[at] for c, at in columns.items() if line.cells[at:]}
 
-    first_rows = [Row(line.where, cells(line)) for line in best.body]
-    return Table(rows, first_rows, tuple(columns), tuple(notes), is_certain)
+    return Table(rows, tuple(columns), tuple(notes), is_certain)
 
 
 def _find_format(head: list[str], separator: str, column: str | None) -> CsvFormat | None:
@@ -211,13 +193,13 @@ def _find_format(head: list[str], separator: str, column: str | None) -> CsvForm
     titles, body = lines[: lines.index(first)], lines[lines.index(first) + 1 :]
     if header or _stands_above_numbers(first, body):
         width = len(first.cells)
-        if all(len(line.cells) == width + 1 and line.cells[0].isdigit() for line in body):
+        if body and all(len(line.cells) == width + 1 and line.cells[0].isdigit() for line in body):
             width += 1  # R's row numbers
         titles += [] if header else [first]  # a header that is a guess gets a note
         found = CsvFormat(dialect, titles, first.cells, body, width, bool(header))
     else:
         found = CsvFormat(dialect, titles, [], [first, *body], min(len(first.cells), usual), False)
-    return found if found.body and found.width >= least else None
+    return found if found.width >= least and (found.body or header) else None
 
 
 def _could_be_header(line: Line) -> bool:

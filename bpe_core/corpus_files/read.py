@@ -1,22 +1,34 @@
-"""From files, as people really save them, to a corpus. detect.py decides what each file is."""
+"""The one reader: uploads, files, folders and standard input, as one corpus."""
 
-import io
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import dropwhile
-from typing import Any
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
+from pathlib import Path
+from typing import TypeVar
 
-from bpe_core.corpus_files import counts_file, records, word_counts
-from bpe_core.corpus_files.decoding import check_unpacked, decode, encoding_name, unpack, with_lf
-from bpe_core.corpus_files.delimited import SEPARATORS, Dialect, Line, first_lines
-from bpe_core.corpus_files.detect import Reading, choose_reading, missing_column, table_reading
-from bpe_core.corpus_files.tables import Row, RowNotes, check_characters, check_rows
-from bpe_core.errors import ColumnError, InputError, check_size, check_type
+from bpe_core.algorithms.extending import bpe_of, under_split
+from bpe_core.algorithms.tokenizer import Tokenizer
+from bpe_core.algorithms.training import convention_for, named_convention
+from bpe_core.corpus_files import arrow_rows
+from bpe_core.corpus_files.formats import TABLES, Reading, UnnamedTableError
+from bpe_core.corpus_files.sources import Paths, Source, check_unpacked, files_in, shown, unpack
+from bpe_core.display.readings import notes_on_files
+from bpe_core.errors import InputError, NoTextError, check_size, check_type
 from bpe_core.limits import LIBRARY, Limits
+from bpe_core.progress import Progress, progress_bar, silent
+from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus, WordCounts, added_up, as_corpus
+from bpe_core.text.counting import count_pieces
+from bpe_core.text.pipeline import Pipeline
 
-_MAX_LISTED_COLUMNS = 500
+RESULT = "a tokenizer or a counts file, beside text"  # a reason to skip it
+_ANY_SIZE = replace(LIBRARY, corpus_bytes=10**18, rows=10**18)
+_ABOUT_A_DATASET = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json")
+_ITS_CARD = ("readme.md", "license", "license.txt", "license.md")
+C = TypeVar("C", bound=Corpus)
 
 
 def read_corpus(
@@ -35,242 +47,224 @@ def read_corpus(
     'warm soup\\nlate bus\\n'
     """
     if not isinstance(data, bytes | bytearray):
-        raise InputError(
-            f"data is a {type(data).__name__}. Give the file's bytes: open it with 'rb'."
-        )
+        raise InputError(f"data is a {type(data).__name__}. Give bytes: open the file with 'rb'.")
     check_type("name", name, str)
     return read_corpora([(bytes(data), name)], encoding=encoding, kind=kind, column=column)
 
 
-def read_corpora(
-    files: Sequence[tuple[bytes, str]],
+def count_words(
+    paths: Paths,
     *,
+    convention: str | None = None,
+    pipeline: Pipeline | None = None,
+    specials: Sequence[str] | None = None,
+    base: Tokenizer | None = None,
+    split: str | None = None,
+    executor: Executor | None = None,
     encoding: str | None = None,
     kind: str | None = None,
     column: str | None = None,
-    limits: Limits = LIBRARY,
-) -> Corpus:
-    """Several files as one corpus: texts one after another, or counts added up.
+) -> WordCounts:
+    """The words of a file, a folder or a list of them, as if all their text were split at once.
 
-    `column` is taken from each file that is a dataset. Running text beside them is read whole.
+    The result is a mapping of words to counts, and a corpus for any trainer with the same split.
+    To count for `extend_bpe`, give its `base` and `split` in place of a convention.
+    `executor` counts the blocks; by default, processes on this machine do.
     """
-    if len(files) == 1:
-        data, name = files[0]
-        check_size(name, len(data), limits.corpus_bytes, "Use a part of it.")
-        corpus = read_one(unpack(data, name, limits), name, encoding, kind, column, limits)
-        check_is_table(name, column, corpus.columns)
-        return corpus
-    check_size("The upload", sum(len(data) for data, _ in files), limits.corpus_bytes, "Use less.")
-    corpora, size = [], 0
-    for packed, name in files:
-        data = unpack(packed, name, limits)
-        check_unpacked("The upload", size + len(data), limits)
-        corpora.append(read_one(data, name, encoding, kind, column, limits))
-        size += max(len(data), corpora[-1].stored)  # Parquet grows as it is read
-    return as_corpus(joined_corpora(corpora), limits)
+    if executor is not None:
+        check_type("executor", executor, Executor)
+    if base is not None or split is not None:
+        if base is None or convention not in (None, "plain") or pipeline or specials:
+            raise InputError("Give a convention or a base, not both. Only a base takes a split.")
+        pipeline = bpe_of(under_split(base, split)).pipeline
+    named_convention(convention or "plain", pipeline, specials=specials)  # refused before reading
+    reader = reader_of(paths, encoding=encoding, kind=kind, column=column)
+    with progress_bar("Counting") as progress:
+        pieces = reader.pieces(progress)
+        first = next(pieces)
+        rules = convention_for(as_corpus(first), convention, pipeline, specials=specials)
+        return reader.counted(chain([first], pieces), rules, executor)
 
 
-def check_choices(encoding: str | None, kind: str | None, column: str | None) -> None:
-    check_type("encoding", encoding or "", str)
-    check_type("column", "" if column is None else column, str)
-    if kind not in (None, "text", "counts"):
-        raise InputError(f"There is no kind {kind!r}. Choose text or counts.")
-
-
-def check_is_table(name: str, column: str | None, columns: Sequence[str]) -> None:
-    if column and not columns:
-        raise InputError(f"{name} is not a table, so it has no column “{column}”. Choose none.")
-
-
-def counts_beside_text(name: str) -> InputError:
-    return InputError(
-        f"{name} holds word counts, but other files hold text. "
-        "Give one kind at a time, or read them all as text."
-    )
-
-
-def describe_corpus(corpus: Corpus) -> str:
-    """How a corpus was read, such as `text, from column “review”, Windows-1254`."""
-    parts = ["word counts" if corpus.is_from_counts else "text"]
-    if corpus.column:
-        parts.append(f"from column “{corpus.column}”")
-    if corpus.encoding:
-        parts.append(" and ".join(map(encoding_name, corpus.encoding.split(", "))))
-    return ", ".join(parts)
-
-
-def read_one(
-    data: bytes,
-    name: str,
-    encoding: str | None,
-    kind: str | None,
-    column: str | None,
-    limits: Limits,
+def read_corpora(
+    files: Sequence[tuple[bytes, str]], *, limits: Limits = LIBRARY, **choices: str | None
 ) -> Corpus:
-    check_choices(encoding, kind, column)
-    notes: tuple[str, ...] = ()
-    if records.is_parquet(data) and (record := counts_file.saved_record(io.BytesIO(data))):
-        return counts_file.from_batches(
-            record, records.parquet_batches(io.BytesIO(data), name, limits), name
+    """Files that are in memory, and within `limits` together."""
+    what, room = "The upload" if files[1:] else files[0][1], limits.corpus_bytes
+    check_size(what, sum(len(data) for data, _ in files), room, "Use a part of it.")
+    sources = []
+    for data, name in files:
+        sources.append(Source(name, unpack(data, name, limits)))
+        check_unpacked(what, sum(source.size for source in sources), limits)
+    reader = Reader(sources, **choices, limits=limits)  # type: ignore[arg-type]
+    return as_corpus(reader.joined(reader.pieces()), limits)
+
+
+@dataclass
+class Reader:
+    """Texts one after another, or counts added up."""
+
+    sources: list[Source]
+    encoding: str | None = None
+    kind: str | None = None
+    column: str | None = None
+    limits: Limits = _ANY_SIZE
+    title: str = ""
+    skipped: dict[str, list[str]] = field(default_factory=dict)  # names, by the reason
+
+    def __post_init__(self) -> None:
+        check_type("encoding", self.encoding or "", str)
+        check_type("column", "" if self.column is None else self.column, str)
+        if self.kind not in (None, "text", "counts"):
+            raise InputError(f"There is no kind {self.kind!r}. Choose text or counts.")
+        self.has_one = len(self.sources) == 1
+        usual = self.sources[0].name if self.has_one else f"{len(self.sources):,} files"
+        self.title = self.title or usual
+        self.notes: list[str] = []  # this and the rest is what the reading finds
+        self.encodings: dict[str, None] = {}
+        self.taken: dict[str, None] = {}  # columns
+        self.columns: tuple[str, ...] = ()  # those that every table has
+        self.has_crs = self.has_read = False
+
+    def reading(self, source: Source, *, is_alone: bool) -> Reading:
+        return Reading(source, self.encoding, self.kind, self.column, self.limits, is_alone)
+
+    def _holds_counts(self, source: Source) -> bool:
+        try:
+            return isinstance(next(self.reading(source, is_alone=True).pieces()), Corpus)
+        except InputError as error:  # a list with a bad row is still a list
+            return not isinstance(error, UnnamedTableError)
+
+    def pieces(
+        self, progress: Progress = silent, *, keep_crs: bool = False
+    ) -> Iterator[str | Corpus]:
+        """Text a piece at a time, and a whole corpus for word counts."""
+        is_alone = self.has_one or (not self.kind and all(map(self._holds_counts, self.sources)))
+        counts: Counter[str] = Counter()
+        size, done, length = sum(source.size for source in self.sources) or 1, 0, 0
+        texts, last, list_name = 0, "\n", ""  # how many there were, and how the last one ended
+        for source in self.sources:
+            reading, is_first = self.reading(source, is_alone=is_alone), True
+            try:
+                for piece in reading.pieces(keep_crs=keep_crs):
+                    progress((done + (0 if source.raw.closed else source.raw.tell())) / size)
+                    if isinstance(piece, WordCounts):
+                        yield piece
+                    elif isinstance(piece, Corpus):
+                        counts.update(piece.parts)
+                        list_name = source.name
+                    elif piece:
+                        check_unpacked(self.title, length := length + len(piece), self.limits)
+                        yield "\n" + piece if is_first and last != "\n" else piece
+                        texts, last, is_first = texts + is_first, piece[-1], False
+                    if texts and list_name:
+                        raise InputError(
+                            f"{list_name} holds word counts, but other files hold text. "
+                            "Give one kind at a time, or read them all as text."
+                        )
+            except NoTextError:
+                if not is_first or self.has_one or (source.is_named and source.size):
+                    raise
+                self.skipped.setdefault("holding no text", []).append(source.name)
+            else:
+                self._note(reading)
+            done += source.size
+        if not self.has_read:
+            raise InputError(f"{self.title} holds no text. Give a file, or a folder of text files.")
+        if self.column and not self.taken and not counts:
+            raise InputError(f"{self.title} is not a table, so it has no column “{self.column}”.")
+        if texts > 1 and last != "\n":
+            yield "\n"
+        if counts:
+            yield Corpus(counts=dict(counts))
+
+    def _note(self, reading: Reading) -> None:
+        name = "" if self.has_one else f"{reading.source.name}: "
+        self.notes += [name + note for note in reading.notes]
+        self.has_read = True
+        if reading.file:
+            self.encodings[reading.file.encoding] = None
+            self.has_crs |= reading.file.has_crs and not reading.table
+        if reading.taken:
+            self.taken[reading.taken] = None
+        if reading.columns:
+            self.columns = tuple(c for c in self.columns or reading.columns if c in reading.columns)
+
+    def described(self, corpus: C) -> C:
+        """The corpus that was made of the pieces, with how they were read."""
+        notes = notes_on_files(self.skipped, list(self.taken), self.notes)
+        return replace(
+            corpus,
+            name=self.title,
+            encoding=", ".join(self.encodings),
+            column="".join(self.taken) if len(self.taken) == 1 else "",
+            columns=self.columns,
+            notes=(*corpus.notes, *notes),
         )
-    if records.is_parquet(data):
-        batches = list(records.parquet_batches(io.BytesIO(data), name, limits))
-        reading = table_reading(records.parquet_table(batches), name, kind, column)
-        corpus = _read_rows(reading, batches, name, limits)
-        encoding = ""
-        if kind == "text" and not column:
-            notes = ("Parquet has no plain text form, so one column was read.",)
-    else:
-        text, encoding, notes = decode(data, name, encoding, keep_crs=True)
-        corpus = _read_text(plain := with_lf(text), name, kind, column, limits)
-        if corpus.text == plain != text:
-            corpus = replace(corpus, with_crs=text)
-    corpus = replace(corpus, name=name, encoding=encoding, notes=(*corpus.notes, *notes))
-    return as_corpus(corpus, limits)
+
+    def counted(
+        self, pieces: Iterable[str | Corpus], rules: Convention, executor: Executor | None = None
+    ) -> WordCounts:
+        total = count_pieces(pieces, rules, self.title, executor)
+        return replace(self.described(total), had_crs=self.has_crs)
+
+    def joined(self, pieces: Iterable[str | Corpus]) -> Corpus:
+        """All of the pieces, in memory."""
+        parts: list[Corpus] = []
+        for is_text, group in groupby(pieces, lambda piece: isinstance(piece, str)):
+            parts += [Corpus("".join(map(str, group)))] if is_text else map(as_corpus, group)  # noqa: B031
+        if parts[1:] and (saved := next((p for p in parts if isinstance(p, WordCounts)), None)):
+            pipeline = saved.convention.pipeline
+            total = added_up((part.counted(pipeline) for part in parts), pipeline)
+            return self.described(replace(total, convention=saved.convention))
+        if self.has_crs and parts[0].text:
+            as_saved = replace(self, skipped={}).pieces(keep_crs=True)
+            return self.described(replace(parts[0], with_crs="".join(map(str, as_saved))))
+        return self.described(parts[0])
 
 
-def _read_text(
-    text: str, name: str, kind: str | None, column: str | None, limits: Limits
-) -> Corpus:
-    if not text.strip():
-        raise InputError(f"{name} is empty. Give some text, or words with their counts.")
-    reading = choose_reading(text, name, kind, column, limits)
-    if not (reading.counts or reading.column):
-        return Corpus(text, notes=reading.notes, columns=reading.columns)
-    check_rows(name, text.rstrip().count("\n") + 1, limits.rows, "lines")
+def reader_of(paths: Paths, *, stdin: Source | None = None, **choices: str | None) -> Reader:
+    """For files and folders. `stdin` is what the name - stands for."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
     try:
-        return _read_rows(reading, io.StringIO(text), name, limits)
-    except InputError as error:
-        if reading.is_guess and (reading.column or isinstance(error, word_counts.NotAListError)):
-            return Corpus(text, notes=(f"Read as text, because it is not a whole table. {error}",))
-        if reading.counts and not column and len(reading.columns) > 1:
-            raise ColumnError(f"{error} You can also choose one column.", reading.columns) from None
-        raise
+        named = [Path(path) for path in given]
+    except TypeError:
+        raise InputError("Give the path of a file or a folder, or a list of paths.") from None
+    sources: list[Source] = []
+    skipped: dict[str, list[str]] = {}
+    for path in named:
+        if stdin and str(path) == "-":
+            sources.append(stdin)
+        else:
+            is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
+            sources += _corpus_in(path, skipped) if is_folder else [Source.at(path)]
+    title = shown(named[0]) if len(named) == 1 and not stdin else ""
+    return Reader(sources, **choices, title=title, skipped=skipped)  # type: ignore[arg-type]
 
 
-def _read_rows(reading: Reading, source: Iterable[Any], name: str, limits: Limits) -> Corpus:
-    """`source` gives a file's lines, or the batches of a Parquet file."""
-    notes, columns = RowNotes(), dict.fromkeys(reading.columns)
-    text, counts = "", None
-    if reading.counts:
-        counts = word_counts.add_up(reading.counts(source, notes), notes, name, limits)
-    elif reading.table:
-        rows = find_later_columns(reading.table.rows(source, notes), reading, columns, notes)
-        text = "".join(column_lines(rows, reading, notes, name))
-        if not text and reading.column not in columns:
-            raise missing_column(name, reading.column, columns)
-        if not text:
-            raise ColumnError(
-                f"{name} has nothing in the column “{reading.column}”. Choose another column.",
-                columns,
-            )
-    all_notes = (*reading.notes, *notes)
-    return Corpus(text, counts, notes=all_notes, column=reading.column, columns=tuple(columns))
+def _corpus_in(folder: Path, skipped: dict[str, list[str]]) -> list[Source]:
+    """A folder's files, less those that only describe its data, and what BPE Lab made of them."""
+    passed_over: list[Path] = []
+    found = [Source(shown(path), path, is_named=False) for path in files_in(folder, passed_over)]
+    reasons = {
+        shown(path): "hidden" if path.name.startswith(".") else "neither a file nor a real folder"
+        for path in passed_over
+    }
+    names = {each.name: os.path.basename(each.name).lower() for each in found}  # noqa: PTH119
+    about = [each for each in found if names[each.name] in (*_ABOUT_A_DATASET, *_ITS_CARD)]
+    made = [each for each in found if _is_a_result(each)]
+    rest = set(found).difference(about, made)
+    data = (each for each in rest if each.suffix in TABLES or each.is_packed)
+    has_card = any(each.suffix == ".md" and each.start.startswith(b"---") for each in about)
+    if rest and (has_card or 2 * sum(each.size for each in data) > sum(s.size for s in rest)):
+        reasons |= {each.name: "describing a dataset" for each in about}
+    if rest or about:
+        reasons |= {each.name: RESULT for each in made}
+    for name, why in reasons.items():
+        skipped.setdefault(why, []).append(name)
+    return [each for each in found if each.name not in reasons]
 
 
-def column_lines(
-    rows: Iterable[Row], reading: Reading, notes: RowNotes, name: str
-) -> Iterator[str]:
-    """The text of the chosen column, a row at a time, each with its line end."""
-    has_other_cells = reading.table is not None and len(reading.table.header) > 1
-    empty = f"Skipped {{rows}} with nothing in the column “{reading.column}”"
-    for where, cells in rows:
-        cell = cells.get(reading.column, "")
-        if not cell.strip():
-            notes.add(empty, where)
-            continue
-        if has_other_cells and len(cells) == 1:  # it may be a footer
-            notes.add("Kept {rows} with nothing in the other columns", where)
-        check_characters(cell, name, where)
-        yield with_lf(cell).removesuffix("\n") + "\n"
-
-
-def find_later_columns(
-    rows: Iterable[Row], reading: Reading, columns: dict[str, None], notes: RowNotes
-) -> Iterator[Row]:
-    """Pass the rows on, and add to `columns` the fields that the first rows did not have."""
-    known = {*reading.columns, reading.column}
-    for row in rows:
-        if not known.issuperset(row.cells):
-            notes.add("Left out fields that the first rows do not have, in {rows}", row.where)
-        if len(columns) < _MAX_LISTED_COLUMNS:
-            columns.update(dict.fromkeys(row.cells))
-        yield row
-
-
-def joined_corpora(corpora: list[Corpus]) -> Corpus:
-    if counted := next((each for each in corpora if isinstance(each, WordCounts)), None):
-        pipeline = counted.convention.pipeline
-        total = added_up((corpus.counted(pipeline) for corpus in corpora), pipeline)
-        return replace(total, name=f"{len(corpora)} files", convention=counted.convention)
-    tables = [corpus for corpus in corpora if corpus.counts is not None]
-    if 0 < len(tables) < len(corpora):
-        raise counts_beside_text(tables[0].name)
-    counts: Counter[str] = Counter()
-    for table in tables:
-        counts.update(table.parts)
-    notes = [f"{corpus.name}: {note}" for corpus in corpora for note in corpus.notes]
-    taken = {corpus.column for corpus in corpora}
-    if len(taken) > 1:
-        notes += [f"{c.name}: Read the column “{c.column}”." for c in corpora if c.column]
-    offers = [corpus.columns for corpus in corpora if corpus.columns] or [()]
-    shared = set(offers[0]).intersection(*offers)
-    return Corpus(
-        text="".join(corpus.text.removesuffix("\n") + "\n" for corpus in corpora if corpus.text),
-        counts=dict(counts) or None,
-        name=f"{len(corpora)} files",
-        encoding=", ".join(dict.fromkeys(c.encoding for c in corpora if c.encoding)),
-        notes=tuple(notes),
-        column=taken.pop() if len(taken) == 1 else "",
-        columns=tuple(column for column in offers[0] if column in shared),
-    )
-
-
-# A table of the same sentences in several languages, with a column for each.
-
-
-MAX_LANGUAGES = 40
-
-
-def read_parallel(data: bytes, name: str) -> dict[str, list[str]]:
-    lines = list(io.StringIO(decode(data, name).text))
-    # The separator is the one that makes the most rows of one width; sentences hold commas too.
-    separator = max(SEPARATORS, key=lambda each: _rows_of_one_width(lines, each))
-    rows = list(dropwhile(lambda row: _filled(row) < 2, _parallel_rows(lines, separator)))
-    if len(rows) < 4 or 2 * sum(len(row.cells) > 1 for row in rows) < len(rows):
-        raise InputError(
-            f"{name} is not a table of sentences. Give a CSV file with the names of two or more "
-            "languages in its first row, and three or more rows of sentences below."
-        )
-    header = rows[0].cells
-    if len(set(header)) < len(header) or len(header) > MAX_LANGUAGES:
-        raise InputError(
-            f"{name} needs 2 to {MAX_LANGUAGES} columns with different names. Mend its first row."
-        )
-    for row in rows:
-        if row.unclosed or len(row.cells) != len(header) or not all(row.cells):
-            raise InputError(
-                f"{name}, line {row.number}: {_filled(row)} cells are filled, but there are "
-                f"{len(header)} columns. Fill each, and put quotes round a sentence with a comma."
-            )
-    body = [row.cells for row in rows[1:] if row.cells != header]
-    return {language: [cells[place] for cells in body] for place, language in enumerate(header)}
-
-
-def _parallel_rows(lines: list[str], separator: str) -> list[Line]:
-    """The rows, without the columns that are empty throughout."""
-    rows = list(Dialect(separator, padded=True).split(lines))
-    used = {place for row in rows for place, cell in enumerate(row.cells) if cell}
-    return [
-        row._replace(cells=[cell.strip() for at, cell in enumerate(row.cells) if at in used])
-        for row in rows
-    ]
-
-
-def _rows_of_one_width(lines: list[str], separator: str) -> int:
-    widths = map(_filled, first_lines(lines, separator)[1])
-    return max(Counter(width for width in widths if width > 1).values(), default=0)
-
-
-def _filled(row: Line) -> int:
-    return sum(map(bool, row.cells))
+def _is_a_result(source: Source) -> bool:
+    is_counts = source.suffix == ".parquet" and arrow_rows.saved_record(source)
+    return bool(is_counts) or source.name.endswith(("tokenizer.json", "bpe-lab.json"))

@@ -1,15 +1,20 @@
 """What a chat really costs: the tokens of its messages, and those that its template adds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from bpe_core.algorithms.tokenizer import Message, Tokenizer
-from bpe_core.errors import InputError
+from bpe_core.corpus_files.read import Reader
+from bpe_core.errors import InputError, NoTextError
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import Progress, silent
 
 STAND_IN = "\x7f"  # a control character: no merge joins it to its neighbours
+
+Chat = list[dict[str, Any]]
 
 
 class SentChat(NamedTuple):
@@ -64,3 +69,33 @@ def sent_tokens(
         except InputError as error:
             raise InputError(f"Chat {number:,} could not be counted. {error}") from None
     return total
+
+
+def read_chats(reader: Reader, column: str) -> Iterator[Chat]:
+    """The lists of messages that `column`, such as `messages.content`, is taken from."""
+    for source in reader.sources if "content" in column.split(".") else ():
+        reading = reader.reading(source, is_alone=False)
+        with suppress(NoTextError):
+            next(reading.pieces())
+        if reading.table and reading.table.records:
+            values = (value for _, value in reading.table.records())
+            for is_message, group in groupby(values, _is_message):  # a file may be one chat
+                for value in [list(group)] if is_message else group:
+                    yield from _chats_in(value, "", column)
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("role"), str)
+
+
+def _chats_in(value: Any, key: str, column: str) -> Iterator[Chat]:
+    """`key` is the field that holds `value`. A record may have several lists of messages."""
+    if isinstance(value, dict):
+        for inner, each in value.items():
+            yield from _chats_in(each, inner, column)
+    elif isinstance(value, list):
+        if not (value and all(map(_is_message, value))):
+            for each in value:
+                yield from _chats_in(each, key, column)
+        elif not key or key in column.split(".") or column == "content":
+            yield value

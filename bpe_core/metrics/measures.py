@@ -4,6 +4,7 @@ It takes any tokenizer, ours or loaded, and serves the pages and the API alike.
 """
 
 import copy
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,6 +25,7 @@ from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
+_ODD_GAP = re.compile(r"\s{2,}|[^\S ]")  # any but one space
 RARE = 5  # a token that is used less often than this is rare
 # The scripts that put no spaces between words, as the inside of a regex's [ ].
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -133,7 +135,7 @@ def _measures(
     if like is None:
         ids = np.flatnonzero(usage)
         kept = _kept_bytes(tokenizer, zip(ids.tolist(), usage[ids].tolist(), strict=True))
-        lost, lost_ignoring_case = _losses(corpus.parts, kept)
+        lost, lost_ignoring_case = _losses(corpus.parts, kept, lost_spaces(tokenizer, corpus))
     else:
         lost, lost_ignoring_case = like.lost, like.lost_ignoring_case
     return Measures(
@@ -193,24 +195,37 @@ def lost_ignoring_case(tokenizer: Tokenizer, text: str, ids: Iterable[int]) -> f
     return _losses({text: 1}, _kept_bytes(tokenizer, Counter(ids).items()))[1]
 
 
-def _losses(parts: Mapping[str, int], kept: Ints) -> tuple[float, float]:
+def lost_spaces(tokenizer: Tokenizer, corpus: Corpus) -> int:
+    """How many spaces and indents decoding does not give back. Line ends may become one space."""
+    gaps = Counter(_ODD_GAP.findall(corpus.text))
+    gaps[" "] = max(corpus.spaced_words - 1 - gaps.total(), 0) if corpus.text else 0
+    word, lost = (regex.findall(r"\pL", corpus.text[:999]) or ["a"])[0], 0  # it may know no "a"
+    for gap, times in (+gaps).items():
+        back = tokenizer.decode(tokenizer.encode(word + gap + word)).strip()
+        kept, blanks = sum(map(str.isspace, back)), len(gap) - sum(map(gap.count, "\r\n"))
+        lost += times * max(blanks + (blanks < len(gap)) - kept, 0)
+    return lost
+
+
+def _losses(parts: Mapping[str, int], kept: Ints, spaces: int = 0) -> tuple[float, float]:
     """The share of a text's bytes that no token holds: as written, and ignoring case.
 
     Each byte value is counted by itself. Totals would let text that grows hide text that is lost.
+    Lost `spaces` count in the first share only: the second is for tokenizers that are split alike.
     """
 
-    def missing(texts: Iterable[str]) -> float:
+    def missing(texts: Iterable[str], more: int = 0) -> float:
         counts = parts.values()
         whole = _byte_counts(zip(map(str.encode, texts), counts, strict=True))
-        return ratio(np.maximum(whole - kept, 0).sum(), whole.sum())
+        return ratio(np.maximum(whole - kept, 0).sum() + more, whole.sum() + more)
 
-    lost = missing(parts)
+    lost = missing(parts, spaces)
     if not lost:
         return 0.0, 0.0
     # A tokenizer that lowercases may also take letters apart: é into e and its accent.
     lowered = [part.lower() for part in parts]
     taken_apart = [unicodedata.normalize("NFD", part) for part in lowered]
-    return lost, min(lost, missing(lowered), missing(taken_apart))
+    return lost, min(missing(parts), missing(lowered), missing(taken_apart))
 
 
 def _kept_bytes(tokenizer: Tokenizer, usage: Iterable[tuple[int, int]]) -> Ints:

@@ -19,6 +19,7 @@ from bpe_core.metrics.measures import (
     Measurement,
     is_unspaced,
     lines_of,
+    lost_spaces,
     measure_with_round_trips,
     unknowns,
     with_word_cache,
@@ -201,7 +202,7 @@ def split_characters(
 class Change(NamedTuple):
     """A character that does not come back from its tokens."""
 
-    kind: Literal["capital", "accent", "unknown", "dropped", "other"]
+    kind: Literal["capital", "accent", "unknown", "dropped", "spaces", "other"]
     before: str
     after: str
 
@@ -232,7 +233,7 @@ def commonest_changes(tokenizer: Tokenizer, corpus: Corpus) -> list[Change]:
     for character, _ in characters.most_common():
         if change := _change(tokenizer, character):
             found.setdefault(change.kind, change)
-    return list(found.values())
+    return [*found.values(), *[Change("spaces", " ", "")] * bool(lost_spaces(tokenizer, corpus))]
 
 
 @shared_regex_budget()
@@ -296,6 +297,6 @@ class TokenizerRanking:
 
     @property
     def best_exact(self) -> RankedTokenizer | None:
-        """Changing spaces loses no text by our rule, but it can save tokens."""
+        """A line end that becomes a space loses no text by our rule, but it can save tokens."""
         exact = (row for row in self.rows if self.place(row) and row.measures.round_trips == 1)
         return next(exact, None)

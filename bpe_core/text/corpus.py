@@ -84,9 +84,13 @@ class Corpus:
 
     def fitted(self, pipeline: Pipeline) -> Pipeline:
         """In a table of counts, a space before a word is meant, so the pipeline must keep it."""
-        leading = not self.split_by and any(word.startswith(" ") for word in self.counts or ())
-        drops_it = pipeline.drops_whitespace and pipeline.boundary == "none"
-        return replace(pipeline, boundary="space") if leading and drops_it else pipeline
+        if not pipeline.drops_whitespace or pipeline.boundary != "none":
+            return pipeline
+        if self.split_by:
+            leading = self.split_by.boundary == "space"
+        else:
+            leading = any(word.startswith(" ") for word in self.counts or ())
+        return replace(pipeline, boundary="space") if leading else pipeline
 
     @shared_regex_budget()
     def words(self, pipeline: Pipeline) -> Counter[str]:

@@ -1,5 +1,8 @@
-"""Word counts to and from JSON, for a counts file, a link, a setup file or the browser."""
+"""Saved word counts: as a Parquet file, or as JSON for a link, a setup file or the browser."""
 
+import io
+import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import repeat
 from typing import Any
@@ -11,6 +14,7 @@ from bpe_core.text.corpus import WordCounts
 from bpe_core.text.pipeline import Pipeline
 
 VERSION = 1
+KEY = b"bpe_lab_counts"  # in a Parquet file's metadata
 
 
 def about(counts: WordCounts) -> dict[str, Any]:
@@ -57,3 +61,32 @@ def restored(record: Any, words: dict[str, int], name: str) -> WordCounts:
         text_words=record["spaced_words"],
         specials=specials,
     )
+
+
+def to_parquet(counts: WordCounts) -> bytes:
+    """The rows are in the order in which the words were first seen, which a tie rule may need."""
+    import pyarrow
+    from pyarrow import parquet
+
+    table = pyarrow.table(
+        {"word": list(counts), "count": pyarrow.array(counts.parts.values(), pyarrow.int64())},
+        metadata={KEY: json.dumps(about(counts))},
+    )
+    # No word repeats, so a dictionary would save nothing, and makes the file far slower to read.
+    file = io.BytesIO()
+    parquet.write_table(
+        table, file, compression="zstd", use_dictionary=False, write_page_checksum=True
+    )
+    return file.getvalue()
+
+
+def from_batches(record: bytes, batches: Iterable[Any], name: str) -> WordCounts:
+    words: dict[str, int] = {}
+    rows = 0
+    try:
+        for batch in batches:
+            words.update(zip(batch["word"].to_pylist(), batch["count"].to_pylist(), strict=True))
+            rows += len(batch)
+        return restored(json.loads(record) if rows == len(words) else {}, words, name)
+    except (KeyError, json.JSONDecodeError):
+        return restored({}, words, name)

@@ -16,7 +16,9 @@ from numbers import Integral
 from typing import NamedTuple, cast
 
 from bpe_core.algorithms.merging import Merge
-from bpe_core.corpus_files.decoding import decode, encoding_name, with_lf
+from bpe_core.corpus_files.decoding import TextFile, with_lf
+from bpe_core.corpus_files.sources import Source
+from bpe_core.display.readings import encoding_name
 from bpe_core.errors import InputError, check_size, utf8
 from bpe_core.limits import LIBRARY, MAX_MERGE_LIST_BYTES
 from bpe_core.text.token import PRINTABLE, printable
@@ -174,7 +176,8 @@ def _contents(mine: object, name: str) -> Iterator[tuple[object, tuple[str, ...]
     elif is_pickle(mine):
         yield read_pickle(mine, name), ()
     else:
-        text, encoding, is_a_guess = decode(mine, name)
+        file = TextFile(Source(name, mine))
+        text, encoding, is_a_guess = "".join(file.pieces()), file.encoding, file.notes
         texts = {encoding: text}
         if is_a_guess:  # a list is too short to guess from, and > on Windows writes cp1252
             texts = {"cp1252": with_lf(mine.decode("cp1252", errors="replace"))} | texts

@@ -8,7 +8,8 @@ from functools import cached_property
 import regex
 
 from bpe_core.algorithms.saved import Json
-from bpe_core.corpus_files.decoding import decode, unpack
+from bpe_core.corpus_files.decoding import decode
+from bpe_core.corpus_files.sources import unpack
 from bpe_core.errors import InputError, check_size, check_type, utf8
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.tokenizer_files.merge_lists import Numbering, as_merges_txt
@@ -88,7 +89,7 @@ class TokenizerFile:
 
     def text(self) -> str:
         try:
-            return decode(self.data, self.name).text
+            return decode(self.data, self.name)
         except InputError:
             raise InputError(f"{self.name} is neither text nor a tokenizer. {CHOOSE}") from None
 

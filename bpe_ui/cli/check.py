@@ -2,6 +2,7 @@
 
 import contextlib
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,19 @@ from bpe_core.checker.encoders import run_ids_check
 from bpe_core.checker.report import Check
 from bpe_core.checker.spelling import MergeList
 from bpe_core.corpus_files.decoding import decode
-from bpe_core.corpus_files.streaming import files_in
+from bpe_core.corpus_files.sources import files_in
 from bpe_core.limits import MAX_MERGE_LIST_BYTES
 from bpe_core.progress import progress_bar, stage
-from bpe_ui.cli import options, terminal
+from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.text.corpus import Corpus
+from bpe_ui.cli import files, options, reading, terminal
 from bpe_ui.drawing.table_files import to_csv
 
 MAX_TEXT_BYTES = 5_000_000  # of a text that an encoder is checked on
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    options.add_corpus(parser, nargs="?")
+    reading.add_corpus(parser, nargs="?")
     add = parser.add_argument
     add(
         "mine",
@@ -62,7 +65,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace) -> int:
     given = [*flags.corpus, *filter(None, [flags.mine])]
-    if [*given, flags.text, flags.ids, flags.vocab].count(terminal.STDIN) > 1:
+    if [*given, flags.text, flags.ids, flags.vocab].count(files.STDIN) > 1:
         raise InputError("Standard input can hold the corpus or the merges, not both. Name a file.")
     is_class = bool(flags.mine) and Path(flags.mine).is_dir()
     if flags.output and not is_class:
@@ -98,14 +101,20 @@ def _findings(found: Check) -> dict[str, object]:
     }
 
 
+def _checker(flags: Namespace) -> tuple[Corpus, Checker]:
+    convention = partial(options.convention_from, flags, usual=CONVENTIONS["plain"])
+    convention(None)  # bad flags are refused before any reading
+    reader = reading.reader_for(flags.corpus, flags)
+    corpus = reading.corpus_from(reader, convention)
+    return corpus, Checker(corpus, convention(corpus), recount=reading.recounter(reader, corpus))
+
+
 def _check_merges(flags: Namespace, mine: bytes | None = None) -> dict[str, object]:
-    convention, size = options.convention_from(flags), options.size_from(flags)
-    mine = mine or terminal.read_file(flags.mine, MAX_MERGE_LIST_BYTES)
-    corpus = options.corpus_from(flags, convention)
+    size, mine = options.size_from(flags), mine or files.read_file(flags.mine, MAX_MERGE_LIST_BYTES)
+    corpus, checker = _checker(flags)
     with progress_bar("Checking") as progress:
-        checker = Checker(corpus, convention, recount=options.recounter(flags, corpus))
         found = checker.check(checker.read(mine), progress, *size)
-    return {"corpus": options.about_corpus(corpus), **_findings(found)}
+    return {"corpus": reading.about_corpus(corpus), **_findings(found)}
 
 
 def _search(flags: Namespace) -> dict[str, object]:
@@ -128,10 +137,10 @@ def _check_encoder(flags: Namespace, merges_file: str) -> dict[str, object]:
     """With a corpus, the merges are checked too, and both must agree."""
     if not (flags.text and flags.ids):
         raise InputError("To check an encoder, give both --text and --ids.")
-    merges = terminal.read_file(merges_file, MAX_MERGE_LIST_BYTES)
-    text = decode(terminal.read_file(flags.text, MAX_TEXT_BYTES), flags.text, keep_crs=True).text
-    ids = terminal.read_file(flags.ids, 10 * MAX_TEXT_BYTES)
-    vocab = terminal.read_file(flags.vocab, MAX_MERGE_LIST_BYTES) if flags.vocab else None
+    merges = files.read_file(merges_file, MAX_MERGE_LIST_BYTES)
+    text = decode(files.read_file(flags.text, MAX_TEXT_BYTES), flags.text, keep_crs=True)
+    ids = files.read_file(flags.ids, 10 * MAX_TEXT_BYTES)
+    vocab = files.read_file(flags.vocab, MAX_MERGE_LIST_BYTES) if flags.vocab else None
     found = run_ids_check(merges, text, ids, options.convention_from(flags).pipeline, vocab)
     result: dict[str, object] = {
         "agrees": found.agrees,
@@ -148,24 +157,22 @@ def _check_encoder(flags: Namespace, merges_file: str) -> dict[str, object]:
 
 def _check_class(flags: Namespace) -> dict[str, object]:
     folder = Path(flags.mine)
-    files = {path.relative_to(folder).as_posix(): path for path in files_in(folder, [])}
-    if not files:
+    paths = {path.relative_to(folder).as_posix(): path for path in files_in(folder, [])}
+    if not paths:
         raise InputError(f"{folder} has no files. Put each student's list of merges in it.")
     output = Path(flags.output) if flags.output else None
-    if output:
-        if output.suffix.lower() not in (".csv", ".json"):
-            raise InputError(f"{output} is neither .csv nor .json. Give --output one of those.")
-        terminal.check_outputs([output], [*flags.corpus, *map(str, files.values())])
-    convention, size = options.convention_from(flags), options.size_from(flags)
-    corpus = options.corpus_from(flags, convention)
-    checker = Checker(corpus, convention, recount=options.recounter(flags, corpus))
+    if output and output.suffix.lower() not in (".csv", ".json"):
+        raise InputError(f"{output} is neither .csv nor .json. Give --output one of those.")
+    size, (corpus, checker) = options.size_from(flags), _checker(flags)
+    files.protect(paths.values())
+    files.check_outputs([output] if output else [])
 
     lists: dict[str, MergeList] = {}
     rows: dict[str, dict[str, object]] = {}
-    for name, path in files.items():
+    for name, path in paths.items():
         try:
-            data = terminal.read_file(str(path), MAX_MERGE_LIST_BYTES)
-            lists[name] = checker.read(data, terminal.shown(name))
+            data = files.read_file(str(path), MAX_MERGE_LIST_BYTES)
+            lists[name] = checker.read(data, files.shown(name))
         except InputError as error:
             rows[name] = {
                 "agrees": False,
@@ -180,16 +187,16 @@ def _check_class(flags: Namespace) -> dict[str, object]:
             part = stage(progress, done / len(lists), (done + 1) / len(lists))
             rows[name] = _findings(checker.check(merges, part, *size))
 
-    submissions = [{"file": terminal.shown(name), **rows[name]} for name in files]
+    submissions = [{"file": files.shown(name), **rows[name]} for name in paths]
     result = {
-        "corpus": options.about_corpus(corpus),
+        "corpus": reading.about_corpus(corpus),
         "agrees": all(row["agrees"] for row in submissions),
         "submissions": submissions,
     }
     columns = _class_columns(submissions)
     if output:
         is_csv = output.suffix.lower() == ".csv"
-        terminal.write_files({output: to_csv(columns) if is_csv else terminal.as_json(result)})
+        files.write_files({output: to_csv(columns) if is_csv else terminal.as_json(result)})
     if not flags.json:
         del columns["Explanation"]
         terminal.print_table(columns, left=["File", "Agrees", "Verdict", "Cause"])

@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bpe_core import InputError
-from bpe_core.corpus_files.chats import Chat, may_hold_chats, read_chats
-from bpe_core.corpus_files.streaming import Files, shown
+from bpe_core.corpus_files.read import Reader
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import plural
-from bpe_core.limits import LIBRARY
-from bpe_core.metrics.chats import content_tokens, sent_tokens
+from bpe_core.metrics.chats import Chat, content_tokens, read_chats, sent_tokens
 from bpe_core.metrics.measures import ratio
 from bpe_core.metrics.verdicts import EncodedWord, RankedTokenizer, TokenizerRanking, assess
 from bpe_core.metrics.vocabularies import unreachable_tokens
@@ -24,7 +22,7 @@ from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files import chat_template, converting
 from bpe_core.tokenizer_files.load import open_sources
 from bpe_core.tokenizer_files.sources import FileKind, TokenizerFile, grouped
-from bpe_ui.cli import options, terminal
+from bpe_ui.cli import reading, terminal
 from bpe_ui.cli.named_tokenizers import (
     companions,
     matching_merges_file,
@@ -37,7 +35,7 @@ MAX_CHATS = 20_000  # each is rendered and encoded by itself
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    options.add_corpus(parser)
+    reading.add_corpus(parser)
     parser.add_argument(
         "tokenizers",
         nargs="+",
@@ -52,7 +50,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> int:
-    corpus = options.corpus_from(flags)
+    reader = reading.reader_for(flags.corpus, flags)
+    corpus = reading.corpus_from(reader)
     failures: dict[str, str] = {}
 
     @contextmanager
@@ -64,7 +63,7 @@ def run(flags: Namespace) -> int:
             failures[name] = str(error)
             terminal.note(_with_name(name, str(error)))
 
-    sources, rows, costs, chats = [], [], {}, _chats(flags, corpus)
+    sources, rows, costs, chats = [], [], {}, _chats(reader, corpus)
     groups: dict[str, list[TokenizerFile]] = {}  # by the name of their row
     for name in dict.fromkeys(flags.tokenizers):
         with collect_failure(name):
@@ -108,20 +107,9 @@ def _measure(
         return RankedTokenizer(name, opened.tokenizer, *assess(opened.tokenizer, corpus, progress))
 
 
-def _chats(flags: Namespace, corpus: Corpus) -> list[Chat]:
-    if not may_hold_chats(corpus.column):
-        return []
-    if terminal.STDIN in flags.corpus:
-        if "." in corpus.column:
-            terminal.note("To count chats with their template too, give the file by its name.")
-        return []
-    files = (
-        (terminal.read_file(str(path), LIBRARY.corpus_bytes), shown(path))
-        for path in Files(flags.corpus).listed
-    )
-    every = (chat for file in files for chat in read_chats(*file, corpus.column, flags.encoding))
+def _chats(reader: Reader, corpus: Corpus) -> list[Chat]:
     try:
-        chats = list(islice(every, MAX_CHATS + 1))
+        chats = list(islice(read_chats(reader, corpus.column), MAX_CHATS + 1))
     except InputError as error:  # the ranking needs only a sample, so it can still be given
         terminal.note(f"Chats are not counted with their template. {error}")
         return []
@@ -146,8 +134,8 @@ def _chat_cost(row: RankedTokenizer, group: list[TokenizerFile], chats: list[Cha
     try:
         # The files that were named come last, and so replace those beside the tokenizer.
         named = {Path(file.name).name: file.data for file in group[1:]}
-        files = companions(row.name, chat_template.FILES) | named
-        tokenizer = chat_template.from_files(tokenizer, files)
+        beside = companions(row.name, chat_template.FILES)
+        tokenizer = chat_template.from_files(tokenizer, beside | named)
         for note in tokenizer.notes[len(row.tokenizer.notes) :]:
             terminal.note(_with_name(row.name, note))
         if not tokenizer.chat_template:
@@ -198,7 +186,7 @@ def _as_json(ranking: TokenizerRanking, corpus: Corpus) -> dict[str, object]:
         )
 
     return {
-        "corpus": options.about_corpus(corpus),
+        "corpus": reading.about_corpus(corpus),
         "winners": [entry.name for entry in ranking.contest.leaders],
         "tokenizers": [*map(record, ranking.rows)],
     }

@@ -11,7 +11,7 @@ import psutil
 
 from bpe_core import InputError
 from bpe_ui import HOME
-from bpe_ui.cli import check, compare, count, sweep, terminal, train, walkthrough
+from bpe_ui.cli import check, compare, count, files, sweep, terminal, train, walkthrough
 from bpe_ui.server import hub, limits, process
 
 # A command is a module: its docstring is its help, and it has `add_flags(parser)` and `run(flags)`.
@@ -74,10 +74,10 @@ def prefetch() -> int:
     failures = 0
     for name in hub.OFFERED:
         try:
-            files = [hub.fetch(name), *hub.companions(name).values()]
-            print(f"{name}: {sum(map(len, files)):,} bytes stored")
+            stored = [hub.fetch(name), *hub.companions(name).values()]
+            print(f"{name}: {sum(map(len, stored)):,} bytes stored")
         except InputError as error:
-            print(error, file=sys.stderr)
+            terminal.note(str(error))
             failures += 1
     return int(failures > 0)
 
@@ -122,7 +122,10 @@ def main() -> None:
             for name in {"corpus", "tokenizers"} & vars(flags).keys():
                 given = getattr(flags, name) or []
                 names = [given] if isinstance(given, str) else given
-                setattr(flags, name, terminal.expanded(names))
+                setattr(flags, name, files.expanded(names))
+            files.forget_inputs()
+            # So that workers and temporary files are cleared away, as after Ctrl-C.
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
             sys.exit(terminal.exit_code(COMMANDS[flags.command].run, flags))
         if flags.prefetch:
             sys.exit(prefetch())

@@ -12,7 +12,7 @@ from bpe_core.progress import progress_bar
 from bpe_core.tokenizer_files.extended import COMPANIONS
 from bpe_core.tokenizer_files.load import open_sources
 from bpe_core.tokenizer_files.sources import CHAT_KINDS, CHOOSE, FileKind, TokenizerFile, grouped
-from bpe_ui.cli import terminal
+from bpe_ui.cli import files, terminal
 from bpe_ui.server import hub
 
 OWN_ENDINGS = (".model", ".tiktoken", ".codes", ".bpe")  # only tokenizers have these
@@ -42,7 +42,7 @@ def companions(name: str, wanted: Sequence[str] = COMPANIONS) -> dict[str, bytes
     path = Path(name)
     folder = path.parent if path.name in ("tokenizer.json", "tokenizer.model") else path
     found = filter(os.path.isfile, (folder / file for file in wanted))
-    return {file.name: terminal.read_file(str(file), MAX_FILE_BYTES) for file in found}
+    return {file.name: files.read_file(str(file), MAX_FILE_BYTES) for file in found}
 
 
 def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
@@ -51,6 +51,7 @@ def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
         paths = [path for path in sorted(Path(folder).iterdir()) if path.is_file()]
     except OSError as error:
         raise InputError(f"Cannot read {folder}: {error.strerror}.") from None
+    files.protect(paths)
     if (whole := Path(folder, "tokenizer.json")) in paths:
         paths = [whole]  # a model's other files say the same, less completely
 
@@ -60,7 +61,7 @@ def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
             passed_over.append(path.name)
             continue
         try:
-            source = TokenizerFile(terminal.read_file(str(path), MAX_FILE_BYTES), str(path))
+            source = TokenizerFile(files.read_file(str(path), MAX_FILE_BYTES), str(path))
         except InputError:
             if path.name in [kind.value for kind in FileKind] or path.suffix in OWN_ENDINGS:
                 raise  # its name says that it is a tokenizer's file, so it is damaged
@@ -79,7 +80,7 @@ def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
 
 def read_tokenizer(name: str) -> bytes:
     if _is_path(name):
-        return terminal.read_file(name, MAX_FILE_BYTES)
+        return files.read_file(name, MAX_FILE_BYTES)
     with progress_bar(f"Fetching {name}") as progress:
         return hub.fetch(name, progress)
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from bpe_core import InputError
 from bpe_core.algorithms.training import ALGORITHMS
-from bpe_core.corpus_files.streaming import EvenSample
 from bpe_core.display.markup import document, h, plural
 from bpe_core.errors import check_whole
 from bpe_core.limits import LIBRARY
 from bpe_core.metrics.sweep import MIN_TEXT, Point, hold_out, log_sizes, measure_sizes
 from bpe_core.metrics.verdicts import MOST_LOST
 from bpe_core.progress import progress_bar
-from bpe_ui.cli import options, terminal
+from bpe_core.text.sampling import EvenSample
+from bpe_ui.cli import files, options, reading, terminal
+from bpe_ui.cli.training import add_base, add_training_flags, train_with_progress, training_from
 from bpe_ui.drawing.table_files import to_csv
 from bpe_ui.drawing.verdicts import percent
 
@@ -24,8 +25,8 @@ _STYLE = "body { margin: 1.5rem auto; max-width: 62rem; padding: 0 1rem; font-fa
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    options.add_training_flags(parser)
-    options.add_base(parser)
+    add_training_flags(parser)
+    add_base(parser)
     add = parser.add_argument
     add("--sizes", type=int, nargs="+", metavar="N", help=f"default: {SIZES}, on a log scale")
     add("--output", metavar="FILE", help="a .csv table, or an .html chart that needs no server")
@@ -35,10 +36,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace) -> int:
     output = Path(flags.output) if flags.output else None
+    reader = reading.reader_for(flags.corpus, flags)
     if output:
         if output.suffix.lower() not in (".csv", ".html"):
             raise InputError(f"{output} is neither .csv nor .html. Give --output one of those.")
-        terminal.check_outputs([output], flags.corpus)
+        files.check_outputs([output])
     for size in flags.sizes or ():
         check_whole("--sizes", size, 1, LIBRARY.vocab_size)
     if flags.sizes and options.size_from(flags) == (None, None):
@@ -46,7 +48,7 @@ def run(flags: Namespace) -> int:
 
     # A large text gives its held-out part as it is read, and any other corpus afterwards.
     sample = EvenSample(HELD_OUT, every=10)
-    training = options.training_from(flags, needs_size=False, held_out=sample)
+    training = training_from(flags, reader, needs_size=False, held_out=sample)
     corpus = training.corpus
     train, test = (corpus, sample.corpus) if sample.blocks else hold_out(corpus)
     if not test:
@@ -56,7 +58,7 @@ def run(flags: Namespace) -> int:
     training = replace(training, corpus=train)
     if "merges" in ALGORITHMS[flags.algorithm].ignores:  # it prunes, so it passes every size
         training = replace(training, size=None)
-    trained = options.train_with_progress(training, flags)
+    trained = train_with_progress(training, flags)
     held = range(trained.sizes[0], trained.nearest(flags.vocab_size or trained.sizes[-1]) + 1)
     with progress_bar("Measuring") as progress:
         points = measure_sizes(
@@ -67,16 +69,16 @@ def run(flags: Namespace) -> int:
         f"{trained.algorithm}, trained on {plural(train.size, 'byte')} of {corpus.name}, and"
         f" measured on {plural(test.size, 'byte')} that were held out."
     )
-    if (lost := points[0].fairest.lost_ignoring_case) > MOST_LOST:
-        about += f" It loses {percent(lost)} of that text, so these figures look too good."
+    if (lost := points[0].fairest.lost) > MOST_LOST:
+        about += f" It loses or changes {percent(lost)} of that text, so it looks too good."
     if output and output.suffix.lower() == ".csv":
-        terminal.write_files({output: to_csv(_columns(points))})
+        files.write_files({output: to_csv(_columns(points))})
     elif output:
-        terminal.write_files({output: _page(points, about)})
+        files.write_files({output: _page(points, about)})
     if flags.json:
         terminal.print_json(
             {
-                "corpus": options.about_corpus(corpus),
+                "corpus": reading.about_corpus(corpus),
                 "held_out_bytes": test.size,
                 "files": [str(output)] * bool(output),
                 "sizes": [asdict(point.fairest) | {"rare": point.train.rare} for point in points],

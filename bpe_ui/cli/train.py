@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
@@ -19,8 +20,9 @@ from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files import extended
 from bpe_core.tokenizer_files.exports import EXPORTS
-from bpe_ui.cli import options, terminal
+from bpe_ui.cli import files, options, reading, terminal
 from bpe_ui.cli.named_tokenizers import companions
+from bpe_ui.cli.training import add_base, add_training_flags, train_with_progress, training_from
 from bpe_ui.drawing import captions, run_tables
 
 # The format that a file's name implies. The first pattern that matches wins.
@@ -36,8 +38,8 @@ FORMAT_OF_NAME = {
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    options.add_training_flags(parser)
-    options.add_base(parser)
+    add_training_flags(parser)
+    add_base(parser)
     add = parser.add_argument
     add("--output", metavar="PATH", help="the file to write, or a folder to write into")
     add("--format", choices=EXPORTS, help="default: the one that the name of --output implies")
@@ -48,13 +50,13 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(flags: Namespace) -> int:
     if flags.base is not None:
         return _extend(flags)
-    training = options.training_from(flags)
+    training = training_from(flags, reading.reader_for(flags.corpus, flags))
     format, paths = _outputs(flags, training)
-    trained = options.train_with_progress(training, flags)
+    trained = train_with_progress(training, flags)
     tokenizer = trained.tokenizer()
     if paths:
         contents = EXPORTS[format].export(tokenizer.saved()).files
-        terminal.write_files({paths[name]: content for name, content in contents.items()})
+        files.write_files({paths[name]: content for name, content in contents.items()})
 
     written = [str(path) for path in paths.values()]
     if flags.json:
@@ -75,34 +77,38 @@ def run(flags: Namespace) -> int:
 
 
 def _extend(flags: Namespace) -> int:
-    if flags.format or flags.output in ("", terminal.STDIN):
+    if flags.format or flags.output in ("", files.STDIN):
         raise InputError("--from writes the base's own format. Give only --output, with a folder.")
     output = Path(flags.output or "")
     is_one_file = output.suffix.lower() in (".json", ".model") and not output.is_dir()
+    reader = reading.reader_for(flags.corpus, flags)
     if flags.output:
         base = Path(flags.base).resolve()
         if output.resolve() in (base, base.parent if base.is_file() else base):
             raise InputError(
                 f"{output} holds the base, which would be lost. Choose another --output."
             )
-        is_in_folder = output.is_dir()
-        terminal.check_outputs([output / extended.TABLE if is_in_folder else output], flags.corpus)
         if output.is_file() and not is_one_file:
             raise InputError(f"{output} is a file. Give --output a folder, or a .json file.")
-    training = options.training_from(flags)
+    training = training_from(flags, reader)
     others = companions(flags.base) if flags.output and not is_one_file else {}
-    trained = cast(ExtendedRun, options.train_with_progress(training, flags))
+    if flags.output:
+        files.check_outputs([output / extended.TABLE if output.is_dir() else output])
+    trained = cast(ExtendedRun, train_with_progress(training, flags))
 
-    files: dict[Path, bytes] = {}
+    contents: dict[Path, bytes] = {}
     if is_one_file:
-        files = dict(zip([output], extended.main_file(trained.tokenizer()).values(), strict=True))
+        contents = dict(
+            zip([output], extended.main_file(trained.tokenizer()).values(), strict=True)
+        )
     elif flags.output:
-        contents = extended.folder(trained, trained.last_step, others)
-        files = {output / name: content for name, content in contents.items()}
+        made = extended.folder(trained, trained.last_step, others)
+        _refuse_leftovers(output, made)
+        contents = {output / name: content for name, content in made.items()}
         output.mkdir(exist_ok=True)
-    terminal.write_files(files)
+    files.write_files(contents)
 
-    written, size = [*map(str, files)], trained.sizes[-1]
+    written, size = [*map(str, contents)], trained.sizes[-1]
     if flags.json:
         terminal.print_json(_as_json(training, trained, written))
         return terminal.DONE
@@ -123,7 +129,7 @@ def _as_json(training: Training, trained: Run, written: list[str]) -> dict[str, 
     tokenizer = trained.tokenizer()
     merges = trained.merges if isinstance(trained, MergeRun) else None
     return {
-        "corpus": options.about_corpus(training.corpus),
+        "corpus": reading.about_corpus(training.corpus),
         "algorithm": training.algorithm,
         "vocab_size": tokenizer.vocab_size,
         "files": written,
@@ -138,7 +144,7 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
         if flags.format:
             raise InputError("--format needs a place to write to. Give --output too.")
         return "", {}
-    if flags.output in ("", terminal.STDIN):
+    if flags.output in ("", files.STDIN):
         raise InputError("--output needs the name of a file or a folder, such as tokenizer.json.")
     output = Path(flags.output)
     is_folder = os.path.isdir(output) or flags.output.endswith(("/", os.sep))  # noqa: PTH112
@@ -148,8 +154,20 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
     dry_run = replace(training, corpus=Corpus(counts={"ab": MAX_COUNT}), merges=1, size=None)
     names = list(EXPORTS[format].export(train(dry_run).tokenizer().saved()).files)
     paths = {name: output / name for name in names} if is_folder else _output_paths(output, names)
-    terminal.check_outputs(paths.values(), flags.corpus)
+    files.check_outputs(paths.values())
+    if is_folder and format == "hugging-face":
+        _refuse_leftovers(output, names)
     return format, paths
+
+
+def _refuse_leftovers(folder: Path, written: Collection[str]) -> None:
+    """transformers would load another tokenizer's files together with ours."""
+    theirs = ("tokenizer.json", "additional_chat_templates", *extended.KEPT)
+    if left := [name for name in theirs if name not in written and (folder / name).exists()]:
+        raise InputError(
+            f"{folder} holds another tokenizer's {listed_text(left)}, which would be loaded with"
+            " this one. Give --output an empty folder, or move those files away."
+        )
 
 
 def _output_paths(output: Path, names: list[str]) -> dict[str, Path]:

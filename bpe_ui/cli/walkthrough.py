@@ -8,13 +8,14 @@ from bpe_core.display.markup import plural
 from bpe_core.errors import utf8
 from bpe_core.progress import progress_bar
 from bpe_core.text.corpus import Corpus
-from bpe_ui.cli import options, terminal
+from bpe_ui.cli import files, options, reading, terminal
+from bpe_ui.cli.training import add_training_flags, train_with_progress, training_from
 
 FIRST_WORDS = 8
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    options.add_training_flags(parser)
+    add_training_flags(parser)
     add = parser.add_argument
     add("--output", metavar="PATH", default="walkthrough.html", help="default: walkthrough.html")
     add("--title", help="the file's heading; default: the algorithm and the corpus")
@@ -27,14 +28,14 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(flags: Namespace) -> int:
     from bpe_ui.player import walkthrough
 
-    if flags.output in ("", terminal.STDIN):
+    if flags.output in ("", files.STDIN):
         raise InputError("--output needs the name of a file, such as demo.html.")
-    output = Path(flags.output)
-    terminal.check_outputs([output], flags.corpus)
+    output, reader = Path(flags.output), reading.reader_for(flags.corpus, flags)
+    files.check_outputs([output])
     for given in flags.title, flags.text:
         utf8(given or "")
-    training = options.training_from(flags, needs_size=False)
-    trained = options.train_with_progress(training, flags)
+    training = training_from(flags, reader, needs_size=False)
+    trained = train_with_progress(training, flags)
     if not 0 <= flags.step <= trained.last_step:
         raise InputError(
             f"This run has no step {flags.step:,}. Give --step from 0 to {trained.last_step:,}."
@@ -45,7 +46,7 @@ def run(flags: Namespace) -> int:
     text = _first_words(training.corpus) if flags.text is None else flags.text
     with progress_bar("Drawing") as progress:
         page = walkthrough.build(timeline, title, flags.step, text, progress)
-    terminal.write_files({output: page})
+    files.write_files({output: page})
 
     steps, size = walkthrough.steps_kept(timeline, flags.step), len(page.encode())
     if len(steps) <= timeline.last:
@@ -58,7 +59,7 @@ def run(flags: Namespace) -> int:
     if flags.json:
         terminal.print_json(
             {
-                "corpus": options.about_corpus(training.corpus),
+                "corpus": reading.about_corpus(training.corpus),
                 "algorithm": flags.algorithm,
                 "files": [str(output)],
                 "bytes": size,

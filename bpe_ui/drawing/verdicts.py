@@ -23,6 +23,7 @@ CHANGES = {
     "accent": "removes accents ({before} becomes {after})",
     "unknown": "has no token for some characters (such as {before})",
     "dropped": "drops some characters (such as {before})",
+    "spaces": "drops spaces or indents",
     "other": "rewrites some characters ({before} becomes {after})",
 }
 

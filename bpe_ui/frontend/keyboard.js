@@ -6,6 +6,8 @@ import { STREAMLIT } from "./streamlit_compat.js";
 const ACTING_MENUS = ".menu select, select.what-if";
 
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
+// What must be seen: a refusal in a long panel, and the open tab in a long row of them.
+const NEWS = `${STREAMLIT.popoverBody} [role=alert], [role=tab]${STREAMLIT.selectedTab}`;
 const SCROLL_MARGIN = 64; // the menu bar covers this much
 
 export function guideFocus() {
@@ -14,15 +16,20 @@ export function guideFocus() {
   addEventListener("lab-show-tabs", showTabs);
   let [panel, opener] = /** @type {(Element | null)[]} */ ([null, null]);
   const seen = new WeakSet();
+  // Once it has its size, which changes again when the font arrives.
+  const sizes = new ResizeObserver((all) => {
+    for (const { target } of all) {
+      if (target.isConnected && target.matches(NEWS)) bringIntoItsBox(target);
+      else sizes.unobserve(target);
+    }
+  });
   new MutationObserver(() => {
     const now = document.querySelector(STREAMLIT.popoverBody);
     opener = document.querySelector(STREAMLIT.openPopoverButton) ?? opener;
     if (now !== panel) moveFocus(now ?? opener, panel);
     panel = now;
-    // A refusal in a long panel, or the open tab in a long row of them.
-    const news = `${STREAMLIT.popoverBody} [role=alert], [role=tab]${STREAMLIT.selectedTab}`;
-    for (const each of document.querySelectorAll(news)) {
-      if (!seen.has(each)) bringIntoItsBox(each);
+    for (const each of document.querySelectorAll(NEWS)) {
+      if (!seen.has(each)) sizes.observe(each);
       seen.add(each);
     }
   }).observe(document.body, { childList: true, subtree: true });

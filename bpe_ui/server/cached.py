@@ -16,13 +16,12 @@ from bpe_core.algorithms.lattices import MAX_PIECE
 from bpe_core.algorithms.run import Ints, Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
-from bpe_core.corpus_files import counts_file
 from bpe_core.metrics import measures
 from bpe_core.metrics.sweep import Point, hold_out, measure_sizes
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import Progress, silent
 from bpe_core.text.corpus import Corpus, WordCounts
-from bpe_ui.server import limits, streamlit_compat
+from bpe_ui.server import commonest, limits, streamlit_compat
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.server.worker import without_progress
@@ -143,7 +142,7 @@ def words_that_fit(counts: WordCounts, algorithms: Iterable[str]) -> WordCounts:
         return counts
     key, call = (
         ("fitting", counts, counts.name, counts.notes, bounds),
-        (counts_file.fitting, counts, allowed, bounds),
+        (commonest.fitting, counts, allowed, bounds),
     )
     return compute("Choosing the commonest words…", key, *call, heavy=False) or counts
 

@@ -62,10 +62,9 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def allows_any(host: str | None) -> bool:
-    """A stranger must not be able to fill the server's disk, unless its owner says so."""
-    choice = os.environ.get(ALLOW_ANY)
-    return is_loopback(host) if choice is None else choice.strip().lower() in YES
+def allows_any() -> bool:
+    """Only if the owner says so. Even on loopback, a visitor may be a stranger behind a proxy."""
+    return os.environ.get(ALLOW_ANY, "").strip().lower() in YES
 
 
 def fetch(name: str, progress: Progress = silent, file: str = FILE) -> bytes:
@@ -74,14 +73,14 @@ def fetch(name: str, progress: Progress = silent, file: str = FILE) -> bytes:
     if not is_well_formed or regex.search(r"--|\.\.", name):
         raise InputError(f"{name[:60]!r} is not a hub name. Write it like openai-community/gpt2.")
     try:
-        if path := _cached(name, file):
-            with contextlib.suppress(WrongFileError):  # it is gone now, so download it again
-                return _read(name, file, path)
-        return _read(name, file, _download(name, file, progress))
+        if not (path := _cached(name, file)):
+            return _read(name, file, _download(name, file, progress), is_new=True)
+        return _read(name, file, path, is_new=False)
     except InputError:
         raise
     except Exception as error:  # the hub's own errors, its HTTP client's, and the disk's
         is_missing = getattr(getattr(error, "response", None), "status_code", 0) == 404
+        is_missing &= type(error).__name__ != "RevisionNotFoundError"
         raise (NotFoundError if is_missing else InputError)(explain(name, error, file)) from None
 
 
@@ -111,14 +110,6 @@ def _is_known_to_lack(name: str, file: str) -> bool:
     return not isinstance(try_to_load_from_cache(name, file), str | None)
 
 
-def discard(name: str, file: str = FILE) -> None:
-    """Take a bad file out of the cache, or it would be used even after the hub has recovered."""
-    if path := _cached(name, file):
-        with contextlib.suppress(OSError):  # the cache may be read-only
-            path.resolve().unlink()  # the cache keeps the content in one place, and links to it
-            path.unlink(missing_ok=True)
-
-
 def is_stored(name: str) -> bool:
     return _cached(name, FILE) is not None
 
@@ -138,9 +129,12 @@ def _download(name: str, file: str, progress: Progress) -> Path:
     from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils.tqdm import tqdm
 
+    # From the commit of the stored tokenizer. A newer one would hide that from the cache's index.
+    stored = _cached(name, FILE)
+    revision = stored.parent.name if stored else None
     # Ask first, so that a huge file or a missing network is reported at once, with no retries.
-    timeout = constants.HF_HUB_ETAG_TIMEOUT
-    metadata = get_hf_file_metadata(hf_hub_url(name, file), token=False, timeout=timeout)
+    address, timeout = hf_hub_url(name, file, revision=revision), constants.HF_HUB_ETAG_TIMEOUT
+    metadata = get_hf_file_metadata(address, token=False, timeout=timeout)
     if metadata.commit_hash is None:  # something other than the hub has answered
         raise errors.FileMetadataError
     size, received = metadata.size or 0, 0
@@ -150,15 +144,19 @@ def _download(name: str, file: str, progress: Progress) -> Path:
     class ByteCounter(tqdm):
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__(*args, **kwargs | {"disable": True})  # type: ignore[no-untyped-call]
+            self.counted = 0
 
         def update(self, n: float | None = 1) -> None:
             nonlocal received
-            received += int(n or 0)
+            self.counted += int(n or 0)
+            received = max(received, self.counted)  # Xet reports each byte to two bars
             _check_size(name, file, received)  # the hub does not always announce a size
 
     def run() -> None:
         try:
-            path.set_result(hf_hub_download(name, file, token=False, tqdm_class=ByteCounter))
+            path.set_result(
+                hf_hub_download(name, file, revision=revision, token=False, tqdm_class=ByteCounter)
+            )
         except Exception as error:
             path.set_exception(error)
 
@@ -169,12 +167,12 @@ def _download(name: str, file: str, progress: Progress) -> Path:
     return Path(path.result())
 
 
-def _read(name: str, file: str, path: Path) -> bytes:
+def _read(name: str, file: str, path: Path, *, is_new: bool) -> bytes:
     """A network filter may have sent its own page, so check a JSON file before it is used."""
     try:
         _check_size(name, file, path.stat().st_size)
         data = path.read_bytes()
-    except FileNotFoundError:  # another session has just discarded it
+    except FileNotFoundError:  # another session has just found it wrong
         raise WrongFileError from None
     if not file.endswith(".json"):
         return data
@@ -182,7 +180,14 @@ def _read(name: str, file: str, path: Path) -> bytes:
         content = json.loads(data)
         if isinstance(content, dict) and (file != FILE or isinstance(content.get("model"), dict)):
             return data
-    discard(name, file)
+    if not is_new:  # other programs share the cache, and we delete only what we put there
+        raise InputError(
+            f"The {file} of {name} in the Hugging Face cache is damaged. Remove it with"
+            f" “hf cache rm model/{name}”, and it will be fetched again."
+        )
+    with contextlib.suppress(OSError):
+        path.resolve().unlink()  # the cache keeps the content in one place, and links to it
+        path.unlink(missing_ok=True)
     raise WrongFileError
 
 

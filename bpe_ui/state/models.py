@@ -160,10 +160,6 @@ def _slot_for(files: list[File], slots: Sequence[str], filled: Sequence[str]) ->
 # Real models' tokenizers, loaded once for everyone.
 
 
-def allows_any() -> bool:
-    return hub.allows_any(st.get_option("server.address"))
-
-
 def uploaded() -> dict[str, OwnFiles]:
     return {name: own for name, slot in UPLOADS.items() if (own := own_tokenizers(slot))}
 
@@ -201,7 +197,7 @@ def load(name: str, *, for_chat: bool = False) -> Tokenizer:
         if not (own := uploaded().get(name)):
             raise InputError("No tokenizer has been uploaded. Upload one on the Real models page.")
         return own.open().tokenizer
-    if name not in hub.OFFERED and not allows_any():
+    if name not in hub.OFFERED and not hub.allows_any():
         raise InputError(
             f"This server fetches only the offered models, and {name[:60]} is not one. "
             "Upload its tokenizer.json, or ask the owner to start with --allow-any-model."
@@ -230,12 +226,7 @@ def from_hub(name: str) -> Tokenizer:
     data = b""
 
     def opened() -> Tokenizer:
-        file = data or hub.fetch(name)
-        try:
-            return load_tokenizer(file, name)
-        except InputError:
-            hub.discard(name)  # so that the next try downloads it again
-            raise
+        return load_tokenizer(data or hub.fetch(name), name)
 
     with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
         if not TOKENIZERS.holds(name):

@@ -14,15 +14,19 @@ import streamlit as st
 
 from bpe_core import InputError, Pipeline
 from bpe_core.algorithms.run import check_words
-from bpe_core.corpus_files import counts_file
-from bpe_core.corpus_files.read import describe_corpus, read_corpora
+from bpe_core.corpus_files import arrow_rows
+from bpe_core.corpus_files.decoding import READ_ON
+from bpe_core.corpus_files.read import read_corpora
+from bpe_core.corpus_files.sources import Source
 from bpe_core.display.links import settings_params
 from bpe_core.display.markup import h, table
+from bpe_core.display.readings import describe_corpus
 from bpe_core.errors import ColumnError, check_size
 from bpe_core.limits import MAX_COUNT
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus, WordCounts, as_corpus
 from bpe_ui.server import cached
+from bpe_ui.server.commonest import commonest
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, MAX_UPLOAD_BYTES, for_training
 from bpe_ui.state import params, session
 from bpe_ui.state.session import File
@@ -32,8 +36,8 @@ from bpe_ui.widgets.messages import aside, draw, explained, note, problem
 
 KINDS = {"": "Detect", "text": "Plain text", "counts": "Word counts"}
 ENCODINGS = (
-    "utf-8 utf-16 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257"
-    " iso8859-2 koi8-r mac-roman shift-jis euc-jp gb18030 big5 euc-kr"
+    f"utf-8 {READ_ON} utf-16 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp1253 cp1254 cp1255"
+    " cp1256 cp1257 iso8859-2 koi8-r mac-roman shift-jis euc-jp gb18030 big5 euc-kr"
 )
 COLUMNS = ["Word", "Count"]
 TABLE_ROWS = 100
@@ -118,10 +122,14 @@ def _read_files(*, is_new: bool = False) -> None:
     _set_corpus(read, "upload", is_edit=not is_new and _is_from("upload"))
 
 
+def _is_counts_file(file: File) -> bool:
+    return file.data.startswith(b"PAR1") and bool(arrow_rows.saved_record(Source("", file.data)))
+
+
 def _uploaded(files: list[File]) -> None:
     current = session.current()
     current.refused, current.too_many_words = [file.name for file in files], None  # until read
-    if len(files) == 1 and counts_file.is_counts_file(files[0].data):
+    if len(files) == 1 and _is_counts_file(files[0]):
         return _open_counts(files[0])
     size = sum(len(file.data) for file in files)
     check_size("The upload", size, LIMITS.corpus_bytes, "Use less, or count its words first.")
@@ -157,7 +165,7 @@ def _use_counts(counts: WordCounts) -> None:
 def _offer_commonest(file: File) -> None:
     given = file.data, file.name, for_training(), COUNTS_FILE
     key, label = ("commonest", file.digest, file.name), "Choosing the commonest words…"
-    part = cached.compute(label, key, counts_file.commonest, *given, heavy=True)
+    part = cached.compute(label, key, commonest, *given, heavy=True)
     note(h("b", file.name), " is more than the app holds, but a part of it fits. ", part.notes)
     st.button("Use the commonest words", type="primary", on_click=_use_counts, args=(part,))
 
@@ -206,7 +214,7 @@ def _explain_counting(line: str) -> None:
 def _upload_tab(settings: Settings) -> None:
     megabytes = MAX_UPLOAD_BYTES // 10**6
     label = (
-        "Text, code, word counts or a dataset (CSV, JSON Lines, Parquet), up to"
+        "Text, code, word counts or a dataset (CSV, JSON, Parquet, Arrow), up to"
         f" {LIMITS.corpus_bytes // 10**6} MB in all, or one counts file of up to {megabytes} MB"
     )
     uploads.uploader(label, SLOT, _uploaded, megabytes, several=True)

@@ -146,7 +146,7 @@ def test_uploads_at_the_limit_survive_a_restart_and_then_a_reload(visit):
     port, line = free_port(), samples.load("story").text[:999].encode("ascii", "replace") + b"\n"
     with serving(port=port) as first:
         page = visit(f"{first.url}/tokenize?corpus=hug&algorithm=file&text=abab")
-        upload(page, "mine.json", train_bpe("ab", 1).tokenizer().to_json())
+        upload(page, "mine.json", train_bpe("ab", 1, convention="plain").tokenizer().to_json())
         expect(page.locator(".card .chip")).to_have_text(["ab", "ab"])
         open_panel(page, "Own corpus")
         book = {"name": "book.txt", "mimeType": "text/plain", "buffer": line * 20_000}

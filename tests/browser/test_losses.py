@@ -30,7 +30,7 @@ PASTE = """(box, size) => {
 
 
 def saved(text):
-    return train_bpe(text).tokenizer().to_json()
+    return train_bpe(text, convention="plain").tokenizer().to_json()
 
 
 def test_esc_keeps_a_draft_and_a_setting_that_was_being_typed(visit):
@@ -247,7 +247,8 @@ def test_a_closed_file_can_be_opened_again(visit):
 
 
 def test_an_undo_that_was_asked_for_gets_no_notice(visit):
-    page = visit("?corpus=sennrich-figure-1&picks=0:6-10&present=1")
+    page = visit("?corpus=sennrich&present=1")
+    page.get_by_label("What if another had won?").select_option(index=1)
     page.get_by_role("button", name="Undo your tie choice").click()
     expect(page).not_to_have_url(re.compile("picks="))
     settle(page)
@@ -259,8 +260,8 @@ def test_the_two_chapters_with_a_player_keep_a_text_each(visit):
     box, menu = page.locator(".player textarea"), page.get_by_role("combobox", name="Chapter")
     for chapter, text in ("9. ", "two"), ("2. ", "nine"):
         box.fill(text)
-        menu.fill(chapter)
-        page.get_by_role("option", name=chapter).first.click()
+        menu.click()
+        page.get_by_role("option", name=re.compile(f"^{chapter}")).click()
         expect(box).not_to_have_value(text, timeout=10_000)
         settle(page)
     expect(box).to_have_value("two")

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import serving
 from bpe_core import train_bpe
-from bpe_core.corpus_files.counts_file import to_parquet
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.counts_record import to_parquet
 from bpe_ui import samples
 from bpe_ui.state import links
 from tests.browser.conftest import open_panel, press, settle, upload
@@ -58,14 +58,14 @@ def test_clicks_keys_and_tabs_while_the_page_is_busy_with_an_upload(visit, kind)
         upload(page, name, content())
     expect(page.locator("[data-test-script-state=running]")).to_be_attached()
     page.mouse.click(10, 300)
-    for box in page.locator(".text-box textarea").all():
+    for box in page.get_by_test_id("stMain").locator(".text-box textarea").all():
         box.press_sequentially("xyz")
     for tab in page.get_by_test_id("stMain").get_by_role("tab").all()[1::-1]:
         tab.dispatch_event("click")
     page.mouse.click(10, 300)
     expect(page.get_by_test_id("stMain")).to_contain_text(name)
     settle(page)
-    for box in page.locator(".text-box textarea").all():
+    for box in page.get_by_test_id("stMain").locator(".text-box textarea").all():
         assert "xyz" in box.input_value()
 
 

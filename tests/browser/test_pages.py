@@ -165,12 +165,12 @@ def test_every_chip_colour_meets_wcag_aa(visit, theme):
 
 def test_experiments_in_turn(visit):
     page = visit("experiments?corpus=story")
-    for tab, said in (
-        ("Numbers", "four-digit"),
-        ("Rare words", "rarest"),
-        ("Word parts", "chance"),
+    for role, name, said in (
+        ("radio", "Rare words", "rarest"),
+        ("tab", "Odd cuts", "four-digit"),
+        ("radio", "Word parts", "chance"),
     ):
-        page.get_by_role("tab", name=tab).click()
+        page.get_by_role(role, name=name).click()
         expect(page.locator(".finding:visible")).to_contain_text(said)
 
 

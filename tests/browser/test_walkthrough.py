@@ -60,7 +60,7 @@ def test_a_custom_regex_fixes_the_text_and_says_so(opened):
 
 
 def test_the_browser_cuts_and_draws_as_python_does(opened, mixed):
-    page, text = opened(train_bpe("ab")), mixed[:500] + mixed[-900:]
+    page, text = opened(train_bpe("ab", convention="plain")), mixed[:500] + mixed[-900:]
     normalising = [Convention(Pipeline(normalise=name, split="bert")) for name in NORMALISERS]
     for seed, convention in enumerate([*CONVENTIONS.values(), *normalising]):
         for algorithm in ALGORITHMS:

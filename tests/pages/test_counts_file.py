@@ -16,14 +16,14 @@ from pyarrow import parquet
 from bpe_core import InputError, Pipeline
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import ALGORITHMS, train
-from bpe_core.corpus_files.counts_file import KEY, commonest, fitting, to_parquet
 from bpe_core.display.links import pack, settings_params
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
-from bpe_core.text.counts_record import about
+from bpe_core.text.counts_record import KEY, about, to_parquet
 from bpe_ui import HOME, samples
 from bpe_ui.cli import main, options
 from bpe_ui.server import limits
+from bpe_ui.server.commonest import commonest, fitting
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, RAISED
 from bpe_ui.state import links, params, restoring, session
 from bpe_ui.widgets import corpus_form
@@ -227,7 +227,8 @@ from bpe_ui.server import streamlit_compat
 def run_server(script, options):
     from bpe_ui.server import cached
     from bpe_ui.state import params
-    print(options["server.maxUploadSize"], params.MERGES.high, cached.limits.for_training().rows, flush=True)
+    rows = cached.limits.for_training().rows
+    print(options["server.maxUploadSize"], params.MERGES.high, rows, flush=True)
     child = "from bpe_ui.server.limits import LIMITS; print(LIMITS.rows)"
     subprocess.run([sys.executable, "-c", child])
 

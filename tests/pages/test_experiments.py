@@ -75,7 +75,10 @@ def rerun(page, change):
 
 @pytest.mark.parametrize("tab", ["numbers", "tail", "audit"])
 def test_a_saved_file_is_named(tab):
-    file = File(train_bpe("1984 ab", 2).tokenizer().to_lab_json().encode(), "<mine>.json")
+    file = File(
+        train_bpe("1984 ab", 2, convention="plain").tokenizer().to_lab_json().encode(),
+        "<mine>.json",
+    )
     page = Visit("experiments", tab=tab, corpus="story", algorithm="file")
     text = rerun(page, lambda visit: visit.files.update(tokenizer=[file]))
     assert "<mine>.json: BPE with 9 tokens" in text and "Trained on" not in text

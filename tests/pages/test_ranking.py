@@ -18,7 +18,10 @@ from tests.visiting import Visit, plain
 
 @pytest.fixture(autouse=True)
 def small_models(monkeypatch):
-    runs = {"bytes": train_bpe("a", 0, convention="gpt2"), "lossy": train_bpe("low")}
+    runs = {
+        "bytes": train_bpe("a", 0, convention="gpt2"),
+        "lossy": train_bpe("low", convention="plain"),
+    }
     files = {name: run.tokenizer().to_json().encode() for name, run in runs.items()}
     monkeypatch.setattr(models, "load", lambda name, **_: LibraryTokenizer(files[name], name))
 
@@ -47,7 +50,7 @@ def test_all_are_ranked_on_text_that_none_was_trained_on(heavy, monkeypatch):
         ["bytes", "1", tokens],
     ]
     assert "tie for the fewest tokens on the held-out text" in visit.text
-    assert "lossy is left out: 33% of the text" in visit.text
+    assert "lossy is left out: 50% of the text" in visit.text
     assert f"zoo ×{lines // 2}" in visit.text
 
 
@@ -122,4 +125,4 @@ def test_the_csv_holds_numbers_and_no_formula():
         .splitlines()
     )
     assert head.startswith('"tokenizer","rank","vocab_size","tokens","bytes_per_token"')
-    assert line == '"\'=1+1",1,5,4,1.75,2.0,0.0,0.0,0.0,False,"","low"'
+    assert line == '"\'=1+1",1,257,5,1.4,2.5,0.0,1.0,0.0,False,"","low"'

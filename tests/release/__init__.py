@@ -43,3 +43,10 @@ def assert_holds(now, then, where="result"):
     else:
         expected = pytest.approx(then) if isinstance(then, float) else then
         assert now == expected, f"{where} is {now!r}, and was {then!r}"
+
+
+def as_released(name, parameters):
+    """These once had the default "plain", which lost text. The changelog has the upgrade step."""
+    was_plain = name.rpartition(".")[2] in ("train_bpe", "count_words")
+    new, old = (["convention", "KEYWORD_ONLY", each] for each in ("None", "'plain'"))
+    return [old if was_plain and each == new else each for each in parameters]

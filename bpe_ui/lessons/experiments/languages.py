@@ -10,7 +10,6 @@ import streamlit as st
 
 from bpe_core.algorithms.run import Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer
-from bpe_core.corpus_files.read import read_parallel
 from bpe_core.display.markup import h, listed_text, plural, table
 from bpe_core.errors import check_size
 from bpe_core.metrics.measures import (
@@ -35,6 +34,7 @@ from bpe_ui.lessons.experiments.subjects import (
     introduce,
     real_model,
 )
+from bpe_ui.parallel_text import read_parallel
 from bpe_ui.server import cached
 from bpe_ui.server.cache import digest
 from bpe_ui.server.limits import MAX_TEXT_BYTES
@@ -181,7 +181,9 @@ def _table(data: bytes, name: str) -> dict[str, list[str]]:
 def _own_file() -> File | None:
     """Above the result, so that a refusal is read before the chart that it did not change."""
     is_refused, file = UPLOAD in session.current().problems, kept_uploads(UPLOAD)
-    with st.expander("Use your own sentences", expanded=is_refused or bool(file)):
+    with st.container(key="own-sentences").expander(
+        "Use your own sentences", expanded=is_refused or bool(file)
+    ):
         one_file("A CSV table with a column for each language", UPLOAD, _table, 1)
         if is_refused and not file:
             aside("Your file was not used. The result below is still for the built-in text.")

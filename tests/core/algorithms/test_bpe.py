@@ -45,7 +45,7 @@ def plain_choice(rule, alphabet):
 @pytest.mark.parametrize("rule", TIE_RULES)
 @given(WORDS)
 def test_fast_trainer_equals_the_textbook(rule, words):
-    run = train_bpe(words, ties=rule)
+    run = train_bpe(words, ties=rule, convention="plain")
     choose = plain_choice(rule, sorted(set("".join(words))))
     expected = textbook.train({tuple(word): n for word, n in words.items()}, 99, choose)
     assert [(merge.left, merge.right) for merge in run.merges] == expected
@@ -53,7 +53,7 @@ def test_fast_trainer_equals_the_textbook(rule, words):
 
 @given(WORDS, some.integers(0, 12))
 def test_any_step_equals_a_recount(words, number):
-    run = train_bpe(words)
+    run = train_bpe(words, convention="plain")
     number = min(number, run.last_step)
     merges, spell = [(m.left, m.right) for m in run.merges[:number]], run.tokenizer().spell
     cut = {textbook.encode(tuple(word), merges): n for word, n in words.items()}
@@ -70,7 +70,7 @@ def test_any_step_equals_a_recount(words, number):
 @pytest.mark.parametrize("rule", TIE_RULES)
 @given(WORDS)
 def test_ties_equal_a_recount_at_every_step(rule, words):
-    run = train_bpe(words, ties=rule)
+    run = train_bpe(words, ties=rule, convention="plain")
     spell, merges = run.tokenizer().spell, [(m.left, m.right) for m in run.merges]
     for step in walk(run, 0, run.last_step + 1):
         cut = {textbook.encode(tuple(w), merges[: step.number]): n for w, n in words.items()}
@@ -142,9 +142,11 @@ def test_typed_markers_are_text():
 
 
 def test_overlap_and_commas():
-    run = train_bpe(TEXTS["overlap"], 1)
+    run = train_bpe(TEXTS["overlap"], 1, convention="plain")
     assert (run.merges[0].count, run.tokenizer().tokenize("aaaaa")) == (4, ["aa", "aa", "a"])
-    assert sorted(Step(train_bpe(TEXTS["commas"]), 0).chain.counts.values()) == [2, 2, 3, 3]
+    assert sorted(
+        Step(train_bpe(TEXTS["commas"], convention="plain"), 0).chain.counts.values()
+    ) == [2, 2, 3, 3]
 
 
 def test_special_tokens():
@@ -158,7 +160,7 @@ def test_special_tokens():
 
 
 def test_dropout(prose):
-    tokenizer = train_bpe(prose, 500).tokenizer()
+    tokenizer = train_bpe(prose, 500, convention="plain").tokenizer()
     assert tokenizer.dropout("nation", 0, 1, 9) == {tuple(tokenizer.encode_word("nation")): 9}
     assert tokenizer.dropout("nation", 1, 1, 9) == {tuple(tokenizer.alphabet.symbols("nation")): 9}
     drawn = tokenizer.dropout("nation", 0.3, 1, 99)
@@ -169,12 +171,12 @@ def test_dropout(prose):
 
 
 def test_where_training_stops():
-    assert train_bpe("low lower", vocab_size=8).tokenizer().vocab_size == 8
+    assert train_bpe("low lower", vocab_size=8, convention="plain").tokenizer().vocab_size == 8
     ends = [
-        train_bpe("a"),
-        train_bpe("ab", 50),
-        train_bpe("ab abc", min_count=2),
-        train_bpe("abc", 1),
+        train_bpe("a", convention="plain"),
+        train_bpe("ab", 50, convention="plain"),
+        train_bpe("ab abc", min_count=2, convention="plain"),
+        train_bpe("abc", 1, convention="plain"),
     ]
     assert [(run.last_step, run.ending) for run in ends] == [
         (0, "no pairs"),
@@ -192,25 +194,25 @@ def test_where_training_stops():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: train_bpe(" \n"), "no words"),
-        (lambda: train_bpe(b"ab"), "cannot be a bytes"),
+        (lambda: train_bpe(" \n", convention="plain"), "no words"),
+        (lambda: train_bpe(b"ab", convention="plain"), "cannot be a bytes"),
         (lambda: train_bpe({"a": -1}), "count of 'a' is -1"),
         (lambda: train_bpe({"a": 1.5}), "whole number"),
-        (lambda: train_bpe("a\ud800"), "surrogate"),
+        (lambda: train_bpe("a\ud800", convention="plain"), "surrogate"),
         (lambda: as_corpus("a" * 20_000_001, LIMITS), "limit is 20 MB"),
         (
             lambda: BPERun(Corpus("a" * 2_000_000), CONVENTIONS["plain"], LIMITS),
             "split that makes shorter words",
         ),
-        (lambda: train_bpe("ab", -1), "from 0 to 300,000"),
-        (lambda: train_bpe("ab", vocab_size=300_001), "from 0 to 300,000"),
-        (lambda: train_bpe("ab", vocab_size=2), "from 3 to 4"),
-        (lambda: train_bpe("ab", 1, vocab_size=9), "only one"),
+        (lambda: train_bpe("ab", -1, convention="plain"), "from 0 to 300,000"),
+        (lambda: train_bpe("ab", vocab_size=300_001, convention="plain"), "from 0 to 300,000"),
+        (lambda: train_bpe("ab", vocab_size=2, convention="plain"), "from 3 to 4"),
+        (lambda: train_bpe("ab", 1, vocab_size=9, convention="plain"), "only one"),
         (lambda: train_bpe("ab", convention="gpt5"), "plain, sennrich"),
-        (lambda: train_bpe("ab", ties="last"), "first, smallest"),
-        (lambda: train_bpe("ab").tokenizer(2), "from 0 to 1"),
-        (lambda: train_bpe("ab").tokenizer().decode([-1]), "from 0 to 3"),
-        (lambda: train_bpe("ab").tokenizer().decode(5), "ids is of type int"),
+        (lambda: train_bpe("ab", ties="last", convention="plain"), "first, smallest"),
+        (lambda: train_bpe("ab", convention="plain").tokenizer(2), "from 0 to 1"),
+        (lambda: train_bpe("ab", convention="plain").tokenizer().decode([-1]), "from 0 to 3"),
+        (lambda: train_bpe("ab", convention="plain").tokenizer().decode(5), "ids is of type int"),
         (lambda: Pipeline(digits="no"), "Give bool"),
         (lambda: Pipeline(specials=None), "list of non-empty strings"),
         (lambda: Pipeline(split="custom", pattern="(?x)a{#\n9}"), "flags x or r"),

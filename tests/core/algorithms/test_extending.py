@@ -170,11 +170,11 @@ def test_a_unigram_piece_is_unreachable_if_its_parts_score_better():
     [
         (lambda: bpe_core.train_wordpiece("ab ab", 4), {}, "WordPiece.*Choose a BPE"),
         (lambda: bpe_core.train_unigram("ab ab", 5), {}, "Unigram.*Choose a BPE"),
-        (lambda: train_bpe("ab"), {}, "cannot spell 'abé'.*'é'.*all 256 bytes"),
-        (lambda: train_bpe("abé"), {"split": "gpt2"}, "no split 'gpt2'"),
-        (lambda: train_bpe("abé"), {"split": "superwords"}, "no token for ' '"),
+        (lambda: train_bpe("ab", convention="plain"), {}, "cannot spell 'abé'.*'é'.*all 256 bytes"),
+        (lambda: train_bpe("abé", convention="plain"), {"split": "gpt2"}, "no split 'gpt2'"),
+        (lambda: train_bpe("abé", convention="plain"), {"split": "superwords"}, "no token for ' '"),
         (lambda: train_bpe("abé", convention="sennrich"), {"split": "superwords"}, "marks where"),
-        (lambda: train_bpe("abé"), {"vocab_size": 3}, "all of them stay"),
+        (lambda: train_bpe("abé", convention="plain"), {"vocab_size": 3}, "all of them stay"),
     ],
 )
 def test_what_cannot_be_extended_gets_the_cause_and_the_cure(make, options, message):

@@ -94,14 +94,14 @@ def test_keeping_crs_and_dropping_them_are_both_right():
 
 @pytest.mark.parametrize("text", ["été ête été fête", "größe grüße süße süß"])
 def test_a_list_that_windows_redirected(text):
-    lines = "".join(f"{m.left} {m.right}\r\n" for m in train_bpe(text).merges)
+    lines = "".join(f"{m.left} {m.right}\r\n" for m in train_bpe(text, convention="plain").merges)
     check = check_merges(text, lines.encode("cp1252"))
     assert (check.verdict, "read as Windows-1252" in str(check)) == ("same", True)
 
 
 def test_a_list_in_another_old_encoding():
     text = "привет мир, привет всем людям мира " * 3
-    lines = "".join(f"{m.left} {m.right}\n" for m in train_bpe(text).merges)
+    lines = "".join(f"{m.left} {m.right}\n" for m in train_bpe(text, convention="plain").merges)
     assert check_merges(text, lines.encode("cp1251")).verdict == "same"
 
 

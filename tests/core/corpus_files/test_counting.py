@@ -1,20 +1,25 @@
 """Counting in blocks gives what splitting the whole text gives."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 import os
 import re
 import sys
+import tempfile
 import types
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
 
 import pyarrow
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
@@ -29,9 +34,9 @@ from bpe_core import (
     train_unigram,
     train_wordpiece,
 )
-from bpe_core.corpus_files import counts_file, streaming
+from bpe_core.corpus_files import decoding, formats
 from bpe_core.corpus_files.read import read_corpora
-from bpe_core.text import blocks, corpus
+from bpe_core.text import blocks, corpus, counts_record, sampling
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus, added_up
 from bpe_core.text.pipeline import CHOICES
@@ -122,8 +127,8 @@ def test_a_split_that_cannot_be_cut_is_refused_past_its_size(pipeline):
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK", 3_000)
-    monkeypatch.setattr(streaming, "HEAD", 2_001)
-    monkeypatch.setattr(streaming, "PIECE", 500)
+    monkeypatch.setattr(decoding, "PIECE", 500)
+    monkeypatch.setattr(formats, "PIECE", 500)
 
 
 @pytest.fixture(scope="module")
@@ -141,6 +146,13 @@ def as_parquet(rows):
     return file.getvalue()
 
 
+def as_arrow(rows):
+    table, file = pyarrow.table({"id": range(len(rows)), "text": rows}), io.BytesIO()
+    with pyarrow.ipc.new_stream(file, table.schema) as writer:
+        writer.write_table(table, 7)
+    return file.getvalue()
+
+
 FILES = {
     "a.txt": lambda text, rows: text.encode(),
     "crlf.txt": lambda text, rows: text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -151,6 +163,14 @@ FILES = {
     ).encode(),
     "a.json": lambda text, rows: json.dumps([{"text": row} for row in rows], indent=1).encode(),
     "a.parquet": lambda text, rows: as_parquet(rows),
+    "lines.json": lambda text, rows: "\n".join(json.dumps({"text": r}) for r in rows).encode(),
+    "under.json": lambda text, rows: json.dumps(
+        {"v": 1.5, "x": [{"text": r} for r in rows]}
+    ).encode(),
+    "columns.json": lambda text, rows: json.dumps({"n": [1] * len(rows), "text": rows}).encode(),
+    "a.arrow": lambda text, rows: as_arrow(rows),
+    "old.txt": lambda text, rows: text.replace("日本", " café").encode("cp1252"),
+    "counts.json": lambda text, rows: json.dumps(Counter(text.split())).encode(),
     "counts.tsv": lambda text, rows: "".join(
         f"{w}\t{n}\n" for w, n in Counter(re.findall("[a-z]+", text)).items()
     ).encode(),
@@ -158,6 +178,8 @@ FILES = {
 PACKINGS = {
     "": bytes,
     ".gz": gzip.compress,
+    ".bz2": bz2.compress,
+    ".xz": lzma.compress,
     ".zst": lambda data: pyarrow.compress(data, "zstd", asbytes=True),
 }
 
@@ -176,6 +198,31 @@ def test_each_kind_of_file_is_read_as_read_corpus_reads_it(
     assert (counts.size, counts.column, len(counts) > 500) == (whole.size, whole.column, True)
 
 
+@pytest.mark.parametrize("name", [name for name in FILES if name != "old.txt"])
+@settings(max_examples=12)
+@given(
+    rows=st.lists(
+        st.text('ab é日,;"{]\n1', max_size=12).map("so warm it was {} then".format), min_size=3
+    ),
+    piece=st.integers(1, 20),
+    times=st.sampled_from([1, 120]),
+)
+def test_a_file_gives_the_same_words_at_any_size_and_buffer_and_in_a_folder(
+    name, rows, piece, times
+):
+    def words(rows, in_a_folder):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, name).write_bytes(FILES[name]("\n".join(rows) + "\n", rows))
+            Path(folder, "empty.txt").touch()
+            return count_words(Path(folder, "" if in_a_folder else name), convention="plain")
+
+    small = words(rows, False)
+    assert small["warm"] == len(rows)
+    with patch.object(decoding, "PIECE", piece), patch.object(formats, "PIECE", piece):
+        large = words(rows * times, True)
+    assert [*large.items()] == [(word, times * count) for word, count in small.items()]
+
+
 def test_a_folder_in_name_order_on_several_processes(text, tmp_path, small_blocks):
     files = {"a/z.txt": text[:5000], "b.txt": "no line end", "c.txt": "", "d.txt": text}
     (tmp_path / "a").mkdir()
@@ -187,8 +234,8 @@ def test_a_folder_in_name_order_on_several_processes(text, tmp_path, small_block
     whole = read_corpora([(content.encode(), name) for name, content in files.items() if content])
     assert [*counts.items()] == [*whole.words(counts.split_by).items()]
     assert [note.partition(":")[0] for note in counts.notes] == [
-        "Skipped 2 as not text",
         "Skipped 1 as hidden",
+        "Skipped 3 as holding no text",
     ]
 
 
@@ -221,7 +268,7 @@ def test_a_dead_worker_names_the_file(text, tmp_path, small_blocks):
     [
         ("a.txt.gz", lambda data: gzip.compress(data)[:-500], "damaged or cut short"),
         ("a.txt.zst", lambda data: PACKINGS[".zst"](data)[:-500], "damaged or cut short"),
-        ("a.txt", lambda data: data + b"\xff", "other bytes further on"),
+        ("a.txt", lambda data: data + b"\xff", "line 65: .* not utf-8"),
         ("a.jsonl", lambda data: b'{"text": "a b"}\n' * 999 + b"{", "line 1,000"),
         ("a.parquet", lambda data: as_parquet(["a b"] * 9)[:-20], "damaged or cut short"),
         ("a.pdf", lambda data: b"%PDF-" + data, "is a PDF"),
@@ -246,7 +293,7 @@ def saved(text, tmp_path):
     def save(name, part=text, **options):
         (source := tmp_path / "source.txt").write_bytes(part.encode())
         (path := tmp_path / name).write_bytes(
-            counts_file.to_parquet(count_words(source, **options))
+            counts_record.to_parquet(count_words(source, **options))
         )
         return path
 
@@ -299,17 +346,17 @@ def test_counts_files_add_up_unless_their_pipelines_differ(text, saved):
 )
 def test_a_counts_file_that_cannot_be_used(change, said, saved):
     table = parquet.read_table(saved("counts.parquet"))
-    record = json.loads(table.schema.metadata[counts_file.KEY]) | change
-    changed = table.replace_schema_metadata({counts_file.KEY: json.dumps(record)})
+    record = json.loads(table.schema.metadata[counts_record.KEY]) | change
+    changed = table.replace_schema_metadata({counts_record.KEY: json.dumps(record)})
     parquet.write_table(changed, file := io.BytesIO())
     with pytest.raises(InputError, match=said):
         read_corpus(file.getvalue(), "counts.parquet")
 
 
 def test_a_sample_is_even_and_takes_nothing_twice(monkeypatch):
-    monkeypatch.setattr(streaming, "PIECE", 500)
+    monkeypatch.setattr(sampling, "SAMPLE_BLOCK", 100)
     words = [str(number) for number in range(20_000)]
-    sample = streaming.EvenSample(5_000, every=2)
+    sample = sampling.EvenSample(5_000, every=2)
     rest = "".join(sample.rest([" ".join(words)], Pipeline())).split()
     taken = sample.corpus.text.split()
     assert sorted(rest + taken) == sorted(words)
@@ -317,11 +364,13 @@ def test_a_sample_is_even_and_takes_nothing_twice(monkeypatch):
     assert {int(word) // 2_000 for word in taken} == set(range(10))
 
 
-@pytest.mark.parametrize("name", ["a.txt", "c.txt"])
-def test_a_list_of_counts_is_not_added_to_a_folder_of_text(name, text, tmp_path):
+@pytest.mark.parametrize("name", ["a", "c"])
+def test_beside_text_only_a_table_is_taken_for_counts_and_is_refused(name, text, tmp_path):
     (tmp_path / "b.txt").write_bytes(text.encode())
-    (tmp_path / name).write_text("Paris 2100000\nLyon 520000\nNice 340000\n")
-    with pytest.raises(InputError, match=f"{name} holds word counts, but other files hold text"):
+    (path := tmp_path / f"{name}.txt").write_text("Paris,2100000\nLyon,520000\nNice,340000\n")
+    assert count_words(tmp_path, **GPT2)["Paris"] == 1
+    path.rename(path.with_suffix(".csv"))
+    with pytest.raises(InputError, match=f"{name}.csv holds word counts, but other files hold"):
         count_words(tmp_path, **GPT2)
     assert count_words(tmp_path, **GPT2, kind="text")["Paris"] == 1
 
@@ -339,7 +388,7 @@ def test_a_streamed_dataset_has_the_notes_of_a_whole_one(tmp_path, small_blocks)
     (path := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
     notes = count_words(path).notes
     assert notes == read_corpus(path.read_bytes(), path.name).notes
-    assert "Left out fields" in notes[-1]
+    assert "Left out a field" in notes[-1]
 
 
 def test_different_columns_in_a_folder_are_named(tmp_path):

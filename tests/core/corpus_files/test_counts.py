@@ -63,10 +63,9 @@ def test_numbers_that_are_no_counts_offer_the_columns():
 
 
 def test_each_skipped_row_is_noted():
-    corpus = read("word,count\nlow,5\nnew,0\n# rare ones\nword,count\nold,1")
+    corpus = read("Muoto,Kpl\nlow,5\nnew,0\n# rare ones\nMuoto,Kpl\nold,1")
     assert corpus.notes == (
-        "Skipped line 1, 'word,count', as a title or header.",
-        "Skipped 2 rows with a comment or a repeated header: line 4, line 5.",
+        "Skipped 3 rows as a title, a header or a comment: line 1, line 4, line 5.",
         "Skipped 1 row with a count of 0: line 3.",
     )
 
@@ -77,8 +76,8 @@ def test_a_list_of_ids_is_a_vocabulary():
 
 
 def test_marks_are_words_too():
-    corpus = read('word,count\n,,9\n",4\n" low",2')
-    assert (corpus.counts, corpus.column) == ({",": 9, '"': 4, " low": 2}, "")
+    corpus = read('low,1\n,,9\n",4\n" low",2')
+    assert (corpus.counts, corpus.column) == ({"low": 1, ",": 9, '"': 4, " low": 2}, "")
 
 
 def test_full_width_digits():

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from bpe_core import InputError, read_corpus
-from bpe_core.corpus_files.read import describe_corpus, read_corpora
+from bpe_core.corpus_files.read import read_corpora
+from bpe_core.display.readings import describe_corpus
 from bpe_core.errors import ColumnError
 
 REVIEWS = ["the soup, at last, was warm", 'a "fine" walk; by the river', "NA", "two\nlines of café"]
@@ -26,13 +27,11 @@ SAVES = {
     "r.csv": FRAME.to_csv(index_label=False),
     "alone.csv": FRAME[["review"]].to_csv(index=False),
     "a.tsv": FRAME.to_csv(sep="\t", index=False),
-    "excel.txt": FRAME.to_csv(sep="\t", index=False),
     "a.jsonl": FRAME.to_json(orient="records", lines=True),
     "lines.json": FRAME.to_json(orient="records", lines=True).replace("\n", "\r\n\r\n"),
     "list.json": FRAME.to_json(orient="records", indent=2),
     "wrapped.json": FRAME.to_json(orient="table"),
     "columns.json": FRAME.to_json(),
-    "Your text": FRAME.to_json(orient="records"),
 }
 FILES = {name: text.encode() for name, text in SAVES.items()} | {"a.parquet": FRAME.to_parquet()}
 
@@ -58,6 +57,14 @@ def test_another_column_can_be_chosen(name):
     with pytest.raises(ColumnError, match=r"no column “txt”.*“review”") as caught:
         read_corpus(FILES[name], name, column="txt")
     assert pickle.loads(pickle.dumps(caught.value)).columns == ("id", "who", "review", "ok")
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.jsonl", "list.json"])
+def test_a_table_with_no_name_to_say_so_is_read_only_when_asked(name):
+    with pytest.raises(ColumnError, match=r"looks like a table.*“review”.*as text"):
+        read_corpus(FILES[name], "stdin")
+    assert read_corpus(FILES[name], "a.txt", column="review").text == TEXT
+    assert read_corpus(FILES[name], "a.txt", kind="text").text == SAVES[name]
 
 
 def test_reading_as_a_dataset_can_be_switched_off():
@@ -106,7 +113,6 @@ def test_the_column_of_text_is_found(name, text, column, lines):
         "\tindented line\n\tand another",
         "HAMLET\tTo be, or not to be\nGHOST\tMark me",
         "[1] Smith, A Book\n[2] Jones, Another",
-        '{"name": "lab", "added_tokens": [{"content": "<s>"}]}',
     ],
 )
 def test_text_that_only_lines_up_stays_whole(text):
@@ -147,7 +153,7 @@ def test_a_second_column_of_text_is_noted():
         ("a.jsonl", b"[" * 100_000, "line 1.*not complete JSON"),
         ("a.csv.gz", gzip.compress(FILES["a.csv"])[:-9], "cut short"),
         ("a.parquet", FILES["a.parquet"][:-9], "cut short"),
-        ("a.parquet", pd.DataFrame({"image": [b"\x89PNG"]}).to_parquet(), "holds no text"),
+        ("a.parquet", pd.DataFrame({"image": [b"\x89PNG"]}).to_parquet(), "no column of words"),
     ],
     ids=lambda value: ascii(value[:12]) if isinstance(value, str) else "",
 )
@@ -176,7 +182,7 @@ def test_several_datasets():
     assert both.columns == ("id", "who", "review", "ok")
     mixed = read_corpora([files[0], (b"just words", "b.txt")], column="who")
     assert mixed.text == "ann\nbo\ncy\ndi\njust words\n"
-    assert mixed.notes == ("index.csv: Read the column “who”.",)
+    assert mixed.column == "who"
 
 
 def test_records_that_name_their_counts():

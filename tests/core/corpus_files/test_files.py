@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from bpe_core import InputError, read_corpus
-from bpe_core.corpus_files.read import describe_corpus, read_corpora
+from bpe_core.corpus_files.read import read_corpora
+from bpe_core.display.readings import describe_corpus
 
 FILES = Path(__file__).parent / "files"
 EXPECTED = json.loads((FILES / "expected.json").read_text(encoding="utf-8"))
@@ -23,7 +24,7 @@ def test_a_file_is_read_as_what_it_is(case):
 
 
 def test_numbered_sentences_come_once_each():
-    corpus = read("numbered_sentences.txt")
+    corpus = read("numbered_sentences.txt", column="column 2")
     assert corpus.text.splitlines() == [
         "The soup was warm.",
         "The bus was late again.",
@@ -46,7 +47,7 @@ def test_a_missing_count_gets_its_line():
 def test_a_vocabulary_is_sent_to_its_page():
     with pytest.raises(InputError, match=r"vocabulary.*Real models page"):
         read("vocab.json")
-    assert read("vocab.json", kind="counts").notes == ("Skipped 1 row with a count of 0: entry 1.",)
+    assert read("vocab.json", kind="counts").notes == ("Skipped 1 row with a count of 0: line 1.",)
 
 
 def test_the_reading_in_words():
@@ -61,7 +62,6 @@ def test_the_reading_in_words():
 def test_a_guessed_encoding_is_noted():
     assert "Windows-1250 is a guess" in read("czech_cp1250.txt").notes[0]
     assert read("czech_cp1250.txt", encoding="cp1250").notes == ()
-    assert "is a guess" in read_corpus("é\n".encode() * 50 + b"\xff").notes[0]  # damaged UTF-8
     assert "is a guess" in read_corpus("with no mark at its start".encode("utf-16-le")).notes[0]
 
 

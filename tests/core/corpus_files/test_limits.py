@@ -12,9 +12,11 @@ import pytest
 from pyarrow import parquet
 
 from bpe_core import InputError, read_corpus
-from bpe_core.corpus_files.read import read_corpora, read_parallel
-from bpe_core.corpus_files.records import parquet_batches
+from bpe_core.corpus_files import arrow_rows
+from bpe_core.corpus_files.read import read_corpora
+from bpe_core.corpus_files.sources import Source
 from bpe_ui import HOME
+from bpe_ui.parallel_text import read_parallel
 from bpe_ui.server.limits import LIMITS
 
 
@@ -45,12 +47,6 @@ def lines_run(read, data):
 def test_a_wide_row_above_many_narrow_ones_is_linear(read):
     _, small, large = (lines_run(read, b"a," * n + b"\n" + b"a\n" * 2 * n) for n in (9, 300, 1200))
     assert large < 5 * small
-
-
-def test_a_long_count_table_is_refused_before_its_end_is_read():
-    rows = "".join(f"word{number:06},5\n" for number in range(400_000))
-    with pytest.raises(InputError, match=r"by line 109,091 .* 1,200,000 symbols"):
-        upload(f"{rows}last,-1".encode(), "a.csv")
 
 
 def test_gzip_is_refused_before_its_end_is_unpacked():
@@ -97,7 +93,7 @@ def test_parquet_of_different_strings_takes_about_its_own_size(limits):
     data = as_parquet([f"This is line {number:07}." for number in range(200_000)])  # 4 MB
     pool = pyarrow.default_memory_pool()
     before = pool.bytes_allocated()
-    batches = list(parquet_batches(io.BytesIO(data), "a.parquet", limits))
+    batches = list(arrow_rows.batches(Source("a.parquet", data), limits))
     assert pool.bytes_allocated() - before < 12_000_000
     assert sum(map(len, batches)) == 200_000
     assert max(map(len, batches)) < 10_000

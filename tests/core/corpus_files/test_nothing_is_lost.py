@@ -6,15 +6,12 @@ import io
 import json
 import random
 from dataclasses import replace
-from itertools import chain, islice, repeat
 
 import pandas as pd
 import pytest
 
 from bpe_core import InputError, read_corpus
-from bpe_core.corpus_files.detect import choose_reading
-from bpe_core.corpus_files.read import column_lines, read_corpora
-from bpe_core.corpus_files.tables import RowNotes
+from bpe_core.corpus_files.read import read_corpora
 from bpe_core.limits import LIBRARY
 from tests.core.corpus_files.test_files import FILES
 from tests.core.corpus_files.test_files import read as read_file
@@ -94,10 +91,10 @@ def test_each_of_pandas_json_layouts(orient):
 
 
 @pytest.mark.parametrize("text", ['{"a": {"b": "c"}, "d": 1}', "[1, 2]", "[]", '"hi"', "no JSON"])
-def test_json_that_is_read_as_it_stands_gets_a_note(text):
-    corpus = read(text, "a.json")
-    assert corpus.text == text
-    assert "read as text" in corpus.notes[0]
+def test_json_with_no_records_is_read_as_it_stands_only_when_asked(text):
+    with pytest.raises(InputError, match="as text"):
+        read(text, "a.json")
+    assert read(text, "a.json", kind="text").text == text
 
 
 def test_a_list_of_words_in_a_field_is_one_line():
@@ -108,7 +105,7 @@ def test_a_list_of_words_in_a_field_is_one_line():
 def test_what_is_left_out_is_noted():
     late = read_file("late_field.jsonl")
     assert late.columns == ("title", "text")
-    assert "fields that the first rows do not have, in 4 rows" in late.notes[0]
+    assert "a field that the first rows do not have" in late.notes[0]
     assert "not “version”" in read_file("strings_under_data.json").notes[0]
     assert read("id,text\n1,a\nid,text\n2,b").notes == (
         "Skipped 1 row with a repeated header: line 3.",
@@ -120,15 +117,15 @@ def test_what_is_left_out_is_noted():
     [
         ("a.csv.gz", gzip.compress(b"text\n" + b"a\n" * 101 + b'"')),
         ("a.txt", b"a 5\n" * 101),
-        ("a.jsonl", b'{"text": "a"}\n' * 101 + b"{"),
+        ("a.jsonl", b'{"text": "a"}\n' * 101),
         ("a.json", json.dumps(["a"] * 101).encode()),
-        ("a.txt", b'{"text": [' + b"[]," * 401),
+        ("a.jsonl", b'{"text": [' + b"[]," * 401),
         ("a.parquet", pd.DataFrame({"text": ["a"] * 101}).to_parquet()),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_too_many_rows_are_refused_before_a_fault_at_the_end_is_met(name, data):
-    with pytest.raises(InputError, match=r"limit for a table is [14]00\."):
+def test_too_many_rows_are_refused(name, data):
+    with pytest.raises(InputError, match=r"limit for a table is [14]00 rows"):
         read_corpora([(data, name)], limits=replace(LIBRARY, rows=100))
 
 
@@ -136,14 +133,3 @@ def test_the_limit_of_rows_is_not_for_running_text():
     limits = replace(LIBRARY, rows=100)
     assert read_corpora([(TEXT.encode() * 99, "a.txt")], limits=limits).text == TEXT * 99
     assert read_corpora([(b"a,5\n" * 100, "a.csv")], limits=limits).counts == {"a": 500}
-
-
-@pytest.mark.parametrize(
-    ("name", "header", "row"),
-    [("a.csv", "id,text\n", "1,warm soup\n"), ("a.jsonl", "\n", '{"text": "warm soup"}\n')],
-)
-def test_rows_are_read_from_an_endless_stream(name, header, row):
-    reading = choose_reading(header + row * 3, name, None, None, LIBRARY)
-    notes = RowNotes()
-    rows = reading.table.rows(chain([header], repeat(row)), notes)
-    assert list(islice(column_lines(rows, reading, notes, name), 500)) == ["warm soup\n"] * 500

@@ -1,8 +1,9 @@
 import pytest
 
 from bpe_core import InputError, read_corpus
-from bpe_core.corpus_files.read import read_corpora, read_parallel
+from bpe_core.corpus_files.read import read_corpora
 from bpe_ui import samples
+from bpe_ui.parallel_text import read_parallel
 from tests.conftest import TEXTS
 
 COUNTS = {"low": 5, "NA": 1200, "null": 2, "007": 3}
@@ -87,10 +88,10 @@ def test_text_stays_text(text):
         (b"low,2.5\nnew,2", "line 1.*fractional"),
         (b"low;1.200\nnew;2", "line 1.*fraction or thousands"),
         (b"{'a': 1,\n'b': -1}", "line 2.*negative"),
-        (b"word,count\nlow,5\nnew,many", "line 3.*not one word and one count"),
+        (b"word,count\nlow,5\nnew,many", "line 3.*not a number"),
         (b"low,0", "above 0"),
         (b"low;0,500\nnew;2", "line 1.*fractional"),
-        (b'{"low": 5, "x": null}', "entry 2.*not a number"),
+        (b'{"low": 5, "x": null}', "line 1.*not a number"),
         (b"%PDF-1.7\n", "a PDF"),
         (b"PK\x03\x04", "Word, Excel"),
         (b"\xd0\xcf\x11\xe0", "Word or Excel"),

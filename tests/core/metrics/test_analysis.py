@@ -35,12 +35,12 @@ def tokens(*pieces):
 
 
 def test_measures():
-    tokenizer = train_bpe("ab ab c", 1).tokenizer()  # [UNK] a b c ab
+    tokenizer = train_bpe("ab ab c", 1, convention="plain").tokenizer()  # [UNK] a b c ab
     # ab ×5 | ab c | [UNK]: 8 tokens, 20 bytes, 7 words, of which 5 are whole
     got = measure_corpus(tokenizer, Corpus("ab ab ab ab ab abc x"))
     names = "tokens bytes_per_token tokens_per_word whole_words unknown_rate used rare lost"
     assert attrgetter(*names.split())(got) == pytest.approx(
-        (8, 20 / 8, 8 / 7, 5 / 7, 1 / 8, 3 / 5, 0, 1 / 14)
+        (8, 20 / 8, 8 / 7, 5 / 7, 1 / 8, 3 / 5, 0, (1 + 6) / 20)
     )
 
 
@@ -54,7 +54,7 @@ def test_held_out_is_a_fixed_tenth(prose):
 
 
 def test_kneser_ney():
-    tokenizer = train_bpe("a b", 0).tokenizer()  # [UNK] a b
+    tokenizer = train_bpe("a b", 0, convention="plain").tokenizer()  # [UNK] a b
 
     def counted(text):
         tally = Tally(Corpus(text), tokenizer.pipeline)
@@ -165,7 +165,10 @@ def test_each_loss_is_laid_at_its_stage():
 
 def test_comparison():
     corpus = Corpus("abc abc")
-    pair = [train_bpe(corpus, 1, ties=rule).tokenizer() for rule in ("first", "greatest")]
+    pair = [
+        train_bpe(corpus, 1, ties=rule, convention="plain").tokenizer()
+        for rule in ("first", "greatest")
+    ]
     result = compare(pair, corpus, corpus)
     assert (result.only, result.disputed, result.overlap[0], result.round_trips) == (
         [[b"ab"], [b"bc"]],

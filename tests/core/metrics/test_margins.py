@@ -9,7 +9,9 @@ from bpe_core.metrics.comparison import margins
 from bpe_core.metrics.verdicts import Contest, Contestant
 from bpe_core.text.corpus import Corpus
 
-LETTERS, PAIR = (train_bpe("ab ab c d", merges).tokenizer() for merges in (0, 1))
+LETTERS, PAIR = (
+    train_bpe("ab ab c d", merges, convention="plain").tokenizer() for merges in (0, 1)
+)
 
 
 @pytest.mark.parametrize("times", [200, 20_000])
@@ -40,4 +42,4 @@ def test_each_rival_is_held_to_its_own_margin(second, third, leaders, noise):
 
 def test_training_time_is_the_processor_time_of_its_own_thread(monkeypatch):
     monkeypatch.setattr(time, "thread_time", iter([10.0, 12.5]).__next__)
-    assert train_bpe("ab").seconds == 2.5
+    assert train_bpe("ab", convention="plain").seconds == 2.5

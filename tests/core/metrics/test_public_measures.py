@@ -13,7 +13,7 @@ from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_ui.lessons.experiments.audit import corpus_fit
 from bpe_ui.server.limits import LIMITS
 
-RUN = train_bpe("ab ab c", 1)  # [UNK] a b c ab
+RUN = train_bpe("ab ab c", 1, convention="plain")  # [UNK] a b c ab
 AB = RUN.tokenizer()
 UNSPLIT = train_bpe("a", convention="gage").tokenizer()
 TRAINERS = {
@@ -35,7 +35,7 @@ def test_each_figure_of_a_text():
             "tokens_per_word": 5 / 4,
             "unknown_rate": 1 / 5,
             "round_trips": 2 / 3,
-            "lost": 2 / 9,
+            "lost": (2 + 3) / 12,  # and each of the three gaps
         }
     )
 
@@ -73,7 +73,7 @@ def test_the_library_measures_as_our_encoder_does(prose, mixed):
 def test_the_pages_and_the_api_share_their_figures():
     lower = train_bpe("ab", pipeline=Pipeline(normalise="lowercase")).tokenizer()
     found = measure_corpus(lower, Corpus("AB ab é"))
-    assert measure(lower, "AB ab é").lost == found.lost == 4 / 6
+    assert measure(lower, "AB ab é").lost == found.lost == 6 / 8
     assert found.lost_ignoring_case == 2 / 6
 
 

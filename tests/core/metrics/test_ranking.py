@@ -25,8 +25,10 @@ TOKENIZERS = {
     "Bytes": BYTES,
     "Twin": BYTES,
     "Exact": train_bpe(CORPUS, convention="gpt2").tokenizer(),  # 5 tokens
-    "Lower": train_bpe(CORPUS, pipeline=Pipeline(normalise="lowercase")).tokenizer(),  # 4 tokens
-    "Lossy": train_bpe("low").tokenizer(),
+    "Lower": train_bpe(
+        CORPUS, pipeline=Pipeline(normalise="lowercase", boundary="glued")
+    ).tokenizer(),
+    "Lossy": train_bpe("low", convention="plain").tokenizer(),
 }
 
 
@@ -45,8 +47,8 @@ def test_one_that_loses_text_has_no_place_and_equals_share_one():
 
 
 LEFT_OUT = (
-    " Lossy is left out: 21% of the text is lost or changed."
-    " It has no token for some characters (such as “L”)."
+    " Lossy is left out: 35% of the text is lost or changed."
+    " It has no token for some characters (such as “L”) and drops spaces or indents."
 )
 
 
@@ -117,14 +119,14 @@ def worst(tokenizer, corpus):
 
 
 def test_the_worst_words_cost_the_most_extra_tokens():
-    tokenizer = train_bpe("ab ab c", 1).tokenizer()
+    tokenizer = train_bpe("ab ab c", 1, convention="plain").tokenizer()
     corpus = Corpus(counts={"ab": 99, "cccc": 2, "abc": 7, "cc": 1})
     assert worst(tokenizer, corpus) == [("abc", 7, 2), ("cccc", 2, 4), ("cc", 1, 2)]
     assert worst(tokenizer, Corpus("abc abc\nabc")) == [("abc", 3, 2)]
 
 
 def test_unknown_words_come_first_but_leave_room():
-    tokenizer = train_bpe("a", 0).tokenizer()
+    tokenizer = train_bpe("a", 0, convention="plain").tokenizer()
     unknown = {"x": 1, "y": 3, "z": 2}
     costly = {"a" * length: 9 for length in range(2, 6)}
     words = [word for word, *_ in worst(tokenizer, Corpus(counts=unknown | costly))]
@@ -177,5 +179,5 @@ def test_split_characters_are_counted_where_they_stand():
     ]
     assert tokenizer.decode(found[0].ids) == "の海"
     assert worst(tokenizer, Corpus("の海のab海")) == [("ab", 1, 2)]
-    [unknown] = split_characters(train_bpe("の海").tokenizer(), corpus)
+    [unknown] = split_characters(train_bpe("の海", convention="plain").tokenizer(), corpus)
     assert (unknown.word, unknown.times, unknown.is_unknown) == ("山", 1, True)

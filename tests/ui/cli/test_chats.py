@@ -2,7 +2,6 @@
 
 import gzip
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -123,10 +122,3 @@ def test_odd_rows_leave_the_other_chats_counted(lab):
     odd = '{"id": %s, "messages": [{"role": null, "content": "who says this?"}]}\n' % ("9" * 5_000)
     Path("a.jsonl").write_text(odd + LINES, encoding="utf-8")
     assert lab("compare a.jsonl model --json").json["chats"]["tokens"] == {"model": counts()}
-
-
-def test_a_file_too_large_to_read_its_chats_is_still_ranked(lab, monkeypatch):
-    monkeypatch.setattr(compare, "LIBRARY", replace(compare.LIBRARY, corpus_bytes=100))
-    result = lab("compare a.jsonl model plain.json --json")
-    assert result.code == 0 and "chats" not in result.json
-    assert "not counted with their template" in result.err

@@ -25,7 +25,7 @@ def test_files_and_hub_names_are_ranked_together(lab, stand_in):
     text = text_of("corpus.txt")
     larger = train_bpe(text, 200, convention="gpt2").tokenizer()
     stand_in.models["some/model-0.5b"] = Answer(larger.to_json().encode())
-    Path("lossy.json").write_text(train_bpe("ab").tokenizer().to_json())
+    Path("lossy.json").write_text(train_bpe("ab", convention="plain").tokenizer().to_json())
     Path("mine").mkdir()
     lab(f"{GPT2} --merges 20 --output mine")
     line = "compare corpus.txt lossy.json mine some/model-0.5b"

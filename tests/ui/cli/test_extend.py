@@ -52,7 +52,7 @@ def test_a_sweep_starts_at_the_bases_size(lab, base):
         ("--convention gpt2", "leave out --convention"),
         ("--algorithm wordpiece", "leave out --algorithm"),
         ("--output base", "holds the base"),
-        ("--output de.txt", "is an input"),
+        ("--output de.txt", "is a file"),
         ("--format lab", "base's own format"),
     ],
 )

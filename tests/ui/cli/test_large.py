@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 from unittest.mock import patch
 
@@ -13,8 +14,9 @@ import psutil
 import pytest
 
 from bpe_core import train_bpe
-from bpe_core.corpus_files import streaming
-from bpe_ui.cli import options
+from bpe_core.corpus_files import decoding, read
+from bpe_core.text import sampling
+from bpe_ui.cli import reading
 from tests.ui.cli.conftest import names_here, text_of
 from tests.ui.cli.test_shell import ENV, MAIN
 
@@ -24,8 +26,9 @@ CS336 = f"--convention cs336 --specials {END}"
 
 @pytest.fixture
 def text(lab, prose, monkeypatch):
-    monkeypatch.setattr(options, "IN_MEMORY", 10_000)
-    monkeypatch.setattr(streaming, "PIECE", 2_000)
+    monkeypatch.setattr(reading, "IN_MEMORY", 10_000)
+    monkeypatch.setattr(decoding, "PIECE", 2_000)
+    monkeypatch.setattr(sampling, "SAMPLE_BLOCK", 400)
     parts = [prose[at : at + 10_000].replace(". ", f".{END}") + "\n" for at in (0, 10_000, 20_000)]
     Path("books").mkdir()
     for number, part in enumerate(parts):
@@ -58,13 +61,13 @@ def test_a_small_folder_keeps_its_text(lab):
 
 
 def test_a_size_past_the_limit_is_refused_before_any_counting(lab, text):
-    with patch.object(options, "count_files", None):
+    with patch.object(read, "count_pieces", None):
         assert "from 0 to 300,000" in lab("train books --vocab-size 300001").err
 
 
 def checked(lab, corpus, mine):
     Path("mine.txt").write_text(repr([(m.left_bytes, m.right_bytes) for m in mine]))
-    with patch.object(options, "count_files", wraps=options.count_files) as counting:
+    with patch.object(read, "count_pieces", wraps=read.count_pieces) as counting:
         return lab(f"check {corpus} mine.txt {CS336} --json").json, counting.call_count
 
 
@@ -124,33 +127,37 @@ def test_sweep_never_trains_on_what_it_holds_out(lab, text):
 
 @pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
 def test_sweep_draws_a_chart_that_needs_no_server(lab, algorithm):
-    result = lab(f"sweep corpus.txt --algorithm {algorithm} --sizes 200 400 --output sizes.html")
-    assert [line.split()[0] for line in result.out.splitlines()[2:5]] == ["Size", "200", "400"]
+    result = lab(f"sweep corpus.txt --algorithm {algorithm} --sizes 300 400 --output sizes.html")
+    assert [line.split()[0] for line in result.out.splitlines()[2:5]] == ["Size", "300", "400"]
     page = text_of("sizes.html")
     assert '"text":"Llama 2"' in page and "<script src" not in page
 
 
-def test_ctrl_c_leaves_no_process_and_no_file(lab, prose):
-    os.mkfifo("endless")
-    Path("more").mkdir()  # a folder makes it stream
-    line = [*MAIN, "count", "more", "endless", "--convention", "gpt2"]
-    with (
-        subprocess.Popen(line, env=ENV, stderr=subprocess.PIPE, start_new_session=True) as process,
-        Path("endless").open("wb", buffering=0) as pipe,
-    ):
+@pytest.mark.parametrize(
+    ("kill", "number", "code"),
+    [
+        (os.killpg, signal.SIGINT, 130),
+        (os.kill, signal.SIGTERM, 143),
+        (os.kill, signal.SIGKILL, -9),
+    ],
+)
+def test_a_signal_leaves_no_process_and_no_file(lab, prose, kill, number, code):
+    Path("long.txt").write_text(prose * 100, encoding="utf-8")
+    line = [*MAIN, "count", *["long.txt"] * 200]
+    with subprocess.Popen(line, env=ENV, stderr=subprocess.PIPE, start_new_session=True) as process:
         while not (workers := psutil.Process(process.pid).children()):
-            pipe.write(prose.encode() * 10)
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does, to the workers too
-        pipe.close()  # the writer ends too; Python may see the signal only when its read returns
-        assert (process.wait(30), process.stderr.read()) == (130, b"")
-    assert not any(worker.is_running() for worker in workers)
-    assert names_here() == ["corpus.txt", "endless", "more"]
+            time.sleep(0.02)
+        kill(process.pid, number)  # a terminal sends Ctrl-C to the workers too
+        assert (process.wait(30), process.stderr.read()) == (code, b"")
+    alive = psutil.wait_procs(workers, 5)[1]
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert names_here() == ["corpus.txt", "long.txt"]
 
 
 def test_a_small_file_that_unpacks_to_a_large_one_is_streamed(lab, text):
     Path("a.gz").write_bytes(gzip.compress(text[:3_000].encode() * 20))
-    assert Path("a.gz").stat().st_size < options.IN_MEMORY
-    with patch.object(options, "read_corpora", side_effect=AssertionError("read whole")):
+    assert Path("a.gz").stat().st_size < reading.IN_MEMORY
+    with patch.object(read.Reader, "joined", side_effect=AssertionError("read whole")):
         found = lab(f"train a.gz {CS336} --merges 150 --json").json["merges"]
     assert [(m["left"], m["right"]) for m in found] == [
         (m.left, m.right) for m in merges(text[:3_000] * 20)

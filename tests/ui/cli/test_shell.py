@@ -91,7 +91,7 @@ def test_a_closed_pipe_as_windows_reports_it(lab, monkeypatch):
 def test_a_pattern_that_the_shell_left_is_expanded(lab):
     Path("a.text").write_text("ab ab")
     Path("b.text").write_text("cd cd cd")
-    found = lab("train *.text --json").json
+    found = lab("train *.text --convention plain --json").json
     assert [merge["count"] for merge in found["merges"]] == [3, 2]
     assert "Cannot read *.none" in lab("train *.none").err
 

@@ -82,13 +82,20 @@ def test_with_no_output_the_merges_are_printed(lab):
 def test_it_reads_what_the_app_reads(lab):
     table = "title;review\n" + "Bon;crème brûlée à côté\nOui;très bien, déjà vu\n" * 9
     Path("reviews.csv.gz").write_bytes(gzip.compress(table.encode("cp1252")))
-    result = lab("train reviews.csv.gz --json")
+    result = lab("train reviews.csv.gz --convention plain --json")
     assert "bien," in result.json["vocabulary"] and "Oui" not in result.json["vocabulary"]
     assert "column “review”" in result.err and "is a guess" in result.err
-    chosen = lab("train reviews.csv.gz --column title --encoding cp1252 --json")
+    chosen = lab("train reviews.csv.gz --column title --encoding cp1252 --convention plain --json")
     assert "Oui" in chosen.json["vocabulary"] and "guess" not in chosen.err
-    assert "brûlée" in lab("train reviews.csv.gz --encoding cp1252 --json").json["vocabulary"]
-    assert ";" in lab("train reviews.csv.gz --kind text --json").json["vocabulary"]
+    assert (
+        "brûlée"
+        in lab("train reviews.csv.gz --encoding cp1252 --convention plain --json").json[
+            "vocabulary"
+        ]
+    )
+    assert (
+        ";" in lab("train reviews.csv.gz --kind text --convention plain --json").json["vocabulary"]
+    )
     assert (
         lab("train reviews.csv.gz corpus.txt --merges 1 --json").json["corpus"]["name"] == "2 files"
     )
@@ -104,7 +111,7 @@ def test_it_reads_what_the_app_reads(lab):
         ("corpus.txt --output corpus.txt --format lab", "is an input"),
         ("corpus.txt --output a.model", "which format"),
         ("corpus.txt --output -", "the name of a file"),
-        ("corpus.txt --output merges.txt", "needs bytes"),
+        ("corpus.txt --convention plain --output merges.txt", "needs bytes"),
         ("corpus.txt --output a.x --format tiktoken --convention gpt2", "or a folder"),
         ("corpus.txt --output a.tiktoken --algorithm unigram --vocab-size 99", "only hold BPE"),
         ("corpus.txt --format lab", "Give --output"),
@@ -118,7 +125,7 @@ def test_it_reads_what_the_app_reads(lab):
     ],
 )
 def test_bad_input_is_refused_before_the_work(lab, monkeypatch, line, message):
-    monkeypatch.setattr(train.options, "progress_bar", None)
+    monkeypatch.setattr(train, "train_with_progress", None)
     result = lab(f"train {line}")
     assert (result.code, result.out, names_here()) == (2, "", ["corpus.txt"])
     assert message in result.err

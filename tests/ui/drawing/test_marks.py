@@ -11,10 +11,14 @@ from tests.visiting import Visit, plain
     [
         (train_bpe("a", pipeline=Pipeline(boundary="end", end_marker="_")), "a", ["_"]),
         (train_bpe("a", convention="gpt2"), "a é\n\u200d", ["␣", "‹C3›", "↵", "‹ZWJ›"]),
-        (train_bpe("a\u200d"), "a\u200d", ["‹ZWJ›"]),
+        (train_bpe("a\u200d", convention="plain"), "a\u200d", ["‹ZWJ›"]),
         (train_wordpiece("ab", 3), "ab z", ["##", "[UNK]"]),
         (train_unigram("a", 3), "a", ["▁"]),
-        (train_bpe("</w> ## ▁ ␣ ‹F0›"), "</w> ## ▁ ␣ ‹F0›", []),  # typed, so they are no marks
+        (
+            train_bpe("</w> ## ▁ ␣ ‹F0›", convention="plain"),
+            "</w> ## ▁ ␣ ‹F0›",
+            [],
+        ),  # typed, so they are no marks
         (train_bpe("a", pipeline=Pipeline(specials=("<s>",))), "a<s>", []),
     ],
 )
@@ -31,8 +35,10 @@ def test_the_reason_for_an_unknown_token():
     def reason(run, text):
         return plain(captions.unknown_note(run.tokenizer(), text, len(run.words)))
 
-    assert reason(train_bpe("ab ba"), "ab") == ""
-    assert "corpus's 2 words use only 2 letters. Missing: <." in reason(train_bpe("ab ba"), "a<")
+    assert reason(train_bpe("ab ba", convention="plain"), "ab") == ""
+    assert "corpus's 2 words use only 2 letters. Missing: <." in reason(
+        train_bpe("ab ba", convention="plain"), "a<"
+    )
     assert "in a place (first, or later)" in reason(train_wordpiece("ab", 3), "ba")
 
 

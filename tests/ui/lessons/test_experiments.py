@@ -20,7 +20,7 @@ from bpe_ui.lessons.experiments.numbers import LOST, digit_groups
 from bpe_ui.lessons.experiments.rare_words import long_tail
 
 SMALL = train_bpe({"un": 9, "do": 8, "19": 7, "84": 6, "ne": 1}, 4).tokenizer()
-AB = train_bpe("ab", 1).tokenizer()
+AB = train_bpe("ab", 1, convention="plain").tokenizer()
 
 
 def test_digit_groups():
@@ -57,9 +57,9 @@ def test_the_noise_agrees_with_resampling_the_words():
 
 
 def test_rivals_get_one_size_if_they_share_any():
-    short, long = train_bpe("abc", 1), train_bpe("abc", 2)
+    short, long = train_bpe("abc", 1, convention="plain"), train_bpe("abc", 2, convention="plain")
     assert fair_sizes([short, long], 2_000) == [5, 5]
-    assert fair_sizes([short, train_bpe("abcdefgh", 1)], 2_000) == [5, 10]
+    assert fair_sizes([short, train_bpe("abcdefgh", 1, convention="plain")], 2_000) == [5, 10]
 
 
 @pytest.mark.parametrize(
@@ -77,13 +77,16 @@ def test_a_lost_language_is_not_the_most_costly():
 
 
 def test_sharing_merges():
-    alone, counts = train_bpe("ab", 1), {"xy": 3, "pq": 2, "ab": 1}
-    assert sharing(alone, train_bpe(counts, 3), ["ab"]) == (1, 1, 2, 3)
-    assert sharing(alone, train_bpe(counts, 2), ["ab"]).merges_to_match is None
+    alone, counts = train_bpe("ab", 1, convention="plain"), {"xy": 3, "pq": 2, "ab": 1}
+    assert sharing(alone, train_bpe(counts, 3, convention="plain"), ["ab"]) == (1, 1, 2, 3)
+    assert sharing(alone, train_bpe(counts, 2, convention="plain"), ["ab"]).merges_to_match is None
 
 
 def test_junk():
-    clean, dirty = train_bpe("ab", 1), train_bpe("ab xy xy", 1)
+    clean, dirty = (
+        train_bpe("ab", 1, convention="plain"),
+        train_bpe("ab xy xy", 1, convention="plain"),
+    )
     found = junk_effect(clean, dirty, "xy", Corpus("ab"))
     assert ([dirty.tokens[id].content for id in found.won], found.change) == ([b"xy"], 1)
 

@@ -103,13 +103,13 @@ def test_marks_that_the_corpus_lacks_are_explained_as_in_the_app():
 
 
 def test_missing_characters_are_named_as_text():
-    said = picture(train_bpe("ab"), "a<\u200dxyz&")
+    said = picture(train_bpe("ab", convention="plain"), "a<\u200dxyz&")
     assert 'Missing from the corpus: <b><bdi class="raw">&#60;</bdi></b>, ' in said
     assert "<i>‹ZWJ›</i>" in said
     assert said.endswith(" and 2 more.</p>")
 
 
 def test_a_long_text_says_how_much_is_left_out():
-    said = picture(train_bpe("🦊"), "🦊" * 1302)
+    said = picture(train_bpe("🦊", convention="plain"), "🦊" * 1302)
     assert ">300 tokens<" in said
     assert "… and 1,002 more characters." in said

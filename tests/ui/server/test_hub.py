@@ -1,11 +1,12 @@
 """The hub and its faults, played by a server of our own."""
 
 import errno
-import json
+import shutil
 import ssl
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -15,6 +16,7 @@ from huggingface_hub.utils import httpx
 from bpe_core import InputError, train_bpe
 from bpe_ui.cli import main
 from bpe_ui.server import hub
+from bpe_ui.state import models
 from tests.stand_in_hub import Answer, StandInHub, refusal
 from tests.visiting import Visit
 
@@ -90,19 +92,12 @@ def test_a_bad_name_is_never_sent(stand_in):
     assert stand_in.requests == []
 
 
-def test_junk_that_is_already_in_the_cache_is_replaced(stand_in):
+def test_junk_that_another_program_cached_is_named_and_left_alone(stand_in):
     stand_in.models["a/b"] = Answer(GOOD, instead=Answer(JUNK))
-    hf_hub_download("a/b", hub.FILE, token=False)
-    stand_in.models["a/b"] = Answer(GOOD)
-    assert hub.fetch("a/b") == GOOD
-
-
-def test_a_file_that_the_library_refuses_is_not_kept(stand_in):
-    broken = json.dumps({"model": {}}).encode().ljust(len(GOOD))
-    stand_in.models["a/broken"] = Answer(GOOD, instead=Answer(broken))
-    assert "is broken" in Visit("models", model="a/broken").problems[0]
-    stand_in.models["a/broken"] = Answer(GOOD)
-    assert Visit("models", model="a/broken").problems == []
+    path = Path(hf_hub_download("a/b", hub.FILE, token=False))
+    with pytest.raises(InputError, match="hf cache rm model/a/b"):
+        hub.fetch("a/b")
+    assert path.read_bytes() == JUNK
 
 
 def test_a_file_of_no_announced_size_is_stopped_at_the_limit(stand_in, monkeypatch):
@@ -163,18 +158,49 @@ def test_prefetch_needs_a_network_only_once(tmp_path, monkeypatch, capsys):
         assert prefetch() == 0
     assert prefetch() == 0
     assert capsys.readouterr().out.count("bytes stored") == 2
-    hub.discard("a/b")
+    shutil.rmtree(stand_in.cache)
     assert prefetch() == 1
     assert "no connection" in capsys.readouterr().err
 
 
 def test_visitors_get_only_the_offered_models(monkeypatch):
     monkeypatch.delenv(hub.ALLOW_ANY, raising=False)
-    hosts = "127.0.0.1", "localhost", "0.0.0.0", None
-    assert [hub.allows_any(host) for host in hosts] == [True, True, False, False]
+    assert not hub.allows_any()  # not even on loopback, which a proxy may stand in front of
+    assert "--allow-any-model" in Visit("models", model="a/b", corpus="hug").problems[0]
     for yes in "1", "true", "True", "yes", "ON":
         monkeypatch.setenv(hub.ALLOW_ANY, yes)
-        assert hub.allows_any("0.0.0.0"), yes
+        assert hub.allows_any(), yes
     for no in "0", "false", "no", "off", "":
         monkeypatch.setenv(hub.ALLOW_ANY, no)
-        assert not hub.allows_any("localhost"), no
+        assert not hub.allows_any(), no
+
+
+def test_what_another_program_stored_is_never_deleted(stand_in):
+    stand_in.models["a/unopened"] = Answer(b'{"model": {"type": "Future"}}')
+    stand_in.models["a/junk"] = Answer(JUNK)
+    for name in stand_in.models:
+        path = Path(hf_hub_download(name, hub.FILE))
+        with pytest.raises(InputError):
+            models.from_hub(name)
+        assert path.read_bytes() == stand_in.models[name].body
+
+
+def test_a_newer_commit_does_not_hide_the_stored_tokenizer(stand_in):
+    stand_in.models["a/b"] = Answer(GOOD)
+    hub.fetch("a/b")
+    stand_in.commit = "2" * 40
+    stand_in.files["a/b", "tokenizer_config.json"] = Answer(b"{}")
+    stored = hub.companions("a/b")
+    stand_in.requests.clear()
+    assert (hub.fetch("a/b"), hub.companions("a/b"), stand_in.requests) == (GOOD, stored, [])
+
+
+def test_bytes_that_two_bars_report_are_counted_once(stand_in, monkeypatch):
+    def as_xet_does(*arguments, tqdm_class, **options):
+        for _ in range(2):
+            tqdm_class().update(31_000_000)
+        return hf_hub_download(*arguments, **options)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", as_xet_does)
+    stand_in.models["a/b"] = Answer(GOOD)
+    assert hub.fetch("a/b") == GOOD

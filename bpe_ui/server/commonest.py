@@ -1,79 +1,22 @@
-"""Word counts as a Parquet file, with the pipeline that made them. docs/formats.md describes it."""
+"""The part of a large counts file that this host can train on."""
 
-import io
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from bpe_core.algorithms.lattices import MAX_PIECE
 from bpe_core.algorithms.run import Ints
-from bpe_core.corpus_files import records
+from bpe_core.corpus_files import arrow_rows
+from bpe_core.corpus_files.arrow_rows import saved_record
+from bpe_core.corpus_files.sources import Source
 from bpe_core.errors import InputError
 from bpe_core.limits import MAX_COUNT, Limits
 from bpe_core.progress import Progress, silent
-from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import PARTIAL, WordCounts
-from bpe_core.text.counts_record import about, convention_in, damaged, restored
-
-KEY = b"bpe_lab_counts"
-
-
-def to_parquet(counts: WordCounts) -> bytes:
-    """The rows are in the order in which the words were first seen, which a tie rule may need."""
-    import pyarrow
-    from pyarrow import parquet
-
-    table = pyarrow.table(
-        {"word": list(counts), "count": pyarrow.array(counts.parts.values(), pyarrow.int64())},
-        metadata={KEY: json.dumps(about(counts))},
-    )
-    # No word repeats, so a dictionary would save nothing, and makes the file far slower to read.
-    file = io.BytesIO()
-    parquet.write_table(
-        table, file, compression="zstd", use_dictionary=False, write_page_checksum=True
-    )
-    return file.getvalue()
-
-
-def saved_record(file: IO[bytes]) -> bytes | None:
-    """What a counts file says of itself. None for any other Parquet file."""
-    import pyarrow
-    from pyarrow import parquet
-
-    try:
-        return (parquet.read_metadata(file).metadata or {}).get(KEY)
-    except (pyarrow.ArrowException, OSError):
-        return None  # reading its rows will say what is wrong
-
-
-def saved_convention(file: IO[bytes]) -> Convention | None:
-    try:
-        return convention_in(json.loads(saved_record(file) or ""))
-    except (ValueError, LookupError, TypeError):
-        return None  # it is no counts file, or reading it will say what is wrong
-
-
-def from_batches(record: bytes, batches: Iterable[Any], name: str) -> WordCounts:
-    words: dict[str, int] = {}
-    rows = 0
-    try:
-        for batch in batches:
-            words.update(zip(batch["word"].to_pylist(), batch["count"].to_pylist(), strict=True))
-            rows += len(batch)
-        return restored(json.loads(record) if rows == len(words) else {}, words, name)
-    except (KeyError, json.JSONDecodeError):
-        return restored({}, words, name)
-
-
-# The part of a large counts file that a smaller machine can train on.
-
-
-def is_counts_file(data: bytes) -> bool:
-    return records.is_parquet(data) and saved_record(io.BytesIO(data)) is not None
+from bpe_core.text.counts_record import damaged, from_batches
 
 
 def commonest(
@@ -85,12 +28,12 @@ def commonest(
     """
     import pyarrow
 
-    record = saved_record(io.BytesIO(data)) or b""
+    record = saved_record(Source(name, data)) or b""
     # One made-up row has the record checked before the long work starts.
     about_it = from_batches(record, [pyarrow.record_batch({"word": ["a"], "count": [1]})], name)
     # A batch that is left packed has a dictionary of its whole group, which is slow to filter.
     plain = pyarrow.schema({"word": pyarrow.string(), "count": pyarrow.int64()})
-    packed = records.parquet_batches(io.BytesIO(data), name, read)
+    packed = arrow_rows.batches(Source(name, data), read)
     try:
         batches = [batch.select(plain.names).cast(plain) for batch in packed]
     except (KeyError, pyarrow.ArrowException):
