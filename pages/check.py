@@ -5,17 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from bpe_core import InputError
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.checker.check import run_check
-from bpe_core.checker.encoders import read_vocabulary, run_ids_check
+from bpe_core.checker.encoders import run_ids_check
 from bpe_core.checker.traps import EOT, TRAP_CORPUS_SIZE, trap_corpus
 from bpe_core.display.markup import h
 from bpe_core.errors import check_size
 from bpe_core.limits import MAX_MERGE_LIST_BYTES
+from bpe_core.student_lists.ids import read_vocabulary
+from bpe_core.student_lists.merges import read_merges
+from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
-from bpe_core.tokenizer_files.merge_lists import read_merges
 from bpe_ui.drawing import captions
 from bpe_ui.lessons.known_mistakes import example_ids, example_list
 from bpe_ui.player.check import CAUSE_NAMES, CheckedTimeline, ids_verdict, side_by_side, verdict
@@ -40,6 +40,7 @@ current = toolbar.show(
 )
 training = current.training("bpe").with_options(picks=None)
 corpus, convention = training.corpus, training.convention
+is_named = any(session.raw(each) is not None for each in (params.CONVENTION, *params.SETTINGS))
 is_slow = corpus.stored > SLOW
 
 
@@ -50,7 +51,11 @@ def show_example() -> None:
 def use_traps() -> None:
     session.put(params.CORPUS, "traps")
     session.put(params.SPECIALS, EOT)
-    session.push(params.TARGET, TRAP_CORPUS_SIZE)
+    session.push(params.TARGET, None)
+
+
+def follow(name: str) -> None:
+    session.edit(params.CONVENTION, None if name == "any" else name)
 
 
 def offer_traps() -> None:
@@ -111,15 +116,17 @@ def check_merges(target: int) -> None:
                 "There is no verdict here: the right merges of the whole text may differ from those"
                 " of this part. Check yours with bpe-lab check, which takes all of the counts."
             )
+    is_strict = is_named or is_example  # an example shows a mistake, and not a convention
     size = None if is_example else target or None
-    source = fingerprint(["check", corpus, len(corpus.with_crs), convention, mine, size])
+    source = fingerprint(["check", corpus, len(corpus.with_crs), convention, mine, size, is_strict])
     with right, explained():
         read_merges(mine)  # a half-typed list is refused at once, with no wait for a worker
-        work = partial(run_check, vocab_size=size, limits=for_training())
+        work = partial(run_check, vocab_size=size, limits=for_training(), is_named=is_strict)
         label = "Trying each usual mistake…"
         check = cached.compute(label, source, work, corpus, mine, convention, heavy=is_slow)
         trained_on = Corpus(corpus.with_crs) if check.keeps_crs and corpus.with_crs else corpus
-        run = cached.run_as(BPERun, replace(training, corpus=trained_on, merges=len(check.merges)))
+        right_way = replace(training, corpus=trained_on, convention=check.convention)
+        run = cached.run_as(BPERun, replace(right_way, merges=len(check.merges)))
         timeline = CheckedTimeline(run, source, check)
         hint = ""
         if is_example and not check.difference:
@@ -127,6 +134,8 @@ def check_merges(target: int) -> None:
         elif check.verdict == "unexplained" and current.name not in ("custom", "traps"):
             hint = f"The corpus here is {current.sample.title}. Give yours under “Own corpus”."
         draw(verdict(check, timeline.chips, hint))
+        if (other := check.other_convention) and is_named and not is_example:
+            st.button(f"Check against {other}", on_click=follow, args=(other,), type="primary")
 
         # A new list opens at its own first difference.
         if st.session_state.setdefault("checked", source) != source:
@@ -137,7 +146,10 @@ def check_merges(target: int) -> None:
             step = player.play(timeline, start=len(check.merges) if start is None else start)
             draw(h("h2.minor", "The two lists, round this step"))
             draw(side_by_side(check, run, timeline.chips, step))
-    return toolbar.caption(current, captions.how_trained(training, current.named_convention("bpe")))
+        named = next((c for c in CONVENTIONS.values() if c.called == check.convention.called), None)
+        with stage:
+            toolbar.caption(current, captions.how_trained(right_way, named))
+    return None
 
 
 def check_encoder() -> None:
@@ -151,32 +163,38 @@ def check_encoder() -> None:
         )
     with right, explained():
         ids = session.raw(params.ENCODED)
-        is_example_ids = ids is None
+        # Ids that we made up must get no verdict as if they were the visitor's.
+        is_example_ids = ids is None and is_example and text == EXAMPLE_TEXT
         with left:
-            try:
-                ids = example_ids(mine, text[:1_000], convention.pipeline) if ids is None else ids
-            except InputError:
-                ids = ""  # the check below says what is wrong
+            ids = example_ids(mine, text, convention.pipeline) if is_example_ids else ids or ""
             label = (
                 "An example: paste your own ids over it" if is_example_ids else "Your ids or tokens"
             )
             st.text_area(label, height=100, **controls.bind(params.ENCODED, ids))
+        if not ids.strip():
+            return note("Paste the ids or the tokens that your encoder gives for this text.")
         for name, content in ("The text", text), ("The list of ids", ids):
             check_size(name, len(content.encode()), MAX_TEXT_BYTES, "Use a shorter text.")
-        given = mine, text, ids, convention.pipeline, vocab.data if vocab else None
+        given = mine, text, ids, convention, vocab.data if vocab else None, is_named or is_example
         heavy = len(mine) + len(text) > SLOW
         check = cached.compute("Checking…", ("ids", given), run_ids_check, *given, heavy=heavy)
-        draw(ids_verdict(check))
+        if is_example_ids:
+            aside("This is an example of a wrong encoder.")
+        return draw(ids_verdict(check))
 
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="check-settings"):
     controls.switch("Check my", params.CHECKED, {"merges": "Merges", "encoder": "Encoder"})
-    toolbar.convention_control(current.convention_name("bpe"), ALGORITHMS["bpe"], "-page")
+    labels = {name: f"{rules.equals} ({name})" for name, rules in CONVENTIONS.items()}
+    chosen = current.convention_name("bpe") if is_named else "any"
+    labels = {"any": "any that fits", **labels}
+    controls.menu("Follow the convention of", "check-convention", labels, chosen, follow)
     toolbar.specials_control("-page")
     target = 0
     if not is_encoder:
         about = "The vocabulary size that you trained to. With 0, the list may have any length."
-        target = controls.number("Target size", params.TARGET, help=about, width=110)
+        usual = TRAP_CORPUS_SIZE if current.name == "traps" else 0
+        target = controls.number("Target size", params.TARGET, usual, help=about, width=110)
     with st.popover("Upload", icon=":material/upload:"):
         megabytes = MAX_MERGE_LIST_BYTES // 10**6
         file = uploads.one_file("Your merges", "merges", read_merges, megabytes)

@@ -1,16 +1,15 @@
 import doctest
+import importlib
 import re
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from bpe_core.algorithms import extending, training
-from bpe_core.text import pipeline
-from bpe_core.tokenizer_files import converting, load
 from bpe_ui import HOME
 from bpe_ui.state import params
 from scripts import link_tables
+from tests.test_imports import FILES
 
 PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
 
@@ -36,9 +35,9 @@ def test_the_notebook_runs_and_draws(monkeypatch):
     assert sum("bytes_per_token" in html for html in drawn) == 2
 
 
-@pytest.mark.parametrize("module", [pipeline, training, extending, converting, load])
-def test_docstring_examples(module):
-    failed, attempted = doctest.testmod(module)
+@pytest.mark.parametrize("name", [n for n, path in FILES.items() if b">>> " in path.read_bytes()])
+def test_docstring_examples(name):
+    failed, attempted = doctest.testmod(importlib.import_module(name))
     assert failed == 0 < attempted
 
 

@@ -11,6 +11,7 @@ from bpe_ui import HOME
 
 # A part imports only the parts before it.
 LAYERS = [
+    "bpe_core.child",
     "bpe_core.errors",
     "bpe_core.limits",
     "bpe_core.progress",
@@ -19,8 +20,10 @@ LAYERS = [
     "bpe_core.display",
     "bpe_core.algorithms",
     "bpe_core.corpus_files",
+    "bpe_core.student_lists",
     "bpe_core.tokenizer_files",
     "bpe_core.metrics",
+    "bpe_core.student_code",
     "bpe_core.checker",
     "bpe_core",
     "bpe_ui",

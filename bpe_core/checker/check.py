@@ -1,34 +1,40 @@
 """Why do my merges differ? The first difference, and the mistake that gives the whole list."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from bpe_core.algorithms.bpe import BPERun
 from bpe_core.algorithms.training import named_convention, where_to_stop
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.evidence import gather
-from bpe_core.checker.mistakes import CAUSES
+from bpe_core.checker.outcomes import about_unnamed, accepted, with_its_name
 from bpe_core.checker.report import ROWS, Check, Verdict
-from bpe_core.checker.search import Recount, Search
-from bpe_core.checker.spelling import LEAST_IN_TEXT, MergeList, TokenPair, best_reading
+from bpe_core.checker.search import Search
 from bpe_core.checker.trial import Difference
 from bpe_core.corpus_files.decoding import with_lf
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import Progress, silent
-from bpe_core.text.conventions import CONVENTIONS, Convention
+from bpe_core.student_lists.merges import LIST
+from bpe_core.student_lists.spelling import LEAST_IN_TEXT, MergeList, TokenPair, best_reading
+from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus, CorpusLike, WordCounts, as_corpus
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
-from bpe_core.tokenizer_files.merge_lists import LIST
+
+# Counts a large corpus again with its CRs kept, since only its words are held.
+CountWithCrs = Callable[[Pipeline], WordCounts]
+GLANCE = 30  # merges, which rule out most conventions
 
 
 def check_merges(
     corpus: CorpusLike,
     mine: object,
     *,
-    convention: str = "plain",
+    convention: str | None = None,
     pipeline: Pipeline | None = None,
     ties: str | None = None,
     min_count: int | None = None,
@@ -38,14 +44,17 @@ def check_merges(
 ) -> Check:
     """Hold `mine` against what `train_bpe` gives with the same arguments.
 
-    `mine` is a list of pairs, the text or bytes of a file, or what Python printed.
+    `mine` is a list of pairs, the text or bytes of a file, or what Python printed. If no
+    convention or part of one is given, a list that any convention gives agrees.
 
-    >>> check = check_merges({"low": 5, "lower": 2}, "o w\\nl ow")
+    >>> check = check_merges({"low": 5, "lower": 2}, "o w\\nl ow", convention="plain")
     >>> check.first_difference, check.causes
     (1, ('ties',))
     """
-    rules = named_convention(convention, pipeline, ties, min_count, specials)
-    return run_check(as_corpus(corpus), mine, rules, silent, *where_to_stop(merges, vocab_size))
+    rules = named_convention(convention or "plain", pipeline, ties, min_count, specials)
+    is_named = any(each is not None for each in (convention, pipeline, ties, min_count))
+    size = where_to_stop(merges, vocab_size)
+    return run_check(as_corpus(corpus), mine, rules, silent, *size, is_named=is_named)
 
 
 def run_check(
@@ -56,9 +65,10 @@ def run_check(
     asked: int | None = None,
     vocab_size: int | None = None,
     limits: Limits = LIBRARY,
+    is_named: bool = True,
 ) -> Check:
-    checker = Checker(corpus, convention, limits)
-    return checker.check(checker.read(mine), progress, asked, vocab_size)
+    checkers = Checkers(corpus, convention, is_named, limits)
+    return checkers.check(mine, LIST, progress, asked, vocab_size)
 
 
 class Reference:
@@ -100,10 +110,9 @@ class Checker:
         corpus: Corpus,
         convention: Convention,
         limits: Limits = LIBRARY,
-        recount: Recount | None = None,
+        with_crs: CountWithCrs | None = None,
     ) -> None:
-        """`recount` serves a corpus that is too large to hold, and is given as its words."""
-        self.recount = recount
+        self.with_crs = with_crs
         self.pipeline = corpus.fitted(convention.pipeline)
         self.convention = with_its_name(replace(convention, pipeline=self.pipeline))
         self.text = corpus.with_crs or "\n".join(corpus.parts)
@@ -115,11 +124,6 @@ class Checker:
             corpora = [Corpus(with_lf(self.text)), Corpus(self.text)]
         self.references = [Reference(each, self.convention, limits) for each in corpora]
 
-    def train(self, count: int) -> None:
-        """Ahead of time, for lists of up to `count` merges."""
-        for reference in self.references:
-            reference.train(count)
-
     def read(self, mine: object, name: str = LIST) -> MergeList:
         merges = best_reading(mine, self.text, self.pipeline, name)
         if merges.share_in_text() < LEAST_IN_TEXT:
@@ -130,7 +134,19 @@ class Checker:
             )
         return merges
 
-    @shared_regex_budget()
+    def agreeing(self, merges: MergeList, most: int | None = None) -> list[int]:
+        """How many merges agree without the corpus's CRs, and with them if it has any."""
+        mine, first = merges.under(self.pipeline)[:most], self.references[0]
+        if self.with_crs and self._lacks_crs and first.agreeing(mine) < len(mine):
+            counts = self.with_crs(self.pipeline)
+            self.references.append(Reference(counts, self.convention, first.limits))
+        return [reference.agreeing(mine) for reference in self.references]
+
+    @property
+    def _lacks_crs(self) -> bool:
+        corpus = self.references[0].corpus
+        return isinstance(corpus, WordCounts) and corpus.had_crs and not self.references[1:]
+
     def check(
         self,
         merges: MergeList,
@@ -139,14 +155,7 @@ class Checker:
         vocab_size: int | None = None,
     ) -> Check:
         """`asked` is how many merges there should be, unless `vocab_size` says so."""
-        mine = merges.under(self.pipeline)
-        agreeing = [reference.agreeing(mine) for reference in self.references]
-        first, is_alone = self.references[0], len(self.references) == 1
-        had_crs = isinstance(first.corpus, WordCounts) and first.corpus.had_crs
-        if self.recount and had_crs and is_alone and agreeing[0] < len(mine):
-            with_crs = self.recount(self.pipeline, True)
-            self.references.append(Reference(with_crs, self.convention, first.limits))
-            agreeing.append(self.references[1].agreeing(mine))
+        mine, agreeing = merges.under(self.pipeline), self.agreeing(merges)
         has_cr = b"\r" in merges.joined(self.pipeline)
         keeps_crs = len(agreeing) > 1 and (has_cr or agreeing[1] > agreeing[0])
         reference, notes = self.references[keeps_crs], [*merges.notes]
@@ -167,7 +176,55 @@ class Checker:
         )
         if agreeing[keeps_crs] == len(mine):
             return replace(found, untested=tuple(_untested(found, self.text)))
-        return _diagnosed(found, reference, merges, progress, self.recount)
+        if self._lacks_crs and not self.pipeline.drops_whitespace:
+            doubt = "These counts lack the text's CRs, which code may keep. Check with the text."
+            found = replace(found, doubt=doubt)
+        return _diagnosed(found, reference, merges, progress)
+
+
+class Checkers:
+    """One for each convention that counts as right. A list is held against the closest."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        convention: Convention,
+        is_named: bool,
+        limits: Limits = LIBRARY,
+        with_crs: CountWithCrs | None = None,
+    ) -> None:
+        self.corpus, self.is_named = corpus, is_named
+        if isinstance(corpus, WordCounts) and not is_named:
+            convention = corpus.convention
+        self.under = cache(lambda each: Checker(corpus, each, limits, with_crs))
+        self.conventions = accepted(convention, is_named, corpus.text)
+
+    @shared_regex_budget()
+    def check(self, mine: object, name: str, progress: Progress, *size: int | None) -> Check:
+        closest = self.under(self.conventions[0])
+        listed, most = closest.read(mine, name), -1
+        if self.is_named:
+            return closest.check(listed, progress, *size)
+        whole, first_read = [], listed
+        for convention in filter(
+            lambda c: first_read.could_come_from(c.pipeline), self.conventions
+        ):
+            with suppress(InputError):  # the corpus is split in another way, or is past a limit
+                merges = (checker := self.under(convention)).read(mine, name)
+                if (agreed := max(checker.agreeing(merges, GLANCE))) == GLANCE:
+                    agreed = max(checker.agreeing(merges))
+                if agreed > most:
+                    closest, listed, most = checker, merges, agreed
+                if agreed == len(merges):
+                    whole.append(checker.check(merges, progress, *size))
+                    if whole[-1].agrees:
+                        break
+        found = max(whole, key=lambda each: each.agrees) if whole else None
+        found = found or closest.check(listed, progress, *size)
+        if self.corpus.split_by and not whole:
+            doubt = "The words of a large corpus are split in one way only. Name your convention."
+            return replace(found, doubt=doubt)
+        return replace(found, notes=(about_unnamed(found.convention, bool(whole)), *found.notes))
 
 
 def _about_crs(keeps_crs: bool, is_clear: bool) -> str:
@@ -188,17 +245,9 @@ def _untested(found: Check, text: str) -> Iterator[str]:
         yield f"the merges after number {len(found.merges):,}, where ties are more common"
 
 
-def _diagnosed(
-    found: Check,
-    reference: Reference,
-    merges: MergeList,
-    progress: Progress,
-    recount: Recount | None,
-) -> Check:
+def _diagnosed(found: Check, reference: Reference, merges: MergeList, progress: Progress) -> Check:
     convention = found.convention
-    search = Search(
-        reference.corpus, merges, convention, reference.splits, reference.limits, recount
-    )
+    search = Search(reference.corpus, merges, convention, reference.splits, reference.limits)
     difference = _first_difference(search, convention)
     if difference is None:
         return found
@@ -221,7 +270,7 @@ def _diagnosed(
         verdict=verdict,
         difference=difference,
         evidence=evidence,
-        left_out=() if explanations else tuple(sorted(search.left_out, key=CAUSES.index)),
+        is_partly_tried=bool(reference.corpus.split_by),
         explanations=tuple(explanations),
         is_legal=search.is_legal,
         other_convention=other_convention,
@@ -245,10 +294,3 @@ def _by_length(count: int, asked: int | None, could_go_on: bool) -> Verdict:
     if asked is not None and count >= asked:
         return "same" if count == asked else "longer"
     return "shorter" if could_go_on else "same"
-
-
-def with_its_name(convention: Convention) -> Convention:
-    """Special tokens and a marker's spelling leave it the same convention. Other changes do not."""
-    plain = replace(convention.pipeline, specials=(), end_marker="</w>")
-    rows = (row for row in CONVENTIONS.values() if row == replace(convention, pipeline=plain))
-    return replace(convention, called=next((row.called for row in rows), ""))

@@ -1,8 +1,7 @@
 """Why do my ids differ? A student's encoder, held against what their own merges give."""
 
-import ast
-import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,25 +13,27 @@ from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.algorithms.tokenizer import first_tokens
 from bpe_core.algorithms.training import named_convention
 from bpe_core.checker.mistakes import SPLIT_WORDING
-from bpe_core.checker.spelling import MergeList, best_reading
-from bpe_core.corpus_files.decoding import decode, with_lf
+from bpe_core.checker.outcomes import Result, about_unnamed, accepted, specials_in, with_specials
+from bpe_core.corpus_files.decoding import with_lf
 from bpe_core.display.labels import labels_under, text_table
 from bpe_core.display.markup import plural
 from bpe_core.errors import InputError, utf8
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import Progress, silent
+from bpe_core.student_lists.ids import read_ids, read_vocabulary
+from bpe_core.student_lists.merges import saved_vocabulary
+from bpe_core.student_lists.spelling import MergeList, best_reading
+from bpe_core.text.conventions import Convention
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import PRINTABLE, UNKNOWN, Token
-from bpe_core.tokenizer_files.merge_lists import decoded_tokens, saved_vocabulary
-from bpe_core.tokenizer_files.pickles import is_pickle, read_pickle
 
 CAUSES = ("longest-match", "merge-order", "specials", "split")
 TURNS_SHOWN = 12
 LONG_WORD = 500  # symbols; merging a longer one in a wrong order would take too long
-_FORMS = "Give a list of ids or of tokens, such as [464, 3290], or what print(ids) shows."
 _NO_SUCH_ID = Token(b"[no such id]", kind="unknown")
 
+Numbering = tuple[list[object], list[object]]  # the ids, and their tokens
 EncodeWord = Callable[[str], list[int]]
 
 
@@ -48,7 +49,7 @@ class AfterMerge(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class IdsCheck:
+class IdsCheck(Result):
     pipeline: Pipeline
     total: int  # of the right tokens
     notes: tuple[str, ...]
@@ -60,7 +61,7 @@ class IdsCheck:
     explanations: Sequence[EncoderMistake] = ()
 
     @property
-    def agrees(self) -> bool:
+    def is_right(self) -> bool:
         return self.first_difference is None
 
     @property
@@ -68,13 +69,15 @@ class IdsCheck:
         return tuple(dict.fromkeys(found.cause for found in self.explanations))
 
     def headline(self) -> str:
+        if self.doubt:
+            return f"It cannot tell if your encoder is right. {self.doubt}"
         if self.agrees:
             return f"Your encoder agrees with your merges on all {plural(self.total, 'token')}."
         where = f"in the word {self.word!r}" if self.word else "after the end of the text"
         return f"Your tokens first differ at position {self.first_difference:,}, {where}."
 
     def sentences(self) -> list[str]:
-        if self.agrees:
+        if self.is_right:
             return []
         if not self.explanations:
             return ["No usual mistake gives all of your tokens, so no cause is named."]
@@ -90,7 +93,7 @@ class IdsCheck:
             return " ".join(map(labels_under(self.pipeline).of, tokens)) or "(nothing)"
 
         lines = [self.headline(), *self.sentences(), *self.notes]
-        if not self.agrees:
+        if not self.is_right:
             lines += [
                 "",
                 *text_table([["Yours", spelled(self.yours)], ["Right", spelled(self.right)]]),
@@ -111,7 +114,7 @@ def check_ids(
     text: str,
     ids: object,
     *,
-    convention: str = "plain",
+    convention: str | None = None,
     pipeline: Pipeline | None = None,
     specials: Sequence[str] | None = None,
     vocab: object = None,
@@ -120,12 +123,12 @@ def check_ids(
 
     The numbering is worked out, unless `vocab` gives it.
 
-    >>> check = check_ids([("b", "c"), ("a", "b")], "abc", ["ab", "c"])
+    >>> check = check_ids([("b", "c"), ("a", "b")], "abc", ["ab", "c"], convention="plain")
     >>> check.first_difference, check.causes
     (1, ('longest-match', 'merge-order'))
     """
-    rules = named_convention(convention, pipeline, specials=specials)
-    return run_ids_check(merges, text, ids, rules.pipeline, vocab)
+    rules = named_convention(convention or "plain", pipeline, specials=specials)
+    return run_ids_check(merges, text, ids, rules, vocab, bool(convention or pipeline))
 
 
 @shared_regex_budget()
@@ -133,46 +136,75 @@ def run_ids_check(
     merges: object,
     text: str,
     ids: object,
-    pipeline: Pipeline,
+    convention: Convention,
     vocab: object = None,
+    is_named: bool = True,
     progress: Progress = silent,
 ) -> IdsCheck:
     if not utf8(text):
         raise InputError("The text is empty. Give the text that your encoder was given.")
-    listed = best_reading(merges, text, pipeline)
-    theirs = _as_list(_as_data(ids, "The list of ids"))
-    vocab = saved_vocabulary(merges) if vocab is None else _as_data(vocab, "The vocabulary")
-    # As with a corpus, code may keep the text's CRs or drop them.
-    checks = []
-    for each in dict.fromkeys([text, with_lf(text)]):
-        checks.append(_check(listed, each, theirs, pipeline, vocab))
-        if checks[-1].agrees:
-            return checks[-1]
+    listed, theirs = best_reading(merges, text, convention.pipeline), read_ids(ids)
+    vocab = saved_vocabulary(merges) if vocab is None else vocab
+    numbering = None if vocab is None else read_vocabulary(vocab)
+    # With no special tokens named, an encoder may set apart those that look like one.
+    known = numbering[1] if numbering else []
+    added = (
+        t for t in known if isinstance(t, str) and re.fullmatch(r"<\S*\w\S*>", t) and t in text
+    )
+    likely = convention.pipeline.specials or tuple(added) or specials_in(text)
+    tried = {
+        (rules.pipeline, each): rules  # as with a corpus, code may keep the CRs or drop them
+        for row in reversed(accepted(convention, is_named))
+        for rules in (with_specials(row, likely), row)
+        for each in (with_lf(text), text)
+        if is_named or listed.could_come_from(row.pipeline)
+    }
+    checks, errors = [], []
+    for (pipeline, each), rules in reversed(tried.items()):
+        try:
+            found = _check(listed, each, theirs, pipeline, numbering)
+        except InputError as error:
+            errors.append(error)
+            continue
+        if not is_named:
+            found = replace(found, notes=(about_unnamed(rules, found.agrees), *found.notes))
+        if found.agrees:
+            return found
+        checks.append(found)
+    if not checks:
+        raise errors[0]
     return max(checks, key=lambda check: check.first_difference or 0)
 
 
 def _check(
-    listed: MergeList, text: str, theirs: list[object], pipeline: Pipeline, vocab: object
+    listed: MergeList, text: str, theirs: list[object], pipeline: Pipeline, vocab: Numbering | None
 ) -> IdsCheck:
     tokenizer = tokenizer_of(listed, text, pipeline)
     words = list(encoded_words(tokenizer, pipeline, text, tokenizer.encode_word))
     right = [token for _, tokens in words for token in tokens]
-    wanted = _spelling(right)
+    wanted, counted = _spelling(right), Counter(right)
 
-    def fit(reading: tuple[list[Token], str]) -> tuple[int, int]:
-        """Even a wrong encoder's tokens still spell the text."""
-        same_bytes = agreement(_spelling(reading[0]), wanted)
-        return same_bytes - reading[0].count(_NO_SUCH_ID), agreement(reading[0], right)
+    def spells_the_text(tokens: list[Token]) -> bool:
+        """Most wrong encoders' tokens still do."""
+        return _spelling(tokens) == wanted[: len(_spelling(tokens))] and bool(_spelling(tokens))
 
-    readings = list(_readings(theirs, listed, tokenizer, vocab))
-    yours, how = next((each for each in readings if each[0] == right), None) or max(
-        readings, key=fit
-    )
+    def fit(reading: tuple[list[Token], str]) -> tuple[bool, bool, int]:
+        tokens = reading[0]
+        return tokens == right, spells_the_text(tokens), (Counter(tokens) & counted).total()
+
+    yours, how = max(_readings(theirs, listed, tokenizer, vocab), key=fit)
     found = IdsCheck(pipeline, len(right), tuple(filter(None, [*listed.notes, how])))
     if yours == right:
         absent = [name for name in pipeline.specials if name not in text]
         untested = [f"This does not test {name}, which is not in the text." for name in absent]
         return replace(found, notes=(*found.notes, *untested))
+
+    # The ids of merged tokens show a numbering, since most agree on the bytes.
+    telling = {token for token in counted if len(token.content) > 1} or {*counted}
+    is_known = vocab or not isinstance(theirs[0], Integral) or spells_the_text(yours)
+    if not is_known and 2 * len(telling.intersection(yours)) < len(telling):
+        doubt = "No usual numbering fits your ids. Give your vocabulary, and your special tokens."
+        return IdsCheck(pipeline, len(right), (), doubt=doubt)
 
     position, start = agreement(yours, right), 0
     word, tokens = "", list[Token]()
@@ -264,76 +296,31 @@ def _gives(encoded: Iterable[tuple[str, list[Token]]], yours: list[Token]) -> bo
     return start == len(yours)
 
 
-# Reading the student's ids.
-
-
-def _as_data(value: object, name: str) -> object:
-    """From a file's bytes or from text. Nothing in it is run."""
-    if isinstance(value, bytes):
-        if is_pickle(value):
-            return read_pickle(value, name)
-        value = decode(value, name)
-    if not isinstance(value, str):
-        return value
-    # What numpy and torch put round a list or a number.
-    text = re.sub(
-        r"^\s*(?:\w+ *= *)?(?:(?:tensor|array)\((.*?)(?:,\s*dtype=\S+)?\)\s*$)?",
-        r"\1",
-        value,
-        count=1,
-        flags=re.DOTALL,
-    )
-    text = re.sub(r"np\.u?int\d+\((\d+)\)", r"\1", text)
-    if re.fullmatch(r"[\d\s,;\[\]()]*", text, re.ASCII):
-        return [int(number[:18]) for number in re.findall(r"\d+", text)]
-    for parse in json.loads, ast.literal_eval:
-        try:
-            return parse(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    if text.lstrip().startswith(("[", "(", "{")):
-        raise InputError(
-            f"{name} is cut short, or has a quotation mark that is not closed. {_FORMS}"
-        )
-    return text.split()
-
-
-def read_vocabulary(data: bytes, name: str) -> object:
-    return _vocabulary(_as_data(data, name))
-
-
-def _as_list(value: object) -> list[object]:
-    if isinstance(value, Mapping):
-        value = next((value[key] for key in ("ids", "input_ids", "tokens") if key in value), None)
-    items = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else []
-    for kind in Integral, str, bytes:
-        if items and all(isinstance(item, kind) for item in items):
-            return items
-    raise InputError(f"The list of ids is empty, or holds things of several kinds. {_FORMS}")
+def tokens_of(spellings: Sequence[object], listed: MergeList, pipeline: Pipeline) -> list[Token]:
+    """Tokens that are written as the list writes its own."""
+    specials = [Token(name.encode(), kind="special") for name in pipeline.specials]
+    named = {token.content: token for token in [*specials, UNKNOWN]}
+    halves = [bytes(s) if isinstance(s, list | tuple | bytes) else str(s) for s in spellings]
+    raw = [half.encode(errors="replace") if isinstance(half, str) else half for half in halves]
+    return [named.get(r) or listed.token(h, pipeline) for r, h in zip(raw, halves, strict=True)]
 
 
 def _readings(
-    theirs: list[object], listed: MergeList, tokenizer: BPETokenizer, vocab: object
+    theirs: list[object], listed: MergeList, tokenizer: BPETokenizer, vocab: Numbering | None
 ) -> Iterator[tuple[list[Token], str]]:
     """The student's tokens under each numbering that they may have, with its description."""
     pipeline = tokenizer.pipeline
     specials = [Token(name.encode(), kind="special") for name in pipeline.specials]
-    named = {token.content: token for token in [*specials, UNKNOWN]}
-
-    def tokens_of(spellings: Sequence[object]) -> list[Token]:
-        halves = [bytes(s) if isinstance(s, list | bytes) else str(s) for s in spellings]
-        raw = [half.encode(errors="replace") if isinstance(half, str) else half for half in halves]
-        return [named.get(r) or listed.token(h, pipeline) for r, h in zip(raw, halves, strict=True)]
-
     if not isinstance(theirs[0], Integral):
-        yield tokens_of(theirs), ""
+        yield tokens_of(theirs, listed, pipeline), ""
         if isinstance(theirs[0], str):  # they may be plain text, where the merges are spelled
-            yield tokens_of([str(each).encode(errors="replace") for each in theirs]), ""
+            plain = [str(each).encode(errors="replace") for each in theirs]
+            yield tokens_of(plain, listed, pipeline), ""
         return
     numberings: list[tuple[Mapping[object, Token], str]] = []
     if vocab is not None:
-        ids, spellings = _vocabulary(vocab)
-        by_id = dict(zip(ids, tokens_of(spellings), strict=True))
+        ids, spellings = vocab
+        by_id = dict(zip(ids, tokens_of(spellings, listed, pipeline), strict=True))
         numberings.append((by_id, "The ids were read with your vocabulary."))
     elif pipeline.alphabet == "characters":
         raise InputError(
@@ -354,21 +341,6 @@ def _readings(
                 numberings.append((dict(enumerate(tokens)), about))
     for by_number, about in numberings:
         yield [by_number.get(id, _NO_SUCH_ID) for id in theirs], about
-
-
-def _vocabulary(vocab: object) -> tuple[list[object], list[object]]:
-    """The ids and the tokens, from a list or from a dictionary either way round."""
-    for key in "model", "vocab":
-        if isinstance(vocab, Mapping) and isinstance(vocab.get(key), Mapping):
-            vocab = vocab[key]
-    if isinstance(vocab, list):
-        vocab = dict(enumerate(vocab))
-    if isinstance(vocab, Mapping) and vocab:
-        if all(isinstance(value, Integral) for value in vocab.values()):
-            return list(vocab.values()), list(vocab)
-        if all(str(key).isdecimal() for key in vocab):
-            return [int(key) for key in vocab], decoded_tokens(list(vocab.values()))
-    raise InputError("The vocabulary cannot be read. Give a dictionary of ids and their tokens.")
 
 
 # The usual mistakes.

@@ -1,6 +1,5 @@
 """The usual mistakes: what each does to training, and what to change in the code that has it."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from bpe_core.algorithms.chain import Chain
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.chunks import usual_chunkings
 from bpe_core.checker.incremental import Bug
+from bpe_core.checker.outcomes import specials_in
 from bpe_core.text.conventions import TIE_RULES, descending
 from bpe_core.text.pipeline import END_MARKED, NORMALISERS, Pipeline
 from bpe_core.text.token import Pair
@@ -208,8 +208,11 @@ def _specials(right: Pipeline, text: str) -> Iterator[Mistake]:
             ways[does] = {"specials": unescaped}
         for does, changes in ways.items():
             yield Mistake("specials", does, cure, {"specials": ()} | changes)
-    found = dict.fromkeys(re.findall(r"<\|\w{1,30}\|>", text))
-    if undeclared := [special for special in found if special not in right.specials][:5]:
+        if not right.drops_whitespace:
+            does = "each text between special tokens is stripped of its outer whitespace"
+            cure = "Do not call `.strip()`: spaces and line ends are text too."
+            yield Mistake("specials", does, cure, {"pieces": r"(?s)\S(?:.*\S)?"})
+    if undeclared := [special for special in specials_in(text) if special not in right.specials]:
         named = " and ".join(undeclared)
         yield Mistake(
             "specials",

@@ -5,10 +5,11 @@ from typing import Literal
 
 from bpe_core.checker.evidence import Evidence, times
 from bpe_core.checker.mistakes import CAUSES, RULES
+from bpe_core.checker.outcomes import Result
 from bpe_core.checker.search import Explanation
-from bpe_core.checker.spelling import TokenPair
 from bpe_core.checker.trial import Difference
 from bpe_core.display.labels import labels_under, text_table
+from bpe_core.student_lists.spelling import TokenPair
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.pipeline import END_MARKED
 
@@ -21,7 +22,7 @@ SEARCH = "`check_trainer` or `bpe-lab check --trainer`"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Check:
+class Check(Result):
     verdict: Verdict
     convention: Convention
     merges: list[TokenPair]  # the student's, as they were read
@@ -32,7 +33,7 @@ class Check:
     explanations: tuple[Explanation, ...] = ()  # each of them alone gives the whole list
     evidence: Evidence | None = None
     untested: tuple[str, ...] = ()  # if all agree: what this corpus could not show
-    left_out: tuple[str, ...] = ()  # causes that were not tried on a large corpus
+    is_partly_tried: bool = False  # the corpus is held as words, so no other split was tried
     is_legal: bool = True  # each merge takes one of the most frequent pairs
     other_convention: str = ""  # one that gives the whole list
     keeps_crs: bool = False  # the list fits the corpus with the CRs of its line ends
@@ -40,7 +41,7 @@ class Check:
     notes: tuple[str, ...] = ()  # on how the list was read
 
     @property
-    def agrees(self) -> bool:
+    def is_right(self) -> bool:
         """A list that stops early agrees, unless its length was given."""
         return self.verdict == "same" or (self.verdict == "shorter" and self.asked is None)
 
@@ -77,8 +78,7 @@ class Check:
             why = f"no pair occurs {least:,} times any more" if count else "no pair is left"
             return [*start, f", but {self.reference} has stopped, because {why}."]
         if your_count == count:
-            is_the_rule = "ties" in self.causes or self.verdict == "legal"
-            counts = f"Both occur {times(count)}{', so this is the tie rule' * is_the_rule}."
+            counts = f"Both occur {times(count)}."
         elif your_count:
             counts = f"Yours occurs {times(your_count)}, and the other {times(count)}."
         else:
@@ -97,9 +97,7 @@ class Check:
                 "usual tie rule makes all of its choices."
             )
         if self.verdict == "unexplained":
-            return (
-                "No usual mistake gives your whole list, and no two together, so no cause is named."
-            )
+            return "No mistake that was tried gives your whole list, so no cause is named."
         return self._length()
 
     def _length(self) -> str:
@@ -122,12 +120,7 @@ class Check:
             rule = RULES[self.convention.ties]
             return [f"To get the same list, give a tie to {rule.takes}. {rule.code}"]
         if self.verdict == "unexplained":
-            hints = self.evidence.hints if self.evidence else []
             return [
-                *(
-                    f"Evidence, not proof: {hint}" if not place else hint
-                    for place, hint in enumerate(hints)
-                ),
                 "Check that the corpus and the convention are those of your code, and compare your"
                 f" counts just before that merge with those here. Or let {SEARCH} find the smallest"
                 " text on which your code goes wrong.",
@@ -137,7 +130,7 @@ class Check:
         if self.difference:
             least = self.convention.min_count
             return [f"Stop when no pair occurs at least {times(least)}."]
-        if self.asked is not None and self.verdict != "same":
+        if is_miscounted(len(self.merges) - (self.asked or 0), self.convention) and self.asked:
             return [
                 f"A vocabulary size counts the {self.smallest_size:,} tokens that are there before "
                 "any merge, special tokens included."
@@ -155,10 +148,10 @@ class Check:
                 "Only a few merges show this, and so few can fit a mistake by chance. To be sure,"
                 f" give more merges, or let {SEARCH} try your code on small texts."
             )
-        if self.left_out:
+        if self.is_partly_tried and not self.explanations:
             remarks.append(
-                "These causes were not tried in full, since that would mean counting the corpus"
-                f" again: {', '.join(self.left_out)}. To try them, check a small part of it."
+                "Causes that change the words were not tried, since only the corpus's word counts"
+                " are held. To try them, check a small part of its text."
             )
         if self.untested:
             remarks.append(
@@ -218,13 +211,20 @@ class Check:
 
     def __str__(self) -> str:
         sentences = [self.plain_headline(), self.cause(), *self.advice(), *self.remarks()]
-        return "\n".join([*sentences, *self.tables()])
+        doubt = [f"It cannot tell if you are right. {self.doubt}"] if self.doubt else []
+        return "\n".join([*doubt, *sentences, *self.tables()])
 
     def __repr__(self) -> str:
         return (
             f"<Check: {self.verdict}, first_difference={self.first_difference}, "
             f"causes={self.causes}>"
         )
+
+
+def is_miscounted(extra: int, convention: Convention) -> bool:
+    """Are these extra merges just the tokens that a vocabulary size would have to count?"""
+    specials, by_bytes = len(convention.pipeline.specials), convention.pipeline.alphabet == "bytes"
+    return extra > 0 and extra in ((specials, 256, 256 + specials) if by_bytes else (1, specials))
 
 
 def _differing(one: Convention, other: Convention) -> tuple[str, ...]:

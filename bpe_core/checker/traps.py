@@ -12,6 +12,8 @@ BALANCED = " abcdefghijk lmnopqrstu"
 # Likewise for a cut at a line end: xy is to occur just once less than the pair of line ends.
 PARAGRAPH = "xy ab\n\n\n"
 LONG = (300, 5_000, 70_000, 1_100_000)  # characters: past the usual sizes of a read
+# Splits and normalisers differ on digits, capitals, accents, a ligature and a wide space.
+SIGNS = "12345 12345 I'LL it's (ab (ab.\n\n e\u0301e\u0301 ﬁﬁ a\u2003b a_b "
 EOT = "<|endoftext|>"
 TRAP_CORPUS_SIZE = 500  # a vocabulary size for the trap corpus, under CS336's convention
 
@@ -34,6 +36,8 @@ def traps(specials: Sequence[str], longest: int) -> Iterator[Trap]:
             for special in specials
             for text in ("ab|ab", "|ab cd", "ab cd|", "ab||ba ab", "ab |\n ba| |ab")
         ],
+        "parts of special tokens": [f"ab {each[:-1]} {each[1:]} ab" for each in specials],
+        "other scripts and signs": [SIGNS],
     }
     for kind, texts in fixed.items():
         yield from (Trap(kind, text) for text in texts)
@@ -65,4 +69,8 @@ def _random_text(
 def trap_corpus(specials: Sequence[str] = (EOT,)) -> str:
     """All kinds of trap in one text, for code that we cannot call."""
     generator = random.Random(0)
-    return "".join(_random_text(generator, alphabet, specials, 60) for alphabet in ALPHABETS * 4)
+    texts = [_random_text(generator, alphabet, specials, 60) for alphabet in ALPHABETS * 4]
+    edges = "".join(f" {each[:-1]} {each[1:]}\n\n{each}  ab \n{each}" for each in specials)
+    texts[:4] = [text + SIGNS + edges for text in texts[:4]]
+    texts.insert(10, BALANCED * 42)  # so long that every usual way of chunking changes a merge
+    return "".join(texts)

@@ -14,7 +14,7 @@ from bpe_core.algorithms.chain import Chain
 from bpe_core.checker.attempts import Attempt, MergesByReplace
 from bpe_core.checker.incremental import Incremental
 from bpe_core.checker.mistakes import ANY, RULES
-from bpe_core.checker.spelling import MergeList, TokenPair
+from bpe_core.student_lists.spelling import MergeList, TokenPair
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import NORMALISERS
@@ -235,6 +235,7 @@ def _splits_by_passage(attempt: Attempt, text: str) -> bool:
         or (pipeline.boundary == "metaspace" and text.startswith(" "))
         or attempt.suffix
         or attempt.chunking
+        or attempt.pieces.startswith("(?s)")  # it looks at a whole text
         or any(" " in each for each in set_apart)
         or any(each[-1].isalnum() for each in attempt.deleted)
     )

@@ -4,17 +4,19 @@ import copy
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from bpe_core import child
 from bpe_core.algorithms.saved import Json
 from bpe_core.algorithms.tokenizer import Message, Tokenizer
 from bpe_core.errors import InputError, check_size, utf8
 from bpe_core.limits import MAX_CHAT_BYTES, MAX_TEMPLATE_BYTES, MAX_TEMPLATE_TEXT, TEMPLATE_SECONDS
-from bpe_core.tokenizer_files import stoppable
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_core.tokenizer_files.sources import FileKind, TokenizerFile
 
 FILES = ("tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja")
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")  # of an added token
+_SCRIPT = Path(__file__).with_name("render_chat.py")
 _OTHER = "Mend the template, or choose another model."
 _FAULTS = {
     "refused": "The chat template refuses these messages: “{}” Change the messages or their roles.",
@@ -38,8 +40,10 @@ class ChatTemplate:
         most = MAX_TEMPLATE_TEXT + 10 * max(map(len, written))  # it may escape or repeat a message
         variables = {"tools": None, "documents": None, **self.special_tokens}
         request = variables | {"add_generation_prompt": add_generation_prompt}, written, most
-        answer = stoppable.ask("render_chat.py", self.source, *request, TEMPLATE_SECONDS)
-        kind, value = answer or ("stopped", "")
+        try:
+            kind, value = child.ask(_SCRIPT, self.source, *request, seconds=TEMPLATE_SECONDS)
+        except (TimeoutError, EOFError):
+            kind, value = "stopped", ""
         if kind != "texts":
             raise InputError(_FAULTS[kind].format(value.encode(errors="replace").decode()))
         return list(value)

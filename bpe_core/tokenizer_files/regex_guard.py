@@ -6,9 +6,10 @@ try the regex in Python instead: Python's engine and the library's are slow on d
 """
 
 from collections.abc import Iterator
-from time import monotonic
+from pathlib import Path
 from typing import Any
 
+from bpe_core import child
 from bpe_core.errors import InputError
 from bpe_core.text.custom_split import PER_CHARACTER, SPARE, seconds_left
 from bpe_core.text.pipeline import (
@@ -20,8 +21,8 @@ from bpe_core.text.pipeline import (
     SUPERWORDS,
     TEKKEN,
 )
-from bpe_core.tokenizer_files import stoppable
 
+_SCRIPT = Path(__file__).with_name("dry_run.py")
 PER_CALL = 200e-6  # seconds, added to the time limit that a user's own split regex gets
 # These regexes are known to be fast, so they need no dry run.
 KNOWN = {pattern for split in SPLITS.values() for pattern in split}
@@ -59,10 +60,10 @@ def dry_run(document: str, method: str, argument: object, size: int, **options: 
     allowed = min(left.get(document, SPARE), SPARE) + PER_CALL + PER_CHARACTER * size
     # `allowed` is CPU time. The timeout is real time, which is longer on a busy machine.
     timeout = SPARE + 2 * max(allowed, 0)
-    started = monotonic()
-    spent = stoppable.ask("dry_run.py", document, method, argument, options, timeout)
-    if spent is None and monotonic() - started < timeout:
-        raise InputError(ENDED)
-    if spent is None or spent > allowed:
+    try:
+        spent = child.ask(_SCRIPT, document, method, argument, options, seconds=timeout)
+    except (TimeoutError, EOFError) as error:
+        raise InputError(ENDED if isinstance(error, EOFError) else TOO_SLOW) from None
+    if spent > allowed:
         raise InputError(TOO_SLOW)
     left[document] = allowed - spent

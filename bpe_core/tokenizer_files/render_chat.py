@@ -1,13 +1,11 @@
-"""The process that chat_template.py starts. It renders a template as transformers does.
+"""The child of chat_template.py. It renders a template as transformers does.
 
 A template is a stranger's code. Jinja's sandbox keeps it from files and from Python's insides, and
 this process limits its time, memory and output. It imports nothing from BPE Lab, to start quickly.
 """
 
 import contextlib
-import faulthandler
 import json
-import pickle
 import sys
 from datetime import datetime
 from functools import lru_cache
@@ -88,7 +86,7 @@ def render(source: str, variables: dict[str, Any], most: int) -> str:
 
 
 def answer(
-    source: str, variables: dict[str, Any], chats: list[str], most: int
+    _: object, source: str, variables: dict[str, Any], chats: list[str], most: int
 ) -> tuple[str, object]:
     try:
         each = (variables | {"messages": json.loads(chat)} for chat in chats)
@@ -103,22 +101,9 @@ def answer(
         return "broken", str(error)[:200]
 
 
-def serve() -> None:
+def start() -> None:
     if sys.platform == "linux":
         import resource
 
         with contextlib.suppress(ValueError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-    source = ""
-    while True:  # when BPE Lab exits, stdin closes and EOFError ends this loop
-        new_source, variables, chats, most, timeout = pickle.load(sys.stdin.buffer)
-        source = new_source or source
-        faulthandler.dump_traceback_later(timeout, exit=True)  # this can stop C code too
-        line = json.dumps(answer(source, variables, chats, most))
-        faulthandler.cancel_dump_traceback_later()
-        print(line, flush=True)
-
-
-if __name__ == "__main__":
-    with contextlib.suppress(EOFError):
-        serve()

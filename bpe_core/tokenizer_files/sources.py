@@ -12,7 +12,7 @@ from bpe_core.corpus_files.decoding import decode
 from bpe_core.corpus_files.sources import unpack
 from bpe_core.errors import InputError, check_size, check_type, utf8
 from bpe_core.limits import MAX_FILE_BYTES
-from bpe_core.tokenizer_files.merge_lists import Numbering, as_merges_txt
+from bpe_core.student_lists.merges import Numbering, as_merges_txt
 
 CHOOSE = (
     "Choose a tokenizer.json, a merges.txt with or without its vocab.json, subword-nmt codes,"

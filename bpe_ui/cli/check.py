@@ -2,26 +2,29 @@
 
 import contextlib
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median_high
 from typing import Any
 
 from bpe_core import InputError
 from bpe_core.checker import trainers
-from bpe_core.checker.calling import FunctionInFile, Program
-from bpe_core.checker.check import Checker
+from bpe_core.checker.check import Checkers
 from bpe_core.checker.encoders import run_ids_check
 from bpe_core.checker.report import Check
-from bpe_core.checker.spelling import MergeList
 from bpe_core.corpus_files.decoding import decode
-from bpe_core.corpus_files.sources import files_in
 from bpe_core.limits import MAX_MERGE_LIST_BYTES
 from bpe_core.progress import progress_bar, stage
+from bpe_core.student_code.calling import FunctionInFile, Program
+from bpe_core.student_lists.merges import LIST
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui.cli import files, options, reading, terminal
 from bpe_ui.drawing.table_files import to_csv
 
+_CODES = {"agrees": terminal.DONE, "differs": terminal.DIFFERENT, "cannot tell": terminal.BAD_INPUT}
 MAX_TEXT_BYTES = 5_000_000  # of a text that an encoder is checked on
 
 
@@ -41,12 +44,18 @@ def add_flags(parser: ArgumentParser) -> None:
     about = "Your code is called on small texts, on this machine. Give no corpus."
     group = parser.add_argument_group("searching for the smallest failing text", about)
     add = group.add_mutually_exclusive_group().add_argument
-    add("--trainer", metavar="FILE:FUNCTION", help="a function(path, vocab_size, special_tokens)")
+    add(
+        "--trainer",
+        metavar="FILE:FUNCTION",
+        help="your training function, or a class like minbpe's",
+    )
     add(
         "--run",
         metavar="COMMAND",
         help="a program that prints its merges, such as 'java Bpe {corpus} {vocab_size}'",
     )
+    about = "that runs --trainer (default: the active environment's, or your project's .venv)"
+    group.add_argument("--python", metavar="PATH", help=f"the Python {about}")
     for flag, default, purpose in (
         ("--time-limit", trainers.CALL_SECONDS, "each call"),
         ("--budget", trainers.BUDGET, "the whole search"),
@@ -60,7 +69,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--text", metavar="FILE", help="the text that your encoder was given")
     add("--ids", metavar="FILE", help="the ids or the tokens that it gave")
     add("--vocab", metavar="FILE", help="your vocabulary, if its numbering is unusual")
-    options.add_convention(parser)
+    options.add_convention(parser, "any that fits")
 
 
 def run(flags: Namespace) -> int:
@@ -88,12 +97,17 @@ def run(flags: Namespace) -> int:
         terminal.print_json(result)
     elif not is_class:
         print(result["explanation"])
-    return terminal.DONE if result["agrees"] else terminal.DIFFERENT
+    return _CODES[str(result["outcome"])]
+
+
+def _overall(*outcomes: object) -> dict[str, object]:
+    outcome = next((each for each in ("differs", "cannot tell") if each in outcomes), "agrees")
+    return {"agrees": outcome == "agrees", "outcome": outcome}
 
 
 def _findings(found: Check) -> dict[str, object]:
     return {
-        "agrees": found.agrees,
+        **_overall(found.outcome),
         "verdict": found.verdict,
         "first_difference": found.first_difference,
         "causes": found.causes,
@@ -101,29 +115,31 @@ def _findings(found: Check) -> dict[str, object]:
     }
 
 
-def _checker(flags: Namespace) -> tuple[Corpus, Checker]:
+def _checker(flags: Namespace) -> tuple[Corpus, Checkers]:
     convention = partial(options.convention_from, flags, usual=CONVENTIONS["plain"])
     convention(None)  # bad flags are refused before any reading
     reader = reading.reader_for(flags.corpus, flags)
     corpus = reading.corpus_from(reader, convention)
-    return corpus, Checker(corpus, convention(corpus), recount=reading.recounter(reader, corpus))
+    with_crs = None if corpus.is_from_counts else partial(reading.count_with_crs, reader)
+    is_named = options.names_a_convention(flags)
+    return corpus, Checkers(corpus, convention(corpus), is_named, with_crs=with_crs)
 
 
 def _check_merges(flags: Namespace, mine: bytes | None = None) -> dict[str, object]:
     size, mine = options.size_from(flags), mine or files.read_file(flags.mine, MAX_MERGE_LIST_BYTES)
     corpus, checker = _checker(flags)
     with progress_bar("Checking") as progress:
-        found = checker.check(checker.read(mine), progress, *size)
+        found = checker.check(mine, LIST, progress, *size)
     return {"corpus": reading.about_corpus(corpus), **_findings(found)}
 
 
 def _search(flags: Namespace) -> dict[str, object]:
-    convention = options.convention_from(flags)
-    code = FunctionInFile(flags.trainer) if flags.trainer else Program(flags.run)
+    convention = options.convention_from(flags), options.names_a_convention(flags)
+    code = FunctionInFile(flags.trainer, flags.python) if flags.trainer else Program(flags.run)
     with contextlib.closing(code), progress_bar("Searching") as progress:
-        found = trainers.search(code, convention, progress, flags.time_limit, flags.budget)
+        found = trainers.search(code, *convention, progress, flags.time_limit, flags.budget)
     return {
-        "agrees": found.agrees,
+        **_overall(found.outcome),
         "text": found.text,
         "vocab_size": found.vocab_size,
         "first_difference": found.check and found.check.first_difference,
@@ -141,23 +157,24 @@ def _check_encoder(flags: Namespace, merges_file: str) -> dict[str, object]:
     text = decode(files.read_file(flags.text, MAX_TEXT_BYTES), flags.text, keep_crs=True)
     ids = files.read_file(flags.ids, 10 * MAX_TEXT_BYTES)
     vocab = files.read_file(flags.vocab, MAX_MERGE_LIST_BYTES) if flags.vocab else None
-    found = run_ids_check(merges, text, ids, options.convention_from(flags).pipeline, vocab)
+    convention, is_named = options.convention_from(flags), options.names_a_convention(flags)
+    found = run_ids_check(merges, text, ids, convention, vocab, is_named)
     result: dict[str, object] = {
-        "agrees": found.agrees,
+        **_overall(found.outcome),
         "first_difference": found.first_difference,
         "causes": found.causes,
         "explanation": str(found),
     }
     if flags.mine:
         result["merges"] = trained = _check_merges(flags, merges)
-        result["agrees"] = found.agrees and trained["agrees"]
+        result |= _overall(found.outcome, trained["outcome"])
         result["explanation"] = f"{found}\n\n{trained['explanation']}"
     return result
 
 
 def _check_class(flags: Namespace) -> dict[str, object]:
     folder = Path(flags.mine)
-    paths = {path.relative_to(folder).as_posix(): path for path in files_in(folder, [])}
+    paths = {path.relative_to(folder).as_posix(): path for path in files.submissions(folder)}
     if not paths:
         raise InputError(f"{folder} has no files. Put each student's list of merges in it.")
     output = Path(flags.output) if flags.output else None
@@ -167,30 +184,23 @@ def _check_class(flags: Namespace) -> dict[str, object]:
     files.protect(paths.values())
     files.check_outputs([output] if output else [])
 
-    lists: dict[str, MergeList] = {}
+    checks: dict[str, Check] = {}
     rows: dict[str, dict[str, object]] = {}
-    for name, path in paths.items():
-        try:
-            data = files.read_file(str(path), MAX_MERGE_LIST_BYTES)
-            lists[name] = checker.read(data, files.shown(name))
-        except InputError as error:
-            rows[name] = {
-                "agrees": False,
-                "verdict": "unreadable",
-                "first_difference": None,
-                "causes": (),
-                "explanation": str(error),
-            }
-    checker.train(max(map(len, lists.values()), default=0))  # once, for the longest list
     with progress_bar("Checking") as progress:
-        for done, (name, merges) in enumerate(lists.items()):
-            part = stage(progress, done / len(lists), (done + 1) / len(lists))
-            rows[name] = _findings(checker.check(merges, part, *size))
+        for done, (name, path) in enumerate(paths.items()):
+            part = stage(progress, done / len(paths), (done + 1) / len(paths))
+            try:
+                data = files.read_submission(path, MAX_MERGE_LIST_BYTES)
+                checks[name] = checker.check(data, files.shown(name), part, *size)
+            except InputError as error:
+                unread = {"verdict": "unreadable", "first_difference": None, "causes": ()}
+                rows[name] = _overall("cannot tell") | unread | {"explanation": str(error)}
+    rows |= {name: _findings(_in_class(check, checks.values())) for name, check in checks.items()}
 
     submissions = [{"file": files.shown(name), **rows[name]} for name in paths]
     result = {
         "corpus": reading.about_corpus(corpus),
-        "agrees": all(row["agrees"] for row in submissions),
+        **_overall(*(row["outcome"] for row in submissions)),
         "submissions": submissions,
     }
     columns = _class_columns(submissions)
@@ -201,15 +211,29 @@ def _check_class(flags: Namespace) -> dict[str, object]:
         del columns["Explanation"]
         terminal.print_table(columns, left=["File", "Agrees", "Verdict", "Cause"])
         for row in submissions:
-            if row["verdict"] == "unreadable":
-                terminal.note(str(row["explanation"]))
+            if row["outcome"] == "cannot tell":
+                terminal.note(str(row["explanation"]).partition("\n")[0])
     return result
+
+
+def _in_class(check: Check, others: Collection[Check]) -> Check:
+    """With no size given, the other lists show how long it should be."""
+    if check.asked is not None or check.verdict != "shorter":
+        return check
+    longest = max(len(each.merges) for each in others if each.agrees)
+    if len(check.merges) < longest:
+        return replace(check, asked=longest)
+    if longest < max(median_high(len(each.merges) for each in others), 2):
+        return replace(check, doubt="The list may stop too early. Give --vocab-size or --merges.")
+    return check
 
 
 def _class_columns(rows: list[dict[str, Any]]) -> dict[str, list[Any]]:
     return {
         "File": [row["file"] for row in rows],
-        "Agrees": ["yes" if row["agrees"] else "no" for row in rows],
+        "Agrees": [
+            {"agrees": "yes", "differs": "no"}.get(r["outcome"], "cannot tell") for r in rows
+        ],
         "Verdict": [row["verdict"] for row in rows],
         "First difference": [row["first_difference"] or "" for row in rows],
         "Cause": [", ".join(row["causes"]) for row in rows],

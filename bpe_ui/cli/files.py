@@ -66,6 +66,23 @@ def read_file(name: str, limit: int) -> bytes:
     return data
 
 
+def submissions(folder: Path) -> Iterator[Path]:
+    """A class's files in name order, and whatever stands in a file's place. Nobody is left out."""
+    with _as_input_error("read", folder, "Check its permissions."):
+        entries = sorted(folder.iterdir())
+    for path in entries:
+        if not path.name.startswith(".") and path.name not in ("__pycache__", "__MACOSX"):
+            is_open = path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK)
+            yield from (list(submissions(path)) if is_open else []) or [path]
+
+
+def read_submission(path: Path, limit: int) -> bytes:
+    if not path.is_file():
+        what = "a link that leads to no file" if path.is_symlink() else "no file, and holds none"
+        raise InputError(f"{shown(str(path))} is {what}. Put the student's file in its place.")
+    return read_file(str(path), limit)
+
+
 def check_outputs(paths: Iterable[Path]) -> None:
     """Refuse paths that must not be written, or cannot be. Call this before any slow work too."""
     for path in paths:

@@ -33,14 +33,10 @@ def size_from(flags: Namespace) -> tuple[int | None, int | None]:
     return flags.merges, flags.vocab_size
 
 
-def add_convention(parser: ArgumentParser) -> None:
+def add_convention(parser: ArgumentParser, usual: str = "gpt2 for text, plain for counts") -> None:
     about = "--convention sets all of these, and each of the others replaces one part of it."
     add = parser.add_argument_group("the convention", about).add_argument
-    add(
-        "--convention",
-        choices=CONVENTIONS,
-        help="whose answer to give (default: gpt2 for text, plain for counts)",
-    )
+    add("--convention", choices=CONVENTIONS, help=f"whose answer to give (default: {usual})")
     add("--specials", nargs="+", action="extend", metavar="TOKEN", help="tokens never to split")
     add("--ties", choices=TIE_RULES, help="which of equally good pairs is merged")
     add("--min-count", type=int, metavar="N", help="never merge a pair that is rarer than this")
@@ -75,3 +71,9 @@ def convention_from(
     if flags.split == "superwords":
         changes |= {"split": "custom", "pattern": SUPERWORDS}
     return replace(base, pipeline=replace(base.pipeline, **changes), **given("ties", "min_count"))
+
+
+def names_a_convention(flags: Namespace) -> bool:
+    """Or any part of one. Special tokens belong to the corpus."""
+    parts = {"convention", "ties", "min_count", *vars(Pipeline())} - {"specials"}
+    return any(getattr(flags, name) is not None for name in parts)

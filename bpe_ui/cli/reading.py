@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 
 from bpe_core import InputError, Pipeline
-from bpe_core.checker.search import Recount
 from bpe_core.corpus_files.read import RESULT, Reader, reader_of
 from bpe_core.corpus_files.sources import Source
 from bpe_core.display.readings import describe_corpus
@@ -96,15 +95,10 @@ def corpus_from(
     return corpus
 
 
-def recounter(reader: Reader, corpus: Corpus) -> Recount | None:
-    """Counts the same files again, if they are text."""
-
-    def count(pipeline: Pipeline, keep_crs: bool) -> WordCounts:
-        again = replace(reader)
-        with progress_bar("Counting again") as progress:
-            return again.counted(again.pieces(progress, keep_crs=keep_crs), Convention(pipeline))
-
-    return None if corpus.is_from_counts else count
+def count_with_crs(reader: Reader, pipeline: Pipeline) -> WordCounts:
+    again = replace(reader)
+    with progress_bar("Counting again") as progress:
+        return again.counted(again.pieces(progress, keep_crs=True), Convention(pipeline))
 
 
 def about_corpus(corpus: Corpus) -> dict[str, object]:

@@ -46,6 +46,7 @@ export function saveFile(file, name) {
  */
 export function textArea(parent, caption) {
   const found = parent.querySelector("textarea");
+  if (found?.previousElementSibling) found.previousElementSibling.textContent = caption;
   if (found) return found;
   const label = parent.appendChild(document.createElement("label"));
   label.className = "lab text-box";

@@ -25,7 +25,8 @@ const textBoxes = new WeakMap();
 /** @param {LabComponent<BoxData>} component */
 export default function renderTextBox(component) {
   const { parentElement, data } = component;
-  const box = textBoxes.get(parentElement) ?? new TextBox(textArea(parentElement, data.label));
+  const area = textArea(parentElement, data.label);
+  const box = textBoxes.get(parentElement) ?? new TextBox(area);
   textBoxes.set(parentElement, box);
   box.update(component);
   return () => {

@@ -10,8 +10,8 @@ from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.encoders import encoded_words, longest_match, tokenizer_of
 from bpe_core.checker.mistakes import UPDATE_BUGS, chunk_mistakes, usual_mistakes
-from bpe_core.checker.spelling import TokenPair, best_reading
 from bpe_core.progress import Progress, silent
+from bpe_core.student_lists.spelling import TokenPair, best_reading
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import Pipeline

@@ -57,6 +57,10 @@ def draw_sentence(sentence: Sentence, chips: Chips) -> Markup:
 
 def _title(check: Check) -> str:
     where = f"First difference: merge {check.difference.rank:,}. " if check.difference else ""
+    if check.doubt:
+        return "It cannot tell"
+    if check.verdict == "shorter" and not check.agrees:
+        return "Your list is too short"
     if check.verdict != "explained":
         return where + _TITLES[check.verdict]
     if not check.explanations:
@@ -77,8 +81,9 @@ def verdict(check: Check, chips: Chips, hint: str = "") -> Markup:
     advice = check.advice()
     lead = h("b", "What to change: ") if check.explanations else None
     return h(
-        "section.diagnosis" if check.difference else "section.diagnosis.agreed",
+        "section.diagnosis.agreed" if check.agrees else "section.diagnosis",
         h("h2", _title(check)),
+        h("p", check.doubt) if check.doubt else None,
         None if check.difference else h("p", draw_sentence(check.headline(), chips)),
         h("p", check.cause()),
         h("p", h("b", hint)) if hint else None,
@@ -95,6 +100,8 @@ def ids_verdict(check: IdsCheck) -> Markup:
     def row(tokens: Sequence[Token]) -> Markup:
         return h("div.chips", map(chips.chip, tokens))
 
+    if check.doubt:
+        return h("section.diagnosis", h("h2", "It cannot tell"), h("p", check.doubt), role="status")
     title = (
         "✓ They agree" if check.agrees else f"First difference: token {check.first_difference:,}."
     )

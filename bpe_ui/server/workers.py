@@ -2,19 +2,10 @@
 
 Calls queue in two lanes, short and long, and long work never gets the last free worker. Work is
 long if its caller says so with `long_work`, or once it has used SHORT seconds of CPU time.
-
-Why not a library? Streamlit puts the running page in `__main__`, and a worker must not import it.
-Measured on Linux with 2 cores:
-- multiprocessing's spawn, and Pebble 5.2 on top of it, run the page again in the worker.
-- loky 3.7 cannot kill one task of several, and its workers outlive a server that is killed.
-- Pebble's pool of loky processes hangs other tasks if a worker dies while sending its result.
-- One Pebble task for each loky process works. But it starts in 0.49 s against our 0.36 s, keeps
-  two more processes (21 MB), and still needs a pipe of ours to report progress.
 """
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 import time
@@ -24,22 +15,16 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from bpe_core import InputError
+from bpe_core.child import Child
 
 SHORT = 4.0  # seconds of CPU time, after which any task counts as long work
 SPARES = 2  # idle workers at most: one that has just finished, and one started to replace it
 MAX_WORK_TIME = 3.0  # seconds, after which a worker may hold much memory, and so is not reused
 
-# -P leaves the current folder off the path, where someone's tokenize.py would hide Python's own.
-WORKER = [sys.executable, "-P", "-m", "bpe_ui.server.worker"]
 USUAL_MODULES = ["bpe_core.metrics.verdicts", "bpe_core.checker.check", "bpe_ui.player.merges"]
-# Ctrl-C goes to a whole group of processes, and a worker that got it would print a traceback.
-if sys.platform == "win32":
-    _OWN_GROUP: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-else:
-    _OWN_GROUP: dict[str, Any] = {"process_group": 0}
 
 _is_long = ContextVar("is_long", default=False)
 _is_closing = threading.Event()
@@ -53,7 +38,8 @@ class WorkerDiedError(InputError):
     """Nothing was wrong with the input, so the same request may work next time."""
 
 
-# The queue.
+class _MakeWayError(Exception):
+    pass
 
 
 @contextmanager
@@ -133,23 +119,12 @@ class Lanes:
         self._changed.notify_all()
 
 
-# Starting and ending workers.
-
-
-class Worker:
+class Worker(Child):
     def __init__(self, *modules: str) -> None:
         # A pickle holds only a function's name, so the worker must find the same modules as we do.
         paths = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
         env = os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"}
-        self.process = subprocess.Popen(
-            [*WORKER, *modules],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=env,
-            **_OWN_GROUP,
-        )
-        assert self.process.stdin and self.process.stdout
-        self.calls, self.answers = self.process.stdin, self.process.stdout
+        super().__init__(Path(__file__).with_name("worker.py"), *modules, env=env, stderr=None)
         self.worked = 0.0  # seconds
         if sys.platform != "win32" and modules:  # nobody waits for a spare's imports
             with suppress(OSError):
@@ -158,13 +133,9 @@ class Worker:
         if _is_closing.is_set():  # checked last, so that `end_all_workers` cannot miss this one
             self.process.kill()
 
-    def end(self) -> None:
-        self.process.kill()  # which saves waiting for Python to free its objects
-        self.process.wait()
+    def close(self) -> None:
+        super().close()
         _workers.discard(self)
-        for pipe in self.calls, self.answers:
-            with suppress(OSError):  # closing flushes, and the reader is gone
-                pipe.close()
 
 
 @contextmanager
@@ -179,13 +150,13 @@ def keeping_spares() -> Iterator[None]:
         with _lock:
             _keeps_spares.clear()
             while _spares:
-                _spares.pop().end()
+                _spares.pop().close()
 
 
 def take() -> Worker:
     with _lock:
-        while _spares and _spares[-1].process.poll() is not None:  # killed while it waited
-            _spares.pop().end()
+        while _spares and not _spares[-1].is_alive:  # killed while it waited
+            _spares.pop().close()
         worker = _spares.pop() if _spares else Worker()
         _replace_spare()
     return worker
@@ -197,7 +168,7 @@ def give_back(worker: Worker) -> None:
         if _keeps_spares.is_set() and worker.worked < MAX_WORK_TIME and len(_spares) < SPARES:
             _spares.append(worker)
             return
-    worker.end()
+    worker.close()
 
 
 def end_all_workers() -> None:
@@ -210,9 +181,6 @@ def end_all_workers() -> None:
 def _replace_spare() -> None:
     if _keeps_spares.is_set() and not _spares:
         _spares.append(Worker(*USUAL_MODULES))
-
-
-# Running a call.
 
 
 class _SnapshotPickler(pickle.Pickler):
@@ -231,7 +199,7 @@ class Task:
     def __init__(self, function: Callable[..., object], *arguments: object) -> None:
         self.share = 0.0  # the last progress that the function reported
         self.turn = Turn(_is_long.get())
-        self._call = function, arguments
+        self._call = function, *arguments
         self._lanes: Lanes | None = None
         self._worker: Worker | None = None
         self._lock = threading.Lock()
@@ -268,25 +236,27 @@ class Task:
                 self._worker = None
             worker.worked += time.monotonic() - start
             if pickled is None or self.turn.is_cancelled:
-                worker.end()
+                worker.close()
             else:
                 give_back(worker)
 
     def _call_worker(self, worker: Worker, lanes: Lanes) -> bytes | None:
         """None if the task proved to be long, and has to make way for short work."""
-        _SnapshotPickler(worker.calls).dump(self._call)
-        worker.calls.flush()  # keep stdin open: the worker exits on EOF, so it dies with us
-        while True:
-            match pickle.load(worker.answers):
-                case "progress", share:
-                    self.share = share
-                case "cpu time", seconds if seconds > SHORT and not self.turn.is_long:
-                    if not lanes.move_to_long_lane(self.turn):
-                        return None
-                case "refused", reason:
-                    raise InputError(reason)
-                case "result", pickled:
-                    return cast(bytes, pickled)
+
+        def told(news: tuple[str, float]) -> None:
+            kind, value = news
+            if kind == "progress":
+                self.share = value
+            elif value > SHORT and not (self.turn.is_long or lanes.move_to_long_lane(self.turn)):
+                raise _MakeWayError
+
+        try:
+            answer: bytes | str = worker.ask(*self._call, told=told, pickler=_SnapshotPickler)
+        except _MakeWayError:
+            return None
+        if isinstance(answer, str):
+            raise InputError(answer)
+        return answer
 
 
 class Pool:
@@ -303,7 +273,7 @@ class Pool:
         """
         try:
             return task.perform(self.lanes)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:  # the pipe broke off
+        except (OSError, EOFError) as error:
             if _is_closing.is_set():
                 raise WorkerDiedError(
                     "The server is being stopped. Try again when it has been started."

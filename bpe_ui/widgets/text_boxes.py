@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import regex
 import streamlit as st
 
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.errors import InputError, check_size, utf8
+from bpe_core.student_lists.ids import as_data
 from bpe_ui import frontend
 from bpe_ui.drawing.captions import TEXT_TITLE
 from bpe_ui.frontend import WEB
@@ -125,13 +127,16 @@ def box(
 def read_ids(text: str, tokenizer: Tokenizer) -> list[int]:
     """Ids as people paste them: `[1, 2]`, `1 2` or `tensor([1, 2])`."""
     check_size("The list of ids", len(utf8(text)), MAX_TEXT_BYTES, "Paste fewer ids.")
-    fields = regex.findall(r"[^\s,;\[\]()]+", regex.sub(r"^\s*(tensor|array)\(", "", text))
-    for field in dict.fromkeys(fields):  # most ids come again, and are checked once
-        if not regex.fullmatch("[0-9]{1,9}", field):
-            raise InputError(
-                f"{field[:20]!r} is not an id. Paste whole numbers, with spaces or commas between."
-            )
-    ids = tokenizer.checked(map(int, fields))
+    data = as_data(text, "The list of ids")
+    fields: list[Any] = data if isinstance(data, list) else [data]
+    if not all(type(field) is int for field in fields):
+        bad = next(
+            (each for each in fields if not regex.fullmatch(r"[\d,;\[\]()]+", str(each))), text
+        )
+        raise InputError(
+            f"{str(bad)[:20]!r} is not an id. Paste whole numbers, with spaces or commas between."
+        )
+    ids = tokenizer.checked(fields)
     size = sum(len(tokenizer.tokens[id].content) for id in ids)
     check_size("The text of these ids", size, LIMITS.corpus_bytes, "Paste fewer ids.")
     return ids

@@ -38,7 +38,7 @@ def settings_form(settings: Settings, algorithm: str, unused: Collection[str] = 
         aside("These words are split already. To split them in another way, count the text again.")
     left, right = st.container(width=600).columns(2)
     with left:
-        convention_control(settings.convention_name(algorithm), algorithm_row)
+        _convention_control(settings.convention_name(algorithm), algorithm_row)
         _split_controls(base.pipeline)
     with right:
         if settings.corpus.split_by and algorithm_row.for_end_marker:
@@ -55,13 +55,11 @@ def settings_form(settings: Settings, algorithm: str, unused: Collection[str] = 
         st.button("Reset settings", on_click=_reset, type="tertiary", icon=":material/restart_alt:")
 
 
-def convention_control(name: str, algorithm_row: Algorithm, twin: str = "") -> None:
+def _convention_control(name: str, algorithm_row: Algorithm) -> None:
     labels = {each: f"{rules.equals} ({each})" for each, rules in CONVENTIONS.items()}
     labels.setdefault(name, algorithm_row.about.usual_split)
     explanation = "A convention sets everything here to match one tool or book."
-    controls.select(
-        "Follow the convention of", params.CONVENTION, labels, name, twin=twin, help=explanation
-    )
+    controls.select("Follow the convention of", params.CONVENTION, labels, name, help=explanation)
 
 
 def _split_controls(usual: Pipeline) -> None:

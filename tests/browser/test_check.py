@@ -7,7 +7,7 @@ from tests.browser.conftest import at_step, close_panel, open_panel, press, sett
 def test_the_example_opens_at_its_first_difference(visit):
     page = visit("check")
     expect(page.locator(".diagnosis h2")).to_contain_text("another tie rule")
-    expect(page.locator(".sentence")).to_contain_text("so this is the tie rule")
+    expect(page.locator(".sentence")).to_contain_text("Both occur")
     expect(page.locator(".ranking")).to_contain_text("◆ yours")
     expect(page.locator(".ranking")).to_contain_text("★ wins")
     expect(page.locator(".chip.yours").first).to_be_visible()
@@ -21,13 +21,14 @@ def test_the_example_opens_at_its_first_difference(visit):
 
 
 def test_own_merges_are_typed_kept_and_uploaded(visit):
-    page = visit("check?corpus=sennrich")
+    page = visit("check?corpus=sennrich&convention=sennrich")
     box = page.locator(".text-box textarea")
     box.fill("e s\nes t\n<b>x")
     expect(page.get_by_role("alert")).to_contain_text("line 3: '<b>x' is not two tokens")
     box.fill("e s\nes t\nl o\nlo w")
     headline = "merge 3. A possible cause: another word marker"
     expect(page.locator(".diagnosis h2")).to_contain_text(headline)
+    expect(page.locator(".text-box span")).to_have_text("Your merges, typed or printed by Python")
     at_step(page, 2)
     page.reload()
     settle(page)

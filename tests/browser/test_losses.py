@@ -249,7 +249,7 @@ def test_a_closed_file_can_be_opened_again(visit):
 def test_an_undo_that_was_asked_for_gets_no_notice(visit):
     page = visit("?corpus=sennrich&present=1")
     page.get_by_label("What if another had won?").select_option(index=1)
-    page.get_by_role("button", name="Undo your tie choice").click()
+    page.get_by_role("button", name="Undo your 1 tie choice").click()
     expect(page).not_to_have_url(re.compile("picks="))
     settle(page)
     expect(page.locator(".st-key-undo")).to_have_count(0, timeout=1_000)
@@ -260,7 +260,7 @@ def test_the_two_chapters_with_a_player_keep_a_text_each(visit):
     box, menu = page.locator(".player textarea"), page.get_by_role("combobox", name="Chapter")
     for chapter, text in ("9. ", "two"), ("2. ", "nine"):
         box.fill(text)
-        menu.click()
+        menu.fill(chapter)  # the menu draws only the options in view
         page.get_by_role("option", name=re.compile(f"^{chapter}")).click()
         expect(box).not_to_have_value(text, timeout=10_000)
         settle(page)

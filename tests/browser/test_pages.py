@@ -171,7 +171,7 @@ def test_experiments_in_turn(visit):
         ("radio", "Word parts", "chance"),
     ):
         page.get_by_role(role, name=name).click()
-        expect(page.locator(".finding:visible")).to_contain_text(said)
+        expect(page.locator(".finding:visible")).to_contain_text([said])
 
 
 def test_the_addition_is_right_aligned(visit):

@@ -7,6 +7,8 @@ from bpe_core.checker.mistakes import CAUSES
 from bpe_core.display.links import pack
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
+from bpe_core.textbook import bpe as textbook
+from bpe_ui import samples
 from bpe_ui.player.check import CAUSE_NAMES
 from tests.conftest import TEXTS
 from tests.core.checker.fast_student import with_bug
@@ -69,3 +71,22 @@ def test_the_encoder_opens_on_a_mistake_and_takes_ones_own():
     wrong = Visit("check", **link, output="[97, 256, 60, 105]")
     assert "First difference: token 5." in wrong.text and "<i>'" not in wrong.html
     assert "is empty" in Visit("check", **link, output="[]").problems[0]
+
+
+def test_right_work_agrees_under_its_own_convention_or_is_offered_it():
+    merges = repr(textbook.train(textbook.count_words(samples.load("story").text), 30))
+    assert "Yours is the paper's code" in Visit("check", mine=merges).text
+    named = Visit("check", mine=merges, convention="cs336")
+    assert "First difference" in named.text
+    next(b for b in named.app.button if b.label == "Check against sennrich").click().run()
+    assert any("They agree" in each.proto.body for each in named.app.get("html"))
+
+
+def test_a_list_that_is_short_of_its_target_gets_no_tick():
+    visit = Visit("check", corpus="sennrich", convention="cs336", mine="s t", target=300)
+    assert "too short" in visit.text and "diagnosis agreed" not in visit.html
+
+
+def test_an_encoder_gets_no_verdict_before_its_ids():
+    visit = Visit("check", what="encoder", mine="b c\na b", input="abc")
+    assert "Paste the ids" in visit.text and 'class="diagnosis' not in visit.html

@@ -46,7 +46,7 @@ def assert_holds(now, then, where="result"):
 
 
 def as_released(name, parameters):
-    """These once had the default "plain", which lost text. The changelog has the upgrade step."""
-    was_plain = name.rpartition(".")[2] in ("train_bpe", "count_words")
+    """These once had the default "plain". The changelog has the upgrade step."""
+    was_plain = name.rpartition(".")[2].startswith(("train_bpe", "count_words", "check_"))
     new, old = (["convention", "KEYWORD_ONLY", each] for each in ("None", "'plain'"))
     return [old if was_plain and each == new else each for each in parameters]

@@ -49,7 +49,7 @@ def test_flags_and_their_choices_stay(pin):
 
 @each_pin("commands")
 def test_a_command_keeps_its_exit_code_json_and_files(pin):
-    if pin["name"].startswith(("train reviews.csv", "train mine.txt mine.txt")):  # running text
+    if pin["name"].startswith(("train reviews.csv", "train mine.txt mine", "check words.csv - ")):
         pin = pin | {"arguments": [*pin["arguments"], "--convention", "plain"]}  # the upgrade step
     assert_holds(by_type(outcome(pin)), pin["outcome"])
 

@@ -87,7 +87,7 @@ def value_of(line):
         "HELD_OUT": text[1500:2100] + "\nZoë  paid €12",
         "WORDS": {"low": 5, "lower": 2, "newest": 6, "widest": 3},
     }
-    names["train_bpe"] = upgraded(bpe_core.train_bpe)
+    names |= {name: upgraded(names[name]) for name in ("train_bpe", "check_merges")}
     return eval(line, names)
 
 

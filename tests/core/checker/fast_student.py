@@ -101,7 +101,8 @@ def train_bpe(path, vocab_size, specials, bug=None):
         for pair, by in changes.items():
             if by > 0 or (by < 0 and bug != "not pushed"):
                 push(pair)
-    return dict(enumerate(bytes([byte]) for byte in range(256))), merges
+    tokens = [bytes([byte]) for byte in range(256)] + [name.encode() for name in specials]
+    return dict(enumerate([*tokens, *map(b"".join, merges)])), merges
 
 
 def merge_word(old, best, bug):

@@ -120,8 +120,7 @@ def test_the_sentence_of_a_tie():
     words = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
     check = check_merges(words, [("e", "s"), ("es", "t"), ("l", "o")], convention="cs336")
     assert str(check).splitlines()[:2] == [
-        "At merge 1 you took (e + s), and CS336 takes (s + t). Both occur 9 times, so this is the"
-        " tie rule.",
+        "At merge 1 you took (e + s), and CS336 takes (s + t). Both occur 9 times.",
         "Your whole list is what BPE gives when a tie goes to the pair that is seen first.",
     ]
     assert "can fit a mistake by chance" in str(check)

@@ -151,7 +151,7 @@ def test_too_few_too_many_and_unknown_ids(ids, position):
 )
 def test_bad_input(text, ids, said):
     with pytest.raises(InputError, match=said):
-        check_ids([("a", "b")], text, ids)
+        check_ids([("a", "b")], text, ids, convention="plain")
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def merges_of(text, folder, bug, size=TRAP_CORPUS_SIZE):
 
 def test_the_trap_corpus_never_changes_and_passes_a_right_trainer(tmp_path):
     text = trap_corpus()
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "255823ce02cc903b"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "90dce54c769d7ae6"
     check = check_merges(text, merges_of(text, tmp_path, None), vocab_size=500, **CS336)
     assert (check.verdict, check.untested[0][:16]) == ("same", "the merges after")
     longer = check_merges(text, merges_of(text, tmp_path, "one more"), vocab_size=500, **CS336)
@@ -57,20 +57,17 @@ def test_with_no_switch_the_incremental_trainer_is_right(name):
 
 def spoiled(words, mine):
     """With a last merge that no mistake gives, so that only evidence is left."""
-    check = check_merges(words, [*mine, mine[0], mine[0]])
+    check = check_merges(words, [*mine, mine[0], mine[0]], convention="plain")
     assert (check.verdict, check.causes) == ("unexplained", ())
     return str(check)
 
 
-def test_evidence_of_a_count_that_was_not_lowered():
-    said = spoiled({"the": 90, "she": 10, "th": 5, "xy": 50}, [("h", "e"), ("t", "h")])
-    assert "Your pair occurred 95 times until merge 1 used it up, and 5 times after." in said
-    assert "The pair that you missed holds the token that you had just made." in said
-
-
-def test_evidence_of_words_that_were_cut():
-    check = check_merges({"ab": 50, "cd": 49, "ef": 30, "gh": 29, "ij": 29}, "c d\na b\ne f\ni j")
-    assert "Your counts fit if a few words were cut in two." in str(check)
+def test_a_list_that_nothing_explains_gets_facts_and_no_guess():
+    mine = train_bpe(text := trap_corpus(), 200, **CS336).merges
+    mine[3], mine[150] = mine[150], mine[3]
+    check = check_merges(text, mine, **CS336)
+    assert (check.verdict, check.first_difference) == ("unexplained", 4)
+    assert "?" not in " ".join(check.advice()) and "--trainer" in str(check)
 
 
 def test_the_report_has_both_lists_and_the_counts():
@@ -90,7 +87,7 @@ def test_the_report_has_both_lists_and_the_counts():
 def test_a_cause_that_one_merge_supports_may_be_chance():
     words = {letter + letter.upper(): 30 - n for n, letter in enumerate("abcdefghijkl")}
     mine = [*map(tuple, words), ("y", "Y"), ("x", "X")]
-    check = check_merges(words | {"xX": 2, "yY": 2}, mine)
+    check = check_merges(words | {"xX": 2, "yY": 2}, mine, convention="plain")
     assert check.causes == ("ties",)
     assert "by chance" in str(check) and "check_trainer" in str(check)
 

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from bpe_core import InputError, check_merges, train_bpe, train_unigram, train_wordpiece
-from bpe_core.tokenizer_files.merge_lists import read_merges
+from bpe_core.student_lists.merges import read_merges
 
 ES = [("e", "s"), ("es", "t")]
 

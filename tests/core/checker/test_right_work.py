@@ -10,7 +10,7 @@ from itertools import chain, product
 import pytest
 
 from bpe_core import InputError, Pipeline, check_merges, load_tokenizer, read_corpus, train_bpe
-from bpe_core.tokenizer_files.merge_lists import read_merges
+from bpe_core.student_lists.merges import read_merges
 from tests.conftest import DATA
 from tests.core.checker.students import END, spelled
 

@@ -125,9 +125,10 @@ def test_code_that_gives_no_merges_is_reported_with_its_smallest_text(fail, said
     assert capsys.readouterr() == ("", "")
 
 
-def test_a_search_that_runs_out_of_time_says_so():
+def test_a_search_that_runs_out_of_time_cannot_tell():
     found = check_trainer(RIGHT, **CS336, budget=1e-9)
-    assert "on 1 text " in str(found) and "The time ran out" in str(found)
+    assert (found.outcome, found.agrees) == ("cannot tell", False)
+    assert "The time ran out after 1 text" in str(found)
 
 
 def test_a_pipeline_of_ones_own():

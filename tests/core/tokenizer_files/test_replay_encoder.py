@@ -3,6 +3,7 @@
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -121,7 +122,7 @@ def test_a_slow_regex_in_a_file_is_stopped(stage, monkeypatch):
 
 @pytest.mark.parametrize("pattern", [kinds.LLAMA_3, kinds.QWEN, kinds.GPT_4O, *kinds.DEEPSEEK])
 def test_the_splits_of_the_offered_models_need_no_dry_run(pattern, monkeypatch):
-    monkeypatch.setattr(regex_guard.stoppable, "ask", lambda *_: None)
+    monkeypatch.setattr(regex_guard.child, "ask", Mock(side_effect=EOFError))
     for written in pattern, pattern.replace(r"\r\n", "\r\n"):
         model = with_regex("pre_tokenizer", written)
         assert model.encode("the") == model.replay_encoder.encode("the") != []
@@ -136,6 +137,6 @@ def test_a_good_regex_serves_many_threads_and_a_copy():
 
 
 def test_a_dry_run_that_dies_is_not_called_slow(monkeypatch):
-    monkeypatch.setattr(regex_guard.stoppable, "ask", lambda *_: None)
+    monkeypatch.setattr(regex_guard.child, "ask", Mock(side_effect=EOFError))
     with pytest.raises(InputError, match="ended with no answer"):
         with_regex("pre_tokenizer", r"\w+").encode("the")

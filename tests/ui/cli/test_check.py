@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import time
+import venv
 from pathlib import Path
 from unittest.mock import patch
 
@@ -146,7 +147,7 @@ def test_code_that_dies_or_hangs_is_reported_and_leaves_no_process(search, way):
 
 def test_a_command_goes_to_no_shell(lab):
     result = lab(["check", "--run", "echo {corpus} {merges} > made.txt", "--budget", "0.1"])
-    assert (result.code, Path("made.txt").exists()) == (1, False)
+    assert (result.code, Path("made.txt").exists()) == (2, False)
 
 
 @pytest.mark.parametrize(
@@ -202,7 +203,7 @@ def test_a_class_gets_a_row_each_from_one_training(lab):
     rows = [
         ["=ana.txt", "yes", "shorter"],
         ["ben.txt", "no", "explained", rank, "ties"],
-        ["cy.txt", "no", "unreadable"],
+        ["cy.txt", "cannot", "tell", "unreadable"],
         ["zoe/merges.txt", "yes", "shorter"],
     ]
     assert [row.split() for row in result.out.splitlines()[1:]] == rows
@@ -213,3 +214,35 @@ def test_a_class_gets_a_row_each_from_one_training(lab):
         (r[0], r[1] == "yes") for r in rows
     ]
     assert json.loads(text_of("marks.json")) == found
+
+
+def test_a_class_with_no_size_is_held_to_its_longest_right_list_and_leaves_nobody_out(lab):
+    Path("class/empty").mkdir(parents=True)
+    Path("class/linked").symlink_to(Path("class/empty").resolve())
+    Path("class/lost.txt").symlink_to("nowhere.txt")
+    Path("class/one.txt").write_text(printed().partition("),")[0] + ")]")
+
+    def outcomes():
+        result = lab("check corpus.txt class --convention cs336 --json")
+        return result.code, {row["file"]: row["outcome"] for row in result.json["submissions"]}
+
+    unread = dict.fromkeys(["empty", "linked", "lost.txt"], "cannot tell")
+    assert outcomes() == (2, unread | {"one.txt": "cannot tell"})
+    Path("class/whole.txt").write_text(printed())
+    assert outcomes() == (1, unread | {"one.txt": "differs", "whole.txt": "agrees"})
+
+
+def test_a_project_runs_in_its_own_python(lab, monkeypatch):
+    monkeypatch.setattr(traps, "LONG", traps.LONG[:1])
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    venv.create("project/.venv")
+    (next(Path("project/.venv").rglob("site-packages")) / "only_here.py").touch()
+    right = json.loads((DATA / "release-3/inputs.json").read_text())["right.py"]
+    for name in "project/bpe.v2.py", "token.py":
+        Path(name).write_text(f"import only_here\n{right}")
+    line = "check --alphabet bytes --ties greatest --trainer"
+    assert lab(f"{line} project/bpe.v2.py:train_bpe").code == 0
+    assert "--python" in lab(f"{line} token.py:train_bpe").err
+    assert lab(f"{line} token.py:train_bpe --python project/.venv/bin/python").code == 0
+    monkeypatch.setenv("VIRTUAL_ENV", str(Path("project/.venv").resolve()))
+    assert lab(f"{line} token.py:train_bpe").code == 0

@@ -73,11 +73,9 @@ def checked(lab, corpus, mine):
 
 @pytest.mark.parametrize(
     ("changes", "causes", "counts"),
-    [({}, [], 1), ({"ties": "first"}, ["ties"], 1), ({"specials": []}, ["specials"], 2)],
+    [({}, [], 1), ({"ties": "first"}, ["ties"], 1), ({"specials": []}, [], 1)],
 )
-def test_check_counts_again_only_for_a_cause_that_the_list_shows(
-    lab, text, changes, causes, counts
-):
+def test_check_counts_a_large_corpus_once(lab, text, changes, causes, counts):
     found, counted = checked(lab, "books", merges(text, **changes))
     assert (found["causes"], counted) == (causes, counts)
 
@@ -86,7 +84,7 @@ def test_check_says_which_causes_it_left_out(lab, text):
     lab(f"count books {CS336}")
     found, _ = checked(lab, "counts.parquet", merges(text, specials=[]))
     assert found["verdict"] == "unexplained"
-    assert "counting the corpus again: specials, split" in found["explanation"]
+    assert "change the words were not tried" in found["explanation"]
 
 
 def test_check_of_a_large_corpus_with_crs(lab, text):

@@ -12,7 +12,7 @@ import pytest
 from bpe_core import InputError
 from bpe_core.text.custom_split import split_custom
 from bpe_ui import HOME
-from bpe_ui.server.workers import WORKER, Pool, Task, WorkerDiedError
+from bpe_ui.server.workers import Pool, Task, WorkerDiedError
 from tests.pretend_regex import PretendRegex
 from tests.ui.server.tasks import until
 
@@ -102,7 +102,8 @@ def test_a_worker_has_low_priority():
 def test_a_worker_whose_call_breaks_off_ends_quietly(sent):
     call = pickle.dumps((zeros, (1,)))[:sent]
     env = os.environ | {"PYTHONPATH": str(HOME)}
-    assert subprocess.run(WORKER, input=call, env=env, capture_output=True).stderr == b""
+    command = [sys.executable, HOME / "bpe_core/child.py", HOME / "bpe_ui/server/worker.py"]
+    assert subprocess.run(command, input=call, env=env, capture_output=True).stderr == b""
 
 
 def split_slowly(progress):

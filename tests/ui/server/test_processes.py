@@ -10,7 +10,7 @@ from tests.ui.server.tasks import has_imported, process_id, until
 def workers():
     children = psutil.Process().children()
     alive = [each for each in children if each.status() != psutil.STATUS_ZOMBIE]
-    return {each.pid for each in alive if processes.WORKER[-1] in each.cmdline()}
+    return {each.pid for each in alive if "worker.py" in " ".join(each.cmdline())}
 
 
 def run(*call):

@@ -21,8 +21,8 @@ from bpe_core.corpus_files.sources import Source
 from bpe_core.display.readings import encoding_name
 from bpe_core.errors import InputError, check_size, utf8
 from bpe_core.limits import LIBRARY, MAX_MERGE_LIST_BYTES
+from bpe_core.student_lists.pickles import is_pickle, read_pickle
 from bpe_core.text.token import PRINTABLE, printable
-from bpe_core.tokenizer_files.pickles import is_pickle, read_pickle
 
 Half = str | bytes | int  # a token's spelling, its bytes, or its id
 

@@ -1,13 +1,15 @@
 """From the way that a list writes its tokens to the tokens. A spelling is never a mistake."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY
+from bpe_core.student_lists.merges import LIST, Written, readings
 from bpe_core.text.pipeline import END_MARKED, Pipeline
 from bpe_core.text.token import BYTE_OF, PRINTABLE, Token
-from bpe_core.tokenizer_files.merge_lists import LIST, Written, readings
 
 TokenPair = tuple[Token, Token]
 
@@ -15,7 +17,7 @@ SEARCHED = 200_000  # characters of the corpus's start, and of its rest, that to
 EXCERPT = 1_000
 LEAST_IN_TEXT = 0.25
 _END_MARKERS = ("</w>", "</W>", "<\\w>", "<w>", "<eow>", "<EOW>", "_", "·", "$", "#")
-_STAND_INS = {"Ġ": " ", "Ċ": "\n", "▁": " ", "␣": " ", "_": " "}
+FEW_SPACES = 1_000
 
 
 class MergeList:
@@ -36,6 +38,7 @@ class MergeList:
                 "text. Print each token as bytes, without decode()."
             )
         self.marker = self._marker(pipeline)
+        self._tokens: dict[tuple[str, str], bytes] = {}
         self._read: dict[tuple[str, str], list[TokenPair]] = {}
 
     def __len__(self) -> int:
@@ -72,7 +75,21 @@ class MergeList:
 
     def joined(self, pipeline: Pipeline) -> bytes:
         """The tokens that the merges make, with a NUL between them."""
-        return b"\0".join(left.content + right.content for left, right in self.under(pipeline))
+        if (key := (pipeline.alphabet, pipeline.boundary)) not in self._tokens:
+            self._tokens[key] = b"\0".join(a.content + b.content for a, b in self.under(pipeline))
+        return self._tokens[key]
+
+    def could_come_from(self, pipeline: Pipeline) -> bool:
+        """By a look at the tokens alone."""
+        tokens = self.joined(pipeline)
+        if pipeline.normalise == "lowercase" and tokens != tokens.lower():
+            return False
+        if pipeline.drops_whitespace:
+            return b"\n" not in tokens and (pipeline.leads_with_space or b" " not in tokens)
+        # Unsplit text is slow to try. Where it has many spaces, some token would run into one.
+        if pipeline.split == "none" and len(self) > 20 and self.text.count(" ") > FEW_SPACES:
+            return bool(re.search(rb"[^ \0] ", tokens))
+        return True
 
     @cached_property
     def _sample(self) -> str:
@@ -93,13 +110,23 @@ class MergeList:
         return Token(text.encode(), ends=ends)
 
     @cached_property
+    def _space(self) -> str:
+        """A list writes a space in one way: with the sign that starts most of its tokens."""
+        made = [a + b for a, b in zip(self.spellings[::2], self.spellings[1::2], strict=True)]
+        starts = Counter(token[0] for token in made)
+        written = "".join(made)
+        # A sign that the text has too is taken as it stands, unless it starts words as spaces do.
+        signs = [s for s in "Ġ▁␣" if s not in self.text or 10 * starts[s] > len(made)]
+        if "_" not in self.text and not any("_" in token.lstrip("_") for token in made):
+            signs += ["_"] * any(re.match(r"_[^\W_]", token) for token in made)
+        return max((s for s in [" ", *signs] if s in written), key=starts.__getitem__, default="")
+
+    @cached_property
     def _stand_ins(self) -> dict[int, str]:
-        """A sign that the corpus lacks can only stand for something else."""
-        return {
-            ord(sign): meant
-            for sign, meant in _STAND_INS.items()
-            if sign not in self.text and sign != self.marker
-        }
+        """A short list may hold no space, and the tokens that go with it may."""
+        signs = self._space or [sign for sign in "Ġ▁␣" if sign not in self.text]
+        has_own_line_end = self._space == "Ġ" or "Ċ" not in self.text
+        return dict.fromkeys(map(ord, signs), " ") | ({ord("Ċ"): "\n"} if has_own_line_end else {})
 
     @cached_property
     def _spells_bytes(self) -> bool:
@@ -119,7 +146,7 @@ class MergeList:
 
     def _is_free(self, marker: str) -> bool:
         """Can it only be a marker? GPT-2's files also write · for a byte, as in Ð· for з."""
-        if marker in self.text:
+        if marker in self.text or (len(marker) == 1 and self._space):
             return False
         if marker == "·" and b"\xb7" in self.text.encode():
             return not all(each in BYTE_OF for each in "".join(self.spellings))

@@ -42,6 +42,8 @@ def _follow(data: bytes, name: str) -> object:
         code = opcode.name
         if code in _VALUES:
             stack.append(argument)
+        elif code in ("NEWTRUE", "NEWFALSE"):
+            stack.append(code == "NEWTRUE")
         elif code in ("EMPTY_LIST", "EMPTY_DICT"):
             stack.append([] if code == "EMPTY_LIST" else {})
         elif code == "MARK":

@@ -1,0 +1,172 @@
+"""Calling a trainer on one text, and holding its result against the convention's."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from bpe_core.algorithms.bpe import BPERun
+from bpe_core.checker.encoders import tokens_of
+from bpe_core.display.markup import plural
+from bpe_core.errors import InputError
+from bpe_core.student_code.calling import Call, Outcome, Trainer
+from bpe_core.student_code.shapes import Shape
+from bpe_core.student_lists.ids import read_vocabulary
+from bpe_core.student_lists.merges import saved_vocabulary
+from bpe_core.student_lists.spelling import MergeList, TokenPair, best_reading
+from bpe_core.text.conventions import Convention
+from bpe_core.text.corpus import Corpus
+from bpe_core.text.token import Token
+
+LONG_TEXT = 100_000  # characters, for each of which a call gets its time limit again
+UNCOUNTED = 7  # tokens such as [PAD] or a line end, which a trainer of characters may count
+# Under every convention its first merge is a + b, but only if the words' counts are heeded.
+PROBE = "xabx xabx yaby yaby wcdw vcdv ucdu"
+
+
+class Failure(NamedTuple):
+    problem: Literal["raised", "hung", "unreadable", "differs", "length", "vocabulary"]
+    text: str
+    size: int  # as the trainer was given it
+    asked: int  # merges
+    vocab_size: int
+    right: list[TokenPair]
+    detail: str = ""  # the error, or what was returned in place of merges
+    mine: MergeList | None = None
+
+
+@dataclass
+class Caller:
+    trainer: Trainer
+    folder: Path
+    time_limit: float
+    calls: int = 0
+    slowest: float = 0  # of the calls that ended, in seconds
+    has_hung: bool = False
+
+    def saved(self, text: str) -> str:
+        self.calls += 1
+        path = self.folder / f"corpus-{self.calls}.txt"  # a new name, in case the code caches
+        path.write_bytes(text.encode())
+        return str(path)
+
+    def call(self, arguments: tuple[Any, ...], merges: int, length: int) -> Outcome:
+        # Once the code is known to hang, waiting in full each time would use the budget up.
+        limit = min(self.time_limit, max(10 * self.slowest, 1) if self.has_hung else 10**6)
+        seconds, start = limit * (1 + length / LONG_TEXT), time.monotonic()
+        outcome = self.trainer(Call(arguments, merges, seconds))
+        if outcome.kind == "hung":
+            self.has_hung = True
+            return Outcome("hung", f"It did not finish in {seconds:.3g} seconds, and was stopped.")
+        self.slowest = max(self.slowest, time.monotonic() - start)
+        return outcome
+
+
+@dataclass(frozen=True)
+class Tester:
+    caller: Caller
+    convention: Convention
+    shape: Shape
+    checks_vocabulary: bool
+
+    def right(self, text: str) -> tuple[BPERun, list[TokenPair]]:
+        run = BPERun(Corpus(text), self.convention)
+        run.train(1_000)
+        return run, [(run.tokens[left], run.tokens[right]) for left, right in run.pairs]
+
+    def _call(self, text: str, run: BPERun, asked: int) -> tuple[int, Outcome]:
+        shape, pipeline = self.shape, self.convention.pipeline
+        specials = [list(pipeline.specials)] * shape.takes_specials
+        size = run.size_at(asked) - (0 if specials else len(pipeline.specials))
+        size = asked if shape.by_merges else size
+        first = shape.first_argument(text, self.caller.saved(text), pipeline)
+        return size, self.caller.call((first, size, *specials), asked, len(text))
+
+    def probed(self, is_only_form: bool) -> Iterator["Tester"]:
+        """Itself, knowing where the merges are in its result, if it can be called in this way."""
+        run, every = self.right(PROBE)
+        kind, value, _ = self._call(PROBE, run, min(len(every), UNCOUNTED + 1))[1]
+        parts = dict(enumerate(value)) if isinstance(value, tuple) else {}
+        for part, result in ({None: value} | parts).items() if kind == "returned" else ():
+            try:
+                first = best_reading(result, PROBE, run.pipeline).under(run.pipeline)[0]
+            except InputError:
+                continue
+            if is_only_form or [half.content for half in first] == [b"a", b"b"]:
+                yield replace(self, shape=self.shape._replace(part=part))
+                return
+
+    def fails(self, text: str, share: float) -> Failure | None:
+        """`share` of the merges that the text has are asked for."""
+        pipeline = self.convention.pipeline
+        if not Corpus(text).words(pipeline):
+            return None
+        run, every = self.right(text)
+        # A trainer of characters that counts fewer first tokens than we do makes more merges.
+        is_exact = pipeline.alphabet == "bytes" or self.shape.by_merges
+        more = 0 if is_exact else run.smallest_size - len(set("".join(run.words)) - {" "})
+        if (asked := int((len(every) - more) * share)) < 1:
+            return None
+        size, (kind, value, printed) = self._call(text, run, asked)
+        failure = partial(
+            Failure,
+            text=text,
+            size=size,
+            asked=asked,
+            vocab_size=run.size_at(asked),
+            right=every[:asked],
+        )
+        if kind != "returned":
+            said = str(value) if kind == "hung" else f"It failed:\n{value}".rstrip()
+            return failure("hung" if kind == "hung" else "raised", detail=said)
+        if self.shape.part is not None and isinstance(value, tuple) and value[self.shape.part :]:
+            value = value[self.shape.part]
+        try:
+            mine = None if _is_empty(value) else best_reading(value, text, pipeline, "Its result")
+        except InputError as error:
+            hint = " It printed something, but it must return its merges." * bool(printed)
+            return failure("unreadable", detail=f"{error}{hint}")
+
+        merges = mine.under(pipeline) if mine else []
+        if merges[: len(every)] != every[: len(merges)]:
+            return failure("differs", mine=mine)
+        if not asked - (0 if is_exact else UNCOUNTED) <= len(merges) <= asked + more:
+            should = f"{'' if is_exact else 'about '}{asked:,}"
+            said = f"It made {plural(len(merges), 'merge')}, and should make {should}."
+            return failure("length", detail=said, mine=mine)
+        vocab = saved_vocabulary(value) if mine and self.checks_vocabulary else None
+        if mine and vocab is not None and (fault := self._fault_in(vocab, mine, run)):
+            return failure(
+                "vocabulary", detail=f"Its merges are right, but its vocabulary {fault}."
+            )
+        return None
+
+    def _fault_in(self, vocab: object, mine: MergeList, run: BPERun) -> str:
+        pipeline = run.pipeline
+        try:
+            ids, spellings = read_vocabulary(vocab)
+        except InputError:
+            return "is no dictionary of ids and their tokens" if vocab else "is empty"
+        if len(set(ids)) < len(ids):
+            return "gives one id to two tokens"
+        alphabet: Sequence[Token] = run.tokens[:256]
+        if pipeline.alphabet == "characters":
+            symbols = run.tokenizer(0).alphabet.symbols
+            alphabet = [run.tokens[id] for word in run.words for id in symbols(word)]
+        specials = pipeline.specials if self.shape.takes_specials else ()
+        needed = [*alphabet, *(left.join(right) for left, right in mine.under(pipeline))]
+        needed += [Token(name.encode(), kind="special") for name in specials]
+        held = set(tokens_of(spellings, mine, pipeline))
+        lacking = next((token for token in needed if token not in held), None)
+        return f"lacks the token {lacking.content!r}" if lacking else ""
+
+
+def _is_empty(value: object) -> bool:
+    """No merges at all, which is a wrong number of them, and no fault of form."""
+    if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], Mapping):
+        value = value[1]
+    if isinstance(value, bytes):
+        value = value.strip(b"[] \r\n")
+    return isinstance(value, Sized) and not len(value)

@@ -1,0 +1,1 @@
+"""Calling a student's trainer, on their own machine and in the shape that it has."""
