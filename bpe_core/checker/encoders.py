@@ -147,15 +147,13 @@ def run_ids_check(
     vocab = saved_vocabulary(merges) if vocab is None else vocab
     numbering = None if vocab is None else read_vocabulary(vocab)
     # With no special tokens named, an encoder may set apart those that look like one.
-    known = numbering[1] if numbering else []
-    added = (
-        t for t in known if isinstance(t, str) and re.fullmatch(r"<\S*\w\S*>", t) and t in text
-    )
-    likely = convention.pipeline.specials or tuple(added) or specials_in(text)
+    named, barred = convention.pipeline.specials, specials_in(text)
+    tags = tuple({*re.findall(r"</?\w+>", text)}.intersection(map(str, (numbering or [[]])[-1])))
+    likely = [named] if named else [barred + tags, tags, barred, ()]
     tried = {
         (rules.pipeline, each): rules  # as with a corpus, code may keep the CRs or drop them
         for row in reversed(accepted(convention, is_named))
-        for rules in (with_specials(row, likely), row)
+        for rules in (with_specials(row, specials) for specials in likely)
         for each in (with_lf(text), text)
         if is_named or listed.could_come_from(row.pipeline)
     }

@@ -260,7 +260,9 @@ def test_the_two_chapters_with_a_player_keep_a_text_each(visit):
     box, menu = page.locator(".player textarea"), page.get_by_role("combobox", name="Chapter")
     for chapter, text in ("9. ", "two"), ("2. ", "nine"):
         box.fill(text)
-        menu.fill(chapter)  # the menu draws only the options in view
+        menu.scroll_into_view_if_needed()
+        next_paint(page)  # scrolling closes the menu
+        menu.fill(chapter)
         page.get_by_role("option", name=re.compile(f"^{chapter}")).click()
         expect(box).not_to_have_value(text, timeout=10_000)
         settle(page)
