@@ -29,7 +29,12 @@ PAGES = {
         "models": "Real models",
         "extend": "Extend a tokenizer",
     },
-    "Learn": {"learn": "Guided tour", "practice": "Practice", "check": "Check my merges"},
+    "Learn": {
+        "learn": "Guided tour",
+        "practice": "Practice",
+        "write": "Write your own BPE",
+        "check": "Check my merges",
+    },
 }
 
 

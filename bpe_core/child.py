@@ -19,7 +19,7 @@ import sys
 import threading
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -52,11 +52,16 @@ class Child:
         self,
         script: Path,
         *arguments: str,
-        python: str = sys.executable,
-        env: Mapping[str, str] | None = None,
+        python: str = "",
         stderr: int | None = subprocess.DEVNULL,
     ) -> None:
-        command, pipe = [python, __file__, str(script), *arguments], subprocess.PIPE
+        """With no other `python` named, it finds the same modules as we do."""
+        paths = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, sys.path)])
+        env = os.environ | ({} if python else {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"})
+        command, pipe = (
+            [python or sys.executable, __file__, str(script), *arguments],
+            subprocess.PIPE,
+        )
         self.process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=stderr, env=env, **_OWN_GROUP
         )

@@ -75,3 +75,11 @@ def pytest_collection_modifyitems(items):
         )
         if folder not in ("browser", "peers") and not has_model:
             item.add_marker("quick")
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """The sandbox, in the folder where the browser's server finds it too."""
+    from bpe_ui.lab import sandbox
+
+    return sandbox.building(Path(os.environ["BPE_LAB_CACHE_DIR"])).result()

@@ -31,6 +31,7 @@ LAYERS = [
     "bpe_ui.parallel_text",
     "bpe_ui.samples",
     "bpe_ui.drawing",
+    "bpe_ui.lab",
     "bpe_ui.server",
     "bpe_ui.state",
     "bpe_ui.player",
@@ -90,6 +91,7 @@ def test_imports_run_down_the_layers():
     [
         ("bpe_core", ("streamlit", "plotly", "huggingface_hub")),
         ("bpe_ui.drawing", ("streamlit",)),
+        ("bpe_ui.cli.grade", ("streamlit",)),
     ],
 )
 def test_what_a_folder_never_reaches(folder, banned):

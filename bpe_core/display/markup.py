@@ -61,6 +61,12 @@ def listed_text(items: Sequence[str]) -> str:
     return listed(items).unescape()
 
 
+def with_code(text: str) -> Markup:
+    """Backticks in our own sentences mark code."""
+    parts = text.split("`")
+    return joined(h("code", part) if place % 2 else part for place, part in enumerate(parts))
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -104,6 +104,11 @@ def check_outputs(paths: Iterable[Path]) -> None:
                 raise InputError(f"{path} is an input, and would be lost. Choose another --output.")
 
 
+def make_folder(path: Path) -> None:
+    with _as_input_error("make the folder", path, "Choose another."):
+        path.mkdir(exist_ok=True)
+
+
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
     """Write to temporary files and then rename them, so that no file is left half written."""
     check_outputs(contents)

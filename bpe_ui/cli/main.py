@@ -11,8 +11,9 @@ import psutil
 
 from bpe_core import InputError
 from bpe_ui import HOME
-from bpe_ui.cli import check, compare, count, files, sweep, terminal, train, walkthrough
-from bpe_ui.server import hub, limits, process
+from bpe_ui.cli import check, compare, count, files, grade, sweep, terminal, train, walkthrough
+from bpe_ui.lab import sandbox
+from bpe_ui.server import disk_cache, hub, limits, process
 
 # A command is a module: its docstring is its help, and it has `add_flags(parser)` and `run(flags)`.
 COMMANDS = {
@@ -21,6 +22,7 @@ COMMANDS = {
     "sweep": sweep,
     "compare": compare,
     "check": check,
+    "grade": grade,
     "walkthrough": walkthrough,
 }
 
@@ -32,7 +34,9 @@ def parser() -> argparse.ArgumentParser:
     add("--port", type=int, help="port to listen on (default: 8501 or the next free; 0: any)")
     add("--base-path", default="", metavar="PATH", help="serve under a path, such as course/lab")
     add("--no-browser", action="store_true", help="do not open a browser")
-    add("--prefetch", action="store_true", help="store the offered models' tokenizers, then exit")
+    add(
+        "--prefetch", action="store_true", help="store the offered models and the sandbox, and exit"
+    )
     add("--allow-any-model", action="store_true", help="let visitors fetch any model by name")
     add("--raise-limits", action="store_true", help="allow ten times as much, on your own machine")
     commands = flags.add_subparsers(
@@ -79,6 +83,11 @@ def prefetch() -> int:
         except InputError as error:
             terminal.note(str(error))
             failures += 1
+    try:
+        print(f"The lab's sandbox: {sandbox.building(disk_cache.chosen_folder()).result()}")
+    except InputError as error:
+        terminal.note(str(error))
+        failures += 1
     return int(failures > 0)
 
 

@@ -52,4 +52,6 @@ def show() -> None:
                 st.switch_page(HOME / "pages" / "learn.py")
             leave = session.current().leave_welcome
             st.button("Step through it by hand", on_click=leave, icon=":material/skip_next:")
+            if st.button("Write your own", icon=":material/code:"):
+                st.switch_page(HOME / "pages" / "write.py")
         aside(f"These merges were learned from {samples.SAMPLES[CORPUS].title}.")

@@ -12,7 +12,7 @@ from bpe_core.checker.encoders import IdsCheck
 from bpe_core.checker.report import Check, Sentence
 from bpe_core.checker.trial import PairFinder
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import h, joined, table
+from bpe_core.display.markup import h, joined, table, with_code
 from bpe_core.text.token import Pair, Token
 from bpe_ui.drawing.charts import literal
 from bpe_ui.player.merges import BARS, ROWS, MergeTimeline
@@ -71,12 +71,6 @@ def _title(check: Check) -> str:
     )
 
 
-def _with_code(advice: str) -> Markup:
-    """Backticks in our own sentences mark code."""
-    parts = advice.split("`")
-    return joined(h("code", part) if place % 2 else part for place, part in enumerate(parts))
-
-
 def verdict(check: Check, chips: Chips, hint: str = "") -> Markup:
     advice = check.advice()
     lead = h("b", "What to change: ") if check.explanations else None
@@ -87,8 +81,8 @@ def verdict(check: Check, chips: Chips, hint: str = "") -> Markup:
         None if check.difference else h("p", draw_sentence(check.headline(), chips)),
         h("p", check.cause()),
         h("p", h("b", hint)) if hint else None,
-        h("p", lead, _with_code(" ".join(advice))) if advice else None,
-        h("p.aside", _with_code(" ".join(check.remarks()))) if check.remarks() else None,
+        h("p", lead, with_code(" ".join(advice))) if advice else None,
+        h("p.aside", with_code(" ".join(check.remarks()))) if check.remarks() else None,
         role="status",
     )
 
@@ -112,7 +106,7 @@ def ids_verdict(check: IdsCheck) -> Markup:
         "section.diagnosis.agreed" if check.agrees else "section.diagnosis",
         h("h2", title),
         h("p", check.headline() if check.agrees else sentences[0]),
-        h("p", h("b", "What to change: "), _with_code(" ".join(sentences[1:])))
+        h("p", h("b", "What to change: "), with_code(" ".join(sentences[1:])))
         if check.causes
         else None,
         h("p.aside", " ".join(check.notes)) if check.notes else None,

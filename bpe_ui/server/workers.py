@@ -121,10 +121,7 @@ class Lanes:
 
 class Worker(Child):
     def __init__(self, *modules: str) -> None:
-        # A pickle holds only a function's name, so the worker must find the same modules as we do.
-        paths = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
-        env = os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"}
-        super().__init__(Path(__file__).with_name("worker.py"), *modules, env=env, stderr=None)
+        super().__init__(Path(__file__).with_name("worker.py"), *modules, stderr=None)
         self.worked = 0.0  # seconds
         if sys.platform != "win32" and modules:  # nobody waits for a spare's imports
             with suppress(OSError):

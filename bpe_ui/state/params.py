@@ -14,6 +14,7 @@ from bpe_core.limits import MAX_COUNT
 from bpe_core.text.conventions import CONVENTIONS, TIE_RULES
 from bpe_core.text.pipeline import CHOICES
 from bpe_core.tokenizer_files.exports import EXPORTS
+from bpe_ui.lab import steps
 from bpe_ui.samples import SAMPLES
 from bpe_ui.server import hub
 from bpe_ui.server.limits import LIMITS
@@ -61,7 +62,7 @@ class Choice(Parameter):
 HOME_PAGE = "bpe"  # its path is ""
 STEP_PAGES = tuple("" if name == HOME_PAGE else name for name in ALGORITHMS)
 WORD_PAGES = (*STEP_PAGES[1:], "tokenize", "models", "learn")
-PLAYER_PAGES = ("", *WORD_PAGES, "vocabulary", "extend", "check")
+PLAYER_PAGES = ("", *WORD_PAGES, "vocabulary", "extend", "check", "write")
 ALL_PAGES = (*PLAYER_PAGES, "compare", "experiments", "practice")
 MERGE_PAGES = ("", "wordpiece", "models")
 
@@ -249,6 +250,14 @@ ENCODED_TEXT = Text(
     "input", _ON, "The text that the visitor's encoder was given", None, is_typed=True
 )
 ENCODED = Text("output", _ON, "The ids or tokens that it gave", None, is_typed=True)
+
+_ON = ("write",)
+TASK = Choice("task", _ON, "The step of the lab", steps.NAMES, steps.NAMES[0], resets=("step",))
+LAB_TIES = Choice("ties", _ON, "The tie rule. This page has its own.", steps.TIES, "first")
+HINTS = Switch("hints", _ON, "Offer the hints and the solutions", True)
+LAB_TEXT = Text(
+    "sentence", _ON, "The text for the learner's code", "old otters slide lower down", is_typed=True
+)
 
 _ON = ("learn",)
 LEARN_TAB = _tabs(*_ON, "tour myths formulas glossary history")

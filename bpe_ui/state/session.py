@@ -97,6 +97,7 @@ class Session:
     uploads: int = 0  # how many there have been
     edit: int = 0  # the browser's number for the newest typed text that has arrived
     revision: int = 0  # goes up when Python sets a value that the player or a text box holds
+    lab_run: tuple[int, str, dict[str, str]] | None = None  # see widgets/editor.py
     has_failed: bool = False  # the last click met an error of ours, which the page must own up to
     is_partial: bool = False  # this page works on a part of the corpus's words
     # See widgets/undo.py.

@@ -32,7 +32,7 @@ def _start_again() -> None:
         "Start again", icon=":material/restart_alt:", type="tertiary", key="start-again"
     ):
         draw(
-            h("p", "This clears your text, corpus, uploads and settings from this browser."),
+            h("p", "This clears your text, code, corpus, uploads and settings from this browser."),
             h("p.aside", "On a shared computer, do it before you leave."),
             h("button.primary", "Clear my work", data_start_again=""),
         )

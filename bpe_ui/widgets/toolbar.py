@@ -134,9 +134,10 @@ def _offer_settings_of_counts(current: Settings, algorithm: str) -> None:
         st.button("Use the counts file's settings", on_click=use_settings_of, args=(counts,))
 
 
-def show_without_corpus(question: str) -> None:
+def show_without_corpus(question: str, own_menu: Callable[[], None] = lambda: None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         st.title(question, anchor=False)
+        own_menu()
         _popover("Share & save", "share", share.show_tabs)
 
 

@@ -12,6 +12,7 @@ import streamlit as st
 from bpe_core.display.markup import h, listed, plural
 from bpe_ui.state import params
 from bpe_ui.state.session import OWN_CORPUS, Place, Session, Snapshot, Undo
+from bpe_ui.widgets import editor
 from bpe_ui.widgets.messages import draw
 
 _SETTINGS = [
@@ -20,6 +21,7 @@ _SETTINGS = [
 ]
 _PICKS, _CORPUS = ("shared", params.PICKS.name), ("shared", params.CORPUS.name)
 _MODELS, _TABLE = ("/models", params.MODELS.name), ("memory", "table")
+_CODE = "memory", editor.CODE
 _OF_THE_RUN = [*_SETTINGS, _PICKS]
 _OWN_SETTINGS = "settings of the own corpus"  # a key of `Session.memory`
 MAX_UNDOS = 5  # each may hold a corpus
@@ -36,6 +38,8 @@ def _work(place: Place, value: Any) -> set[object]:
         return set(value.split(","))
     if place == _TABLE:
         return {repr(value["rows"])} if value.get("is_edited") else set()
+    if place == _CODE:
+        return set(value["code"].values())
     if place == OWN_CORPUS:
         return {value.digest}
     if kind == "files":
@@ -51,6 +55,8 @@ def _in_words(lost: dict[Place, int], now: Snapshot) -> Iterator[str]:
         yield "an uploaded file"
     elif _MODELS in lost:
         yield "your choice of models"
+    if _CODE in lost:
+        yield "a part of your code"
     if ("/models", params.CHAT.name) in lost:
         yield "a part of your conversation"
     elif _TABLE in lost or any(name in params.TYPED_NAMES for _, name in lost):
@@ -77,7 +83,9 @@ def track_changes(state: Session) -> None:
 
     if words := list(_in_words(lost, now)):
         # What was typed just before the click stays, or comes back.
-        typed = {at: value for at, value in edited.items() if at[1] in params.TYPED_NAMES}
+        typed = {
+            at: value for at, value in edited.items() if at[1] in params.TYPED_NAMES or at == _CODE
+        }
         restores = {place: before.get(place) for place in changed} | typed
         state.undos = [*state.undos, Undo(words, restores)][-MAX_UNDOS:]
     elif any(_would_lose(undo, changed, now) for undo in state.undos):

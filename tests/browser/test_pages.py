@@ -26,6 +26,7 @@ PAGES = [
     "learn?chapter=2&answer=0",
     "practice",
     "check",
+    "write",
 ]
 
 

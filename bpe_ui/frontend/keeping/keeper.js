@@ -4,7 +4,14 @@
 import { hideToast, showToast } from "../elements.js";
 import { askServer, markSeen, outerWindow, ServerError, showQuery } from "../server.js";
 import { isConnected, watchConnection } from "../streamlit_compat.js";
-import { deleteExpiredFiles, readBulk, readStored, writeBulk, writeStored } from "./storage.js";
+import {
+  deleteExpiredFiles,
+  readBulk,
+  readStored,
+  writeBulk,
+  writeCode,
+  writeStored,
+} from "./storage.js";
 
 /** @import { Stored } from "./storage.js" */
 
@@ -171,6 +178,7 @@ export class Keeper {
 
   async #startAgain() {
     this.#isCleared = true;
+    writeCode({});
     markSeen(false); // the next student may be new
     try {
       writeStored(null);

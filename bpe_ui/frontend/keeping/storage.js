@@ -21,6 +21,25 @@ function storageKey() {
   return `bpe-lab-visit${appRoot().pathname.slice(0, -1)}`;
 }
 
+/** @returns {Record<string, string>} The lab's code by step, which outlives the tab. */
+export function readCode() {
+  try {
+    return JSON.parse(localStorage.getItem(`${storageKey()}-code`) ?? "{}").code ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** @param {Record<string, string>} code Returns whether it could be stored. */
+export function writeCode(code) {
+  try {
+    localStorage.setItem(`${storageKey()}-code`, JSON.stringify({ version: 1, code }));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** @returns {Stored | null} */
 export function readStored() {
   if (isEmbedded()) return null;

@@ -189,7 +189,9 @@ def _show_summary(lesson: Lesson, number: int) -> None:
             type="primary",
         )
     else:
-        st.link_button("Now practise", "practice", type="primary")
+        with st.container(horizontal=True):
+            st.link_button("Now write your own BPE", "write", type="primary")
+            st.link_button("Or practise by hand", "practice")
 
 
 def _show_part(part: Passage, number: int) -> None:

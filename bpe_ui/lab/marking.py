@@ -1,0 +1,204 @@
+"""Marking one step: try its inputs in the sandbox, and shrink the first that fails."""
+
+import inspect
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bpe_core import child
+from bpe_core.checker.shrinking import shrink
+from bpe_core.errors import InputError
+from bpe_core.textbook import bpe
+from bpe_ui.lab.cases import Call, cases, race, right_answer
+from bpe_ui.lab.sandbox import ENDLESS, Reply, Sandbox
+from bpe_ui.lab.steps import GIVEN, NAMES, OPTIONAL, Cell, check_length, steps
+
+# Fuel is about one unit for each instruction. A right function uses under a hundredth of this.
+SMALL_FUEL, LARGE_FUEL = 400_000_000, 8_000_000_000
+SECONDS = 20  # for one step
+FAST = 0.33  # of the textbook's fuel
+SLOTS = max(4, os.cpu_count() or 1)
+_slots = threading.BoundedSemaphore(SLOTS)
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    said: str  # one sentence
+    call: Call | None = None  # the smallest input that is wrong
+    theirs: Any = None
+    right: Any = None
+    error: str = ""
+    printed: str = ""
+    shown: tuple[Any, ...] = ()  # the results of the calls that the page asked for
+
+    def explanation(self) -> str:
+        lines = [self.said]
+        if self.call:
+            lines += [f"Input: {self.call}", f"Right: {self.right!r}"]
+            lines += [] if self.error else [f"Yours: {self.theirs!r}"[:2_000]]
+        return "\n".join([*lines, self.error]).strip()
+
+
+def mark(
+    compiled: str, step: str, cells: Sequence[Cell], ties: str, shown: Sequence[Call] = ()
+) -> Verdict:
+    check_length(sum(len(cell.source.encode(errors="replace")) for cell in cells))
+    try:
+        with _slots:
+            script = Path(__file__)
+            return Verdict(*child.ask(script, compiled, step, cells, ties, shown, seconds=SECONDS))
+    except TimeoutError:
+        return Verdict(False, f"Your code took over {SECONDS} seconds, and was stopped.")
+    except EOFError:
+        raise InputError("The sandbox stopped, through no fault of yours. Run it again.") from None
+
+
+def plain(value: object) -> object:
+    """A list is as good as a tuple, and a Counter as a dictionary."""
+    if isinstance(value, list | tuple):
+        return tuple(map(plain, value))
+    return dict(value) if isinstance(value, Mapping) else value
+
+
+class Trial:
+    """A learner's code in a sandbox, which is made again if a call breaks it."""
+
+    def __init__(self, compiled: str, step: str, cells: Sequence[Cell], ties: str) -> None:
+        self.compiled, self.step, self.cells, self.ties = compiled, step, cells, ties
+        self.spent = 0  # fuel
+        self._load()
+
+    def _load(self) -> None:
+        self.box = Sandbox(self.compiled)
+        self.printed = self.error = self.syntax_error = ""
+        ours = (steps(self.ties)[name].solution for name in NAMES[: NAMES.index(self.step)])
+        self.box.ask(LARGE_FUEL, "begin", GIVEN, "\n".join(ours))
+        for step, *cell in self.cells:
+            reply = self.box.ask(LARGE_FUEL, "load", *cell)
+            if self.box.is_broken:
+                self.error = f"{cell[0]}, outside any function: {reply.error}"
+                return
+            if step in (self.step, ""):
+                self.printed += reply.printed
+                self.error = self.error or reply.error or str(reply.value or "")
+
+    def close(self) -> None:
+        self.box.close()
+
+    def call(self, call: Call, fuel: int) -> Reply:
+        if self.box.is_broken:
+            self.close()
+            self._load()
+        reply = self.box.ask(fuel, "call", *call)
+        self.spent += reply.fuel
+        return reply
+
+    def judged(self, call: Call, reply: Reply) -> Verdict | None:
+        right = right_answer(call, self.ties)
+        if not reply.error and reply.value == plain(right):
+            return None
+        said = f"{call.function} gives a wrong result."
+        if reply.error:
+            does = "does not finish" if reply.error == ENDLESS else "stops with an error"
+            said = f"{call.function} {does}."
+        elif repr(reply.value) == "None":
+            said = f"{call.function} returns None. Is its `return` missing?"
+        error = f"{reply.error}\n{self.error}".rstrip() if reply.error else ""
+        return Verdict(False, said, call, reply.value, right, error, self.printed + reply.printed)
+
+    def shrunk(self, first: Verdict) -> Verdict:
+        assert first.call
+        smallest, budget = first, self.spent + 5 * SMALL_FUEL
+        fuel = SMALL_FUEL // 10 if first.error.startswith(ENDLESS) else SMALL_FUEL
+
+        def fails_with(place: int, value: object) -> Verdict | None:
+            assert smallest.call
+            name, old = smallest.call
+            call = Call(name, (*old[:place], value, *old[place + 1 :]))
+            try:
+                is_tried = value and self.spent < budget and right_answer(call, self.ties) != ""
+            except ValueError:  # half of a character is no fair input
+                return None
+            found = self.judged(call, self.call(call, fuel)) if is_tried else None
+            return found if found and found.said == first.said else None
+
+        for place in [*_SHRUNK.get(first.call.function, [0])] * 2:
+            for way in range(12):
+                assert smallest.call
+                ways = list(_ways_to_shrink(smallest.call.arguments[place]))
+                for units, build in ways[way : way + 1]:
+                    smallest = shrink(smallest, units, lambda u: fails_with(place, build(u)))  # noqa: B023
+        return smallest
+
+
+# The arguments that may lose a part. The first always may, and a pair or a vocabulary never.
+_SHRUNK = {name: [1, 0] for name in ("train", "train_fast", "encode", "encode_text", "encode_gpt2")}
+
+
+def _ways_to_shrink(value: Any) -> Iterator[tuple[list[Any], Callable[[list[Any]], object]]]:
+    """The units that a value may lose, and how to make a value of those that are left."""
+    if isinstance(value, int):
+        yield [0] * value, len
+    elif not isinstance(value, dict):
+        yield list(value), "".join if isinstance(value, str) else type(value)
+    else:
+        yield list(value.items()), dict
+        for word, count in value.items():
+            yield (
+                list(word),
+                lambda left, word=word: (
+                    left  # type: ignore[misc]
+                    and {tuple(left) if each == word else each: n for each, n in value.items()}
+                ),
+            )
+            yield [0] * count, lambda left, word=word: left and value | {word: len(left)}  # type: ignore[misc]
+
+
+@cache
+def _textbook_fuel(compiled: str) -> int:
+    with closing(
+        Trial(compiled, "train", [Cell("", "", 1, inspect.getsource(bpe))], "first")
+    ) as it:
+        return it.call(race()._replace(function="train"), 10**12).fuel
+
+
+def _marked(trial: Trial, shown: Sequence[Call]) -> Verdict:
+    functions = steps()[trial.step].functions
+    lacking = (
+        trial.box.ask(SMALL_FUEL, "lacking", functions).value if not trial.box.is_broken else 1
+    )
+    if lacking:
+        said = f"{lacking[0]} is not written yet." if isinstance(lacking, tuple) else ""
+        said = "Your code stops with an error." if trial.error else said
+        return Verdict(False, said, error=trial.error, printed=trial.printed)
+    replies = []
+    for number, call in enumerate([*cases(trial.step), *shown]):
+        is_small = number < len(cases(trial.step))
+        replies.append(trial.call(call, SMALL_FUEL if is_small else LARGE_FUEL))
+        if failure := trial.judged(call, replies[-1]):
+            return trial.shrunk(failure)
+    said, passed = f"It is right on all {len(replies)} inputs.", True
+    if trial.step == OPTIONAL:
+        usual = _textbook_fuel(trial.compiled)
+        reply = trial.call(race(), 2 * usual)
+        if reply.error == ENDLESS:
+            return Verdict(False, f"{said} But it does over twice the textbook's work.")
+        if failure := trial.judged(race(), reply):
+            return trial.shrunk(failure)
+        passed = (share := round(reply.fuel / usual, 2)) <= FAST
+        said += f" It does {share:.0%} of the textbook's work, and the aim is {FAST:.0%} or less."
+    results = tuple(reply.value for reply in replies[len(replies) - len(shown) :])
+    printed = trial.printed + replies[0].printed
+    return Verdict(passed, said, error=trial.error, printed=printed, shown=results)
+
+
+def answer(
+    _: object, compiled: str, step: str, cells: Sequence[Cell], ties: str, shown: Sequence[Call]
+) -> tuple[Any, ...]:
+    """`mark`, in the child."""
+    with closing(Trial(compiled, step, cells, ties)) as trial:
+        return tuple(_marked(trial, shown))
