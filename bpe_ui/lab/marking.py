@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cachetools import LRUCache
+
 from bpe_core import child
 from bpe_core.checker.shrinking import shrink
 from bpe_core.errors import InputError
@@ -22,6 +24,7 @@ SMALL_FUEL, LARGE_FUEL = 400_000_000, 8_000_000_000
 SECONDS = 20  # for one step
 FAST = 0.33  # of the textbook's fuel
 SLOTS = max(4, os.cpu_count() or 1)
+_RIGHT: LRUCache[tuple[str, str], object] = LRUCache(1_000)  # a class is given the same inputs
 _slots = threading.BoundedSemaphore(SLOTS)
 
 
@@ -98,7 +101,9 @@ class Trial:
         return reply
 
     def judged(self, call: Call, reply: Reply) -> Verdict | None:
-        right = right_answer(call, self.ties)
+        if (key := (repr(call), self.ties)) not in _RIGHT:
+            _RIGHT[key] = right_answer(call, self.ties)
+        right = _RIGHT[key]
         if not reply.error and reply.value == plain(right):
             return None
         said = f"{call.function} gives a wrong result."
