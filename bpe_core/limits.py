@@ -14,6 +14,7 @@ class Limits:
     costly_symbols: int  # the same for WordPiece and Unigram, which need far more for each
     edges: int  # in Unigram's lattices
     vocab_bytes: int  # unsplit text can grow one token for ever, at quadratic cost
+    model_text: int  # characters that an n-gram model is fitted on; of more, it takes a sample
 
 
 LIBRARY = Limits(
@@ -24,11 +25,13 @@ LIBRARY = Limits(
     costly_symbols=10_000_000,
     edges=60_000_000,
     vocab_bytes=64_000_000,
+    model_text=10_000_000,
 )
 
 MAX_COUNT = 10**12  # keeps every sum of counts exact in 64 bits
 MAX_FILE_BYTES = 50_000_000  # of a tokenizer file; a larger one is the model's weights
 MAX_MERGE_LIST_BYTES = 10_000_000
+MAX_PARTS = 20  # held-out texts that each get figures of their own
 MAX_MODEL_IDS = 1_000_000  # in a real model's file
 MAX_WORDPIECE_WORD = 100  # BERT gives up on a word of more characters than this
 MAX_TEMPLATE_BYTES = 1_000_000  # of a chat template

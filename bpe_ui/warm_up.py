@@ -18,13 +18,12 @@ import bpe_ui
 from bpe_core.algorithms.bpe import BPERun, BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import ALGORITHMS
-from bpe_core.metrics.sweep import log_sizes
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
+from bpe_ui.lessons.vocabulary_size import PROMPT, Study
 from bpe_ui.player import routes
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.player.replays import HistoryTimeline, WelcomeTimeline
-from bpe_ui.player.sizes import SizeTimeline
 from bpe_ui.player.timeline import WINDOW, Timeline
 from bpe_ui.server import cached, hub
 from bpe_ui.state import models, params, session
@@ -77,14 +76,12 @@ def vocabulary_page() -> None:
     session.current().page = "vocabulary"  # WordPiece's default score depends on the page
     settings = replace(current_settings("speeches-100k"), is_comparing=True)
     train, held = cached.held_out(settings.corpus)
-    trainings = [settings.rival(algorithm, train) for algorithm in ALGORITHMS]
-    sizes = log_sizes(cached.run(trainings[0]).sizes)
-    results = {
-        ALGORITHMS[each.algorithm].title: (cached.run(each), cached.sweep(each, held, sizes))
-        for each in trainings
-    }
-    timeline = SizeTimeline(sizes, results, (trainings, held), (train, held))
-    _player(timeline, settings.text, len(sizes) // 2)
+    study = Study([settings.rival("bpe", train)], held, {})
+    _player(study.lengths("bytes"), settings.text, len(study.sizes) // 2)
+    assert study.model
+    _player(study.modelling(study.model, 0), PROMPT, len(study.sizes) // 2)
+    for algorithm in ALGORITHMS:
+        cached.run(settings.rival(algorithm, train))
 
 
 def tour() -> None:

@@ -213,7 +213,9 @@ def extend_bpe(
     """
     merges, size = where_to_stop(merges, vocab_size)
     merges = LIBRARY.vocab_size if merges is None else merges
-    return extend(base, as_corpus(corpus), merges, split, size=size, ties=ties, min_count=min_count)
+    corpus = as_corpus(corpus)
+    run = extend(base, corpus, merges, split, size=size, ties=ties, min_count=min_count)
+    return run.with_text(corpus)
 
 
 def appended(

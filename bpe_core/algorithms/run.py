@@ -20,6 +20,7 @@ from bpe_core.progress import Progress
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import Pipeline
+from bpe_core.text.sampling import even_sample
 from bpe_core.text.token import Token
 
 Ints = NDArray[np.signedinteger[Any]]
@@ -158,6 +159,7 @@ class Run(ABC):
     algorithm: str
     hashes = False  # are the symbols after a word's first marked ##?
     seconds = 0.0  # of processor time that training took
+    text, is_text_sampled = "", False  # for `sweep`; see `with_text`
 
     def __init__(
         self, corpus: Corpus, pipeline: Pipeline, limits: Limits, base: WordTokenizer | None = None
@@ -207,6 +209,12 @@ class Run(ABC):
         """The tokenizer after `step` steps, or after all of them."""
         step = self.last_step if step is None else check_whole("step", step, 0, self.last_step)
         return self.sized(self.size_at(step))
+
+    def with_text(self, corpus: Corpus) -> Self:
+        """A run of the library keeps its text, or a sample, for a model to be fitted on."""
+        self.text = even_sample(corpus.text, self.limits.model_text)
+        self.is_text_sampled = len(self.text) < len(corpus.text)
+        return self
 
     def nearest(self, vocab_size: int) -> int:
         return min(max(vocab_size, self.sizes[0]), self.sizes[-1])

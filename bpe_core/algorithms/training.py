@@ -29,7 +29,7 @@ def train(training: Training, progress: Progress = silent) -> Run:
     start = time.thread_time()  # this thread's alone, so a busy server does not add to it
     run = ALGORITHMS[training.algorithm].trainer.trained(training, progress)
     run.seconds = time.thread_time() - start
-    return run
+    return run.with_text(training.corpus) if training.limits == LIBRARY else run
 
 
 def train_bpe(

@@ -153,9 +153,11 @@ def _measures(
 class Tally:
     """A corpus as one pipeline splits it. Each distinct word then needs encoding only once."""
 
-    def __init__(self, corpus: Corpus, pipeline: Pipeline) -> None:
+    def __init__(
+        self, corpus: Corpus, pipeline: Pipeline, words: Counter[str] | None = None
+    ) -> None:
         self.corpus = corpus
-        self.words = corpus.words(pipeline)
+        self.words = words or corpus.words(pipeline)
         self.counts = np.fromiter(self.words.values(), np.int64)
         self.is_wordlike = np.array([any(map(str.isalnum, word)) for word in self.words], bool)
         self.specials = corpus.special_counts(pipeline)

@@ -1,6 +1,7 @@
 """A stream of text, with word counts among it: in blocks, and an even sample of those."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import cast
 
@@ -8,6 +9,9 @@ from bpe_core.text.blocks import blocks
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import Pipeline
 
+_TO_A_SPACE = re.compile(r"\A\S{0,30}(?=\s)|\s\S{0,30}\Z")  # the halves of words at both ends
+Pieces = Iterable[str | Corpus]
+Sampled = Callable[[Pieces, Pipeline], Pieces]  # takes samples from a text as it passes
 SAMPLE_BLOCK = 50_000  # characters
 
 
@@ -34,8 +38,8 @@ class EvenSample:
     def corpus(self) -> Corpus:
         return Corpus("".join(self.blocks))
 
-    def rest(self, pieces: Iterable[str | Corpus], pipeline: Pipeline) -> Iterator[str | Corpus]:
-        """All that it does not take."""
+    def rest(self, pieces: Pieces, pipeline: Pipeline, *, copies: bool = False) -> Pieces:
+        """All that it does not take, which is everything if it only `copies`."""
         number = length = 0
         for block in in_blocks(pieces, pipeline, SAMPLE_BLOCK):
             number += isinstance(block, str)
@@ -43,7 +47,16 @@ class EvenSample:
                 yield block
                 continue
             self.blocks.append(block)
+            yield from [block] * copies
             if (length := length + len(block)) > self.most and self.blocks[1:]:
-                yield from self.blocks[::2]  # it gives every other block back
+                yield from [] if copies else self.blocks[::2]  # it gives every other block back
                 self.blocks, self.every = self.blocks[1::2], 2 * self.every
                 length = sum(map(len, self.blocks))
+
+
+def even_sample(text: str, most: int) -> str:
+    """All of a text, or about `most` characters of it, in 200 stretches that end with a word."""
+    if len(text) <= most:
+        return text
+    starts = (len(text) * part // 200 for part in range(200))
+    return "".join(_TO_A_SPACE.sub("", text[start : start + most // 200]) for start in starts)

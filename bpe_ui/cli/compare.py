@@ -7,22 +7,28 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bpe_core import InputError
 from bpe_core.corpus_files.read import Reader
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import plural
 from bpe_core.metrics.chats import Chat, content_tokens, read_chats, sent_tokens
-from bpe_core.metrics.measures import ratio
-from bpe_core.metrics.verdicts import EncodedWord, RankedTokenizer, TokenizerRanking, assess
+from bpe_core.metrics.measures import Measures, measure_corpus, ratio
+from bpe_core.metrics.verdicts import (
+    Contestant,
+    EncodedWord,
+    RankedTokenizer,
+    TokenizerRanking,
+    assess,
+)
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import progress_bar
 from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files import chat_template, converting
 from bpe_core.tokenizer_files.load import open_sources
 from bpe_core.tokenizer_files.sources import FileKind, TokenizerFile, grouped
-from bpe_ui.cli import reading, terminal
+from bpe_ui.cli import files, reading, terminal
 from bpe_ui.cli.named_tokenizers import (
     companions,
     matching_merges_file,
@@ -77,16 +83,43 @@ def run(flags: Namespace) -> int:
             rows.append(_measure(name, group, flags.split, corpus))
             if chats:
                 costs[name] = _chat_cost(rows[-1], group, chats)
+    by_part = {
+        name: {row.name: measure_corpus(row.tokenizer, part) for row in rows}
+        for name, part in _parts(reader, flags.corpus[0]).items()
+    }
     if rows and flags.json:
         counts = {name: cost._asdict() for name, cost in costs.items()}
         of_chats = {"chats": {"count": len(chats), "tokens": counts}} if chats else {}
         found = _as_json(TokenizerRanking(rows), corpus)
+        for record in found["tokenizers"]:
+            record["parts"] = [
+                {"name": n} | asdict(by[record["name"]]) for n, by in by_part.items()
+            ]
         terminal.print_json(found | of_chats | {"failures": failures})
     elif rows:
         _print_ranking(TokenizerRanking(rows), corpus)
+        if by_part:
+            _print_parts([row.name for row in TokenizerRanking(rows).rows], by_part)
         if costs:
             _print_chat_costs(costs, len(chats))
     return terminal.BAD_INPUT if failures else terminal.DONE
+
+
+def _parts(reader: Reader, folder: str) -> dict[str, Corpus]:
+    """A folder's files and subfolders."""
+    if not os.path.isdir(folder) or reader.has_one:  # noqa: PTH112
+        return {}
+    start = Path(files.shown(folder))
+    return reading.parts_of(reader, lambda name: Path(name).relative_to(start).parts[0])
+
+
+def _print_parts(names: list[str], by_part: dict[str, dict[str, Measures]]) -> None:
+    def cell(found: Measures) -> str:
+        return verdicts.marked(f"{found.bytes_per_token:.2f}", Contestant("", 0, found.lost))
+
+    print("\nBytes per token, on each part:")
+    columns = {part: [cell(found[name]) for name in names] for part, found in by_part.items()}
+    terminal.print_table({"Tokenizer": names} | columns, left=["Tokenizer"])
 
 
 def _with_name(name: str, message: str) -> str:
@@ -160,7 +193,7 @@ def _print_chat_costs(costs: dict[str, ChatCost], chats: int) -> None:
     terminal.print_table(columns, left=["Tokenizer"])
 
 
-def _as_json(ranking: TokenizerRanking, corpus: Corpus) -> dict[str, object]:
+def _as_json(ranking: TokenizerRanking, corpus: Corpus) -> dict[str, Any]:
     def listed(row: RankedTokenizer, unit: str, found: list[EncodedWord]) -> list[object]:
         return [
             {unit: each.word, "count": each.times, "tokens": [*map(row.tokenizer.spell, each.ids)]}

@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -13,10 +13,11 @@ from bpe_core.corpus_files.read import RESULT, Reader, reader_of
 from bpe_core.corpus_files.sources import Source
 from bpe_core.display.readings import describe_corpus
 from bpe_core.errors import ColumnError
+from bpe_core.limits import MAX_PARTS
 from bpe_core.progress import progress_bar
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus, WordCounts, as_corpus
-from bpe_core.text.sampling import EvenSample
+from bpe_core.text.sampling import EvenSample, Sampled
 from bpe_ui.cli import files, terminal
 
 IN_MEMORY = 20_000_000  # bytes of text; of more, only the word counts or a sample are kept
@@ -63,10 +64,40 @@ def _with_flags() -> Iterator[None]:
 def corpus_from(
     reader: Reader,
     convention_for: Callable[[Corpus], Convention] | None = None,
-    held_out: EvenSample | None = None,
+    sampled: Sampled | None = None,
 ) -> Corpus:
-    """A large text is counted, less what is `held_out`. With no convention to count it by, a
-    sample stands for it. Whatever the reader chose, left out or doubted is said on stderr."""
+    """Whatever the reader chose, left out or doubted is said on stderr."""
+    corpus = _read(reader, convention_for, sampled)
+    is_table = corpus.counts is not None and not corpus.split_by
+    if corpus.column or is_table or corpus.encoding not in ("utf-8", ""):
+        terminal.note(f"Read {corpus.name} as {describe_corpus(corpus)}.")
+    for note in corpus.notes:
+        terminal.note(note)
+    return corpus
+
+
+def parts_of(reader: Reader, name_of: Callable[[str], str] = str) -> dict[str, Corpus]:
+    """Each file by itself, or each group of files that get one name."""
+    groups: dict[str, list[Source]] = {}
+    for source in reader.sources:
+        groups.setdefault(name_of(source.name), []).append(source)
+    if len(groups) > MAX_PARTS:
+        terminal.note(f"There are over {MAX_PARTS} parts, so none gets figures of its own.")
+        return {}
+    parts = {}
+    for name, sources in groups.items():
+        with suppress(InputError):  # it holds no text, and was skipped in the whole too
+            parts[name] = _read(replace(reader, sources=sources, title=name, skipped={}))
+    return parts
+
+
+def _read(
+    reader: Reader,
+    convention_for: Callable[[Corpus], Convention] | None = None,
+    sampled: Sampled | None = None,
+) -> Corpus:
+    """A large text is counted, less what `sampled` takes. With no convention to count it by, a
+    sample stands for it."""
     with _with_flags(), progress_bar("Reading") as progress:
         pieces = reader.pieces(progress)
         start: list[str | Corpus] = []
@@ -79,7 +110,7 @@ def corpus_from(
             corpus = reader.joined(start)
         elif convention_for:
             convention = convention_for(as_corpus(start[0]))
-            rest = held_out.rest(every, convention.pipeline) if held_out else every
+            rest = sampled(every, convention.pipeline) if sampled else every
             corpus = reader.counted(rest, convention)
         else:
             sample = EvenSample(IN_MEMORY)
@@ -87,11 +118,6 @@ def corpus_from(
                 raise InputError(f"{reader.title} holds both text and word counts. Give one kind.")
             name = f"an even sample, one part in {sample.every}, of {reader.title}"
             corpus = replace(reader.described(sample.corpus), name=name)
-    is_table = corpus.counts is not None and not corpus.split_by
-    if corpus.column or is_table or corpus.encoding not in ("utf-8", ""):
-        terminal.note(f"Read {corpus.name} as {describe_corpus(corpus)}.")
-    for note in corpus.notes:
-        terminal.note(note)
     return corpus
 
 

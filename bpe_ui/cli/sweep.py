@@ -4,20 +4,24 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
-from bpe_core import InputError
+from bpe_core import InputError, Pipeline
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.display.markup import document, h, plural
 from bpe_core.errors import check_whole
 from bpe_core.limits import LIBRARY
+from bpe_core.metrics.measures import Measures
+from bpe_core.metrics.modelling import LONG, model_sizes
+from bpe_core.metrics.ngram import ORDERS
 from bpe_core.metrics.sweep import MIN_TEXT, Point, hold_out, log_sizes, measure_sizes
 from bpe_core.metrics.verdicts import MOST_LOST
-from bpe_core.progress import progress_bar
-from bpe_core.text.sampling import EvenSample
+from bpe_core.progress import progress_bar, stage
+from bpe_core.text.sampling import EvenSample, Pieces
 from bpe_ui.cli import files, options, reading, terminal
 from bpe_ui.cli.training import add_base, add_training_flags, train_with_progress, training_from
 from bpe_ui.drawing.table_files import to_csv
-from bpe_ui.drawing.verdicts import percent
+from bpe_ui.drawing.verdicts import best_sizes, how_fitted, percent
 
 HELD_OUT = 10_000_000  # characters, at most
 SIZES = 16
@@ -29,6 +33,14 @@ def add_flags(parser: ArgumentParser) -> None:
     add_base(parser)
     add = parser.add_argument
     add("--sizes", type=int, nargs="+", metavar="N", help=f"default: {SIZES}, on a log scale")
+    add("--held-out", nargs="+", metavar="PATH", help="measure on these, and not on a tenth")
+    add(
+        "--order",
+        type=int,
+        choices=ORDERS,
+        default=LONG,
+        help=f"of the n-gram model (default: {LONG})",
+    )
     add("--output", metavar="FILE", help="a .csv table, or an .html chart that needs no server")
     terminal.add_json_flag(parser)
     options.add_convention(parser)
@@ -37,6 +49,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(flags: Namespace) -> int:
     output = Path(flags.output) if flags.output else None
     reader = reading.reader_for(flags.corpus, flags)
+    held_reader = flags.held_out and reading.reader_for(files.expanded(flags.held_out), flags)
     if output:
         if output.suffix.lower() not in (".csv", ".html"):
             raise InputError(f"{output} is neither .csv nor .html. Give --output one of those.")
@@ -46,11 +59,22 @@ def run(flags: Namespace) -> int:
     if flags.sizes and options.size_from(flags) == (None, None):
         flags.vocab_size = max(flags.sizes)
 
-    # A large text gives its held-out part as it is read, and any other corpus afterwards.
-    sample = EvenSample(HELD_OUT, every=10)
-    training = training_from(flags, reader, needs_size=False, held_out=sample)
-    corpus = training.corpus
-    train, test = (corpus, sample.corpus) if sample.blocks else hold_out(corpus)
+    test, parts = None, {}
+    if held_reader:
+        theirs = {Path(source.name).resolve() for source in held_reader.sources}
+        if both := [each.name for each in reader.sources if Path(each.name).resolve() in theirs]:
+            raise InputError(f"{both[0]} is both trained on and held out. Keep it in one place.")
+        test, parts = reading.corpus_from(held_reader), reading.parts_of(held_reader)
+    # A large text is only counted, so its samples are taken as it is read.
+    tenth, fitted = EvenSample(HELD_OUT, every=10), EvenSample(LIBRARY.model_text)
+
+    def sampled(pieces: Pieces, pipeline: Pipeline) -> Pieces:
+        return fitted.rest(pieces if test else tenth.rest(pieces, pipeline), pipeline, copies=True)
+
+    training = training_from(flags, reader, needs_size=False, sampled=sampled)
+    train = corpus = training.corpus
+    if not test:
+        train, test = (corpus, tenth.corpus) if tenth.blocks else hold_out(corpus)
     if not test:
         raise InputError(
             f"{corpus.name} is too small to hold a part out. Give {MIN_TEXT:,} characters or more."
@@ -60,10 +84,27 @@ def run(flags: Namespace) -> int:
         training = replace(training, size=None)
     trained = train_with_progress(training, flags)
     held = range(trained.sizes[0], trained.nearest(flags.vocab_size or trained.sizes[-1]) + 1)
+    sizes, text = flags.sizes or log_sizes(held, SIZES), train.text or fitted.corpus.text
     with progress_bar("Measuring") as progress:
-        points = measure_sizes(
-            trained, train, test, flags.sizes or log_sizes(held, SIZES), progress
+        points = measure_sizes(trained, train, test, sizes, True, stage(progress, 0, 0.4))
+        by_part = {name: measure_sizes(trained, each, None, sizes) for name, each in parts.items()}
+        texts = [test, *parts.values()]
+        model = model_sizes(
+            trained, text, texts, sizes, [flags.order], False, stage(progress, 0.4, 1)
         )
+    whole, *of_parts = model.bits_per_byte[flags.order]
+    rows = [
+        _row(point.fairest, whole, n) | {"rare": point.train.rare} for n, point in enumerate(points)
+    ]
+    for n, row in enumerate(rows):
+        measured = zip(by_part.items(), of_parts, strict=True)
+        row["parts"] = [
+            {"name": name} | _row(each[n].train, bits, n) for (name, each), bits in measured
+        ]
+    finding = "There is no running text to fit a language model on, or to measure it on."
+    if whole:
+        how = how_fitted(model.fitted_bytes, model.is_sampled or bool(fitted.blocks))
+        finding = f"{how} {best_sizes(model.sizes, whole, flags.order)}"
 
     about = (
         f"{trained.algorithm}, trained on {plural(train.size, 'byte')} of {corpus.name}, and"
@@ -72,64 +113,96 @@ def run(flags: Namespace) -> int:
     if (lost := points[0].fairest.lost) > MOST_LOST:
         about += f" It loses or changes {percent(lost)} of that text, so it looks too good."
     if output and output.suffix.lower() == ".csv":
-        files.write_files({output: to_csv(_columns(points))})
+        files.write_files({output: to_csv(_columns(rows) | _part_columns(rows))})
     elif output:
-        files.write_files({output: _page(points, about)})
+        files.write_files({output: _page(points, rows, about, finding)})
     if flags.json:
         terminal.print_json(
             {
                 "corpus": reading.about_corpus(corpus),
                 "held_out_bytes": test.size,
                 "files": [str(output)] * bool(output),
-                "sizes": [asdict(point.fairest) | {"rare": point.train.rare} for point in points],
+                "sizes": rows,
+                "finding": finding,
             }
         )
         return terminal.DONE
     print(about, end="\n\n")
-    columns = _columns(points).items()
-    terminal.print_table({n: [format(v, _FORMATS[n]) for v in values] for n, values in columns})
-    if output:
-        print(f"\nWrote {output}.")
+    for columns in _columns(rows), {"Size": model.sizes} | _part_columns(rows):
+        if len(columns) > 1:
+            terminal.print_table(
+                {
+                    n: [format(v, _FORMATS.get(n, ".3f")) for v in each]
+                    for n, each in columns.items()
+                }
+            )
+            print()
+    print(f"Wrote {output}.\n" * bool(output) + finding)
     return terminal.DONE
 
 
-_FORMATS = {
-    "Size": ",",
-    "Tokens": ",",
-    "Bytes per token": ".3f",
-    "Tokens per word": ".3f",
-    "Words kept whole": ".1%",
-    "Vocabulary used": ".1%",
-    "Rare in training": ".1%",
-    "Unknown": ".2%",
+Row = dict[str, Any]
+_FIGURES = {
+    "Size": ("vocab_size", ","),
+    "Tokens": ("tokens", ","),
+    "Bytes per token": ("bytes_per_token", ".3f"),
+    "Tokens per word": ("tokens_per_word", ".3f"),
+    "Words kept whole": ("whole_words", ".1%"),
+    "Vocabulary used": ("used", ".1%"),
+    "Rare in training": ("rare", ".1%"),
+    "Unknown": ("unknown_rate", ".2%"),
+    "Bits per byte": ("bits_per_byte", ".3f"),
 }
+_FORMATS = {title: style for title, (_, style) in _FIGURES.items()}
 
 
-def _columns(points: Sequence[Point]) -> dict[str, list[float]]:
-    def row(point: Point) -> list[float]:
-        held, whole = point.fairest, point.fairest.whole_words or 0
-        ratios = held.bytes_per_token, held.tokens_per_word, whole, held.used
-        return [point.size, held.tokens, *ratios, point.train.rare or 0, held.unknown_rate]
-
-    return dict(zip(_FORMATS, map(list, zip(*map(row, points), strict=True)), strict=True))
+def _row(measures: Measures, bits: Sequence[float] | None, place: int) -> Row:
+    return asdict(measures) | {"bits_per_byte": bits[place] if bits else None}
 
 
-def _page(points: Sequence[Point], about: str) -> str:
+def _columns(rows: Sequence[Row]) -> dict[str, list[Any]]:
+    columns = {title: [row[key] or 0 for row in rows] for title, (key, _) in _FIGURES.items()}
+    return {title: each for title, each in columns.items() if any(each) or "Bits" not in title}
+
+
+def _by_part(rows: Sequence[Row], key: str) -> dict[str, list[Any]]:
+    parts = enumerate(rows[0]["parts"] if rows[0]["parts"][1:] else ())
+    return {
+        p["name"]: [row["parts"][n][key] for row in rows] for n, p in parts if p[key] is not None
+    }
+
+
+def _part_columns(rows: Sequence[Row]) -> dict[str, list[Any]]:
+    titles = {"bytes_per_token": "bytes/token", "bits_per_byte": "bits/byte"}
+    return {f"{name} {titles[k]}": each for k in titles for name, each in _by_part(rows, k).items()}
+
+
+def _page(points: Sequence[Point], rows: Sequence[Row], about: str, finding: str) -> str:
     from markupsafe import Markup
 
     from bpe_ui.drawing import charts  # Plotly is slow to import, and only this needs it
-    from bpe_ui.player.sizes import REAL_SIZES, size_chart
+    from bpe_ui.drawing.size_charts import REAL_SIZES, bits_chart, size_chart
+
+    def curves(key: str) -> dict[str, list[Any]]:
+        return {"Held-out text": [row[key] for row in rows]} | _by_part(rows, key)
+
+    def drawn(chart: Any, id: str) -> Markup:
+        config = {"displayModeBar": False, "responsive": True}
+        chart.update_layout(height=480)
+        return Markup(
+            chart.to_html(config, include_plotlyjs=id == "chart", full_html=False, div_id=id)
+        )
 
     sizes = [point.size for point in points]
     # The axis reaches the nearest real model, even if the run does not.
-    chart = size_chart("Bytes per token", max(sizes[-1], min(REAL_SIZES.values())), showlegend=True)
-    hover = "%{x:,} tokens: %{y:.3f}"
-    held_out = [point.fairest.bytes_per_token for point in points]
-    charts.line(chart, sizes, held_out, "Held-out text", hovertemplate=hover)
-    trained_on = [point.train.bytes_per_token for point in points]
-    charts.line(chart, sizes, trained_on, "Training text", 1, dash="dot", hovertemplate=hover)
-    chart.update_layout(height=520)
-    config = {"displayModeBar": False, "responsive": True}
-    drawn = chart.to_html(config, include_plotlyjs=True, full_html=False, div_id="chart")
+    lengths = size_chart("Bytes per token", max(sizes[-1], min(REAL_SIZES.values())))
+    for series, (name, values) in enumerate(curves("bytes_per_token").items()):
+        charts.line(lengths, sizes, values, name, series)
+    charts.line(
+        lengths, sizes, [p.train.bytes_per_token for p in points], "Training text", dash="dot"
+    )
     key = " More bytes per token means shorter texts. The upright lines are real models' sizes."
-    return document("What does a larger vocabulary buy?", _STYLE, h("p", about, key), Markup(drawn))
+    body = [h("p", about, key), drawn(lengths, "chart"), h("p", finding)]
+    if rows[0]["bits_per_byte"]:
+        body.append(drawn(bits_chart(sizes, curves("bits_per_byte")), "bits"))
+    return document("What does a larger vocabulary buy?", _STYLE, body)

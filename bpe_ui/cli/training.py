@@ -15,7 +15,7 @@ from bpe_core.limits import LIBRARY
 from bpe_core.progress import progress_bar
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
-from bpe_core.text.sampling import EvenSample
+from bpe_core.text.sampling import Sampled
 from bpe_ui.cli import terminal
 from bpe_ui.cli.named_tokenizers import open_one
 from bpe_ui.cli.options import add_size, convention_from, size_from
@@ -48,7 +48,7 @@ def add_base(parser: ArgumentParser) -> None:
 
 
 def training_from(
-    flags: Namespace, reader: Reader, *, needs_size: bool = True, held_out: EvenSample | None = None
+    flags: Namespace, reader: Reader, *, needs_size: bool = True, sampled: Sampled | None = None
 ) -> Training:
     algorithm = ALGORITHMS[flags.algorithm]
     unused = {
@@ -70,7 +70,7 @@ def training_from(
         return of_base or convention_from(flags, corpus, usual)
 
     convention(None)  # bad flags are refused before any reading
-    corpus = corpus_from(reader, convention, held_out)
+    corpus = corpus_from(reader, convention, sampled)
     merges = LIBRARY.vocab_size if merges is None else merges
     training = Training(flags.algorithm, corpus, convention(corpus), merges, size)
     return training.with_options(score=flags.score, base=base)

@@ -58,19 +58,20 @@ def line(
     **extra: Any,
 ) -> None:
     """Series differ in marker as well as in colour."""
+    colour, symbol = COLOURS[series % 6], SYMBOLS[(series + series // 6) % 6]
     chart.add_scatter(
         x=list(x),
         y=list(y),
         name=literal(name),
         mode="lines+markers" if dash == "solid" else "lines",
-        line={"color": COLOURS[series], "dash": dash, "width": 2.5 if dash == "solid" else 1.5},
-        marker={"symbol": SYMBOLS[series], "size": 7, "maxdisplayed": 12},
+        line={"color": colour, "dash": dash, "width": 2.5 if dash == "solid" else 1.5},
+        marker={"symbol": symbol, "size": 7, "maxdisplayed": 12},
         **extra,
     )
 
 
 def mark(chart: go.Figure, x: float, y: float, text: str, series: int = 0) -> None:
-    star = {"symbol": "star", "size": 16, "color": COLOURS[series]}
+    star = {"symbol": "star", "size": 16, "color": COLOURS[series % 6]}
     chart.add_scatter(
         x=[x],
         y=[y],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import listed_text, plural
 from bpe_core.metrics.measures import RARE, Length, ratio
+from bpe_core.metrics.modelling import NEAR, best_range
 from bpe_core.metrics.verdicts import (
     AlphabetHandicap,
     Change,
@@ -213,6 +214,21 @@ def at_the_edge(size: int, sizes: Sequence[int]) -> str:
     if size == sizes[-1]:
         return " That is the largest size measured."
     return ""
+
+
+def best_sizes(sizes: Sequence[int], bits: Sequence[float], order: int) -> str:
+    found = best_range(sizes, bits)
+    near = f"from {found.low:,} to {found.high:,} all sizes are within {NEAR:.0%} of the best"
+    near = near if found.low < found.high else f"no other size is within {NEAR:.0%} of the best"
+    return (
+        f"For a model that sees {plural(order - 1, 'token')} back, {near}: {found.bits:.3f} bits"
+        f" per byte at {found.best:,}.{at_the_edge(found.best, sizes)}"
+    )
+
+
+def how_fitted(model_bytes: int, is_sampled: bool) -> str:
+    text = f"an even sample, {model_bytes / 1e6:.1f} MB, of the" if is_sampled else "the"
+    return f"The model is a Kneser-Ney n-gram model, fitted on {text} training text."
 
 
 def rare_tokens(share: float | None) -> str:

@@ -8,8 +8,9 @@ import plotly.graph_objects as go
 from bpe_core.algorithms.extending import ExtendedRun, appended, extend
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import plural
+from bpe_core.metrics.costs import cost
 from bpe_core.metrics.measures import measure_corpus
-from bpe_core.metrics.sweep import cost, log_sizes, measure_sizes
+from bpe_core.metrics.sweep import log_sizes, measure_sizes
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import Progress, silent, stage
 from bpe_core.text.corpus import Corpus
@@ -74,7 +75,7 @@ def extension(
     added += log_sizes(range(1, most + 2), 8)  # the curve bends most at its start
     sizes = [run.smallest_size + count for count in added]
 
-    points = measure_sizes(run, train, held_out, sizes, stage(progress, 0.5, 1))
+    points = measure_sizes(run, train, held_out, sizes, True, stage(progress, 0.5, 1))
     curve = [
         Lengths(
             added=point.size - run.smallest_size,

@@ -17,6 +17,7 @@ from bpe_core.algorithms.run import Ints, Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
 from bpe_core.metrics import measures
+from bpe_core.metrics.modelling import LONG, SHORT, Modelled, model_sizes
 from bpe_core.metrics.sweep import Point, hold_out, measure_sizes
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import Progress, silent
@@ -183,12 +184,23 @@ def sweep(training: Training, held: Corpus | None, sizes: Sequence[int]) -> list
     algorithm, text = ALGORITHMS[training.algorithm], training.corpus
     heavy = text.stored + (held.stored if held else 0) > (150_000 if algorithm.is_quick else 10_000)
     label = f"Measuring {algorithm.title} at {len(sizes)} sizes…"
-    call = measure_sizes, run(training), text, held, sizes
+    call = measure_sizes, run(training), text, held, sizes, True
     return compute(label, ("sweep", training, held, sizes), *call, heavy=heavy)
 
 
-def has_sweep(training: Training, held: Corpus | None, sizes: Sequence[int]) -> bool:
-    return RESULTS.holds(("sweep", training, held, sizes))
+def sweep_of(training: Training, part: Corpus, sizes: Sequence[int]) -> list[Point]:
+    """On one more held-out text, as each point's `train`."""
+    heavy = part.stored > (150_000 if ALGORITHMS[training.algorithm].is_quick else 10_000)
+    call = measure_sizes, run(training), part, None, sizes
+    return compute("Measuring…", ("sweep", training, part, sizes, 1), *call, heavy=heavy)
+
+
+def models(training: Training, held: Sequence[Corpus], sizes: Sequence[int]) -> Modelled:
+    size = training.corpus.stored + sum(each.stored for each in held)
+    heavy = size > (150_000 if ALGORITHMS[training.algorithm].is_quick else 10_000)
+    call = model_sizes, run(training), training.corpus.text, held, sizes, (SHORT, LONG), True
+    label = f"Fitting a language model at {len(sizes)} sizes…"
+    return compute(label, ("models", training, held, sizes), *call, heavy=heavy)
 
 
 def known_words(corpus: Corpus) -> set[str]:

@@ -39,7 +39,18 @@ CHECKSUM_BYTES = 32
 
 # The first item of a key says what kind of result it names. Never list a kind whose result holds a
 # tokenizer that pages share: a tokenizer remembers the words that visitors have typed.
-KINDS = "compare", "sweep", "usage", "known", "outline", "frames", "merges", "rounds", "welcome"
+KINDS = (
+    "compare",
+    "sweep",
+    "models",
+    "usage",
+    "known",
+    "outline",
+    "frames",
+    "merges",
+    "rounds",
+    "welcome",
+)
 
 # The only strings that may be in the key of a stored result, by the field that holds them.
 ALLOWED_STRINGS: Mapping[str, Collection[str]] = {

@@ -15,6 +15,7 @@ _SHARED = Limits(
     costly_symbols=1_200_000,
     edges=5_000_000,
     vocab_bytes=8_000_000,
+    model_text=3_000_000,
 )
 RAISED = "BPE_LAB_RAISE_LIMITS"  # "1" on a machine that is not shared; workers inherit it
 TIMES = 10 if os.environ.get(RAISED) == "1" else 1

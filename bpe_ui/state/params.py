@@ -186,8 +186,9 @@ VOCABULARY_TAB = _tabs(*_ON, "ladder better cost ranks numbers")
 MEASURE = Choice(
     "measure", _ON, "What the chart shows", ("bytes", "length", "whole", "rare", "bits"), "bytes"
 )
-HELD = Choice("held", _ON, "The held-out text", ["tenth", *_TEXTS], "tenth")
-CLOSER = Choice("closer", _ON, "The algorithm that the tabs show", ALGORITHMS, HOME_PAGE)
+HELD = Choice("held", _ON, "The held-out text", ["tenth", "languages", "uploads", *_TEXTS], "tenth")
+CLOSER = Choice("closer", _ON, "The algorithm that is shown", ALGORITHMS, HOME_PAGE)
+WRITING_SEED = Number("seed", _ON, "The seed of what the model writes", 0, 0, 999_999)
 WIDTH = Number("width", _ON, "The model's width", 768, 1, 65_536)
 LAYERS = Number("layers", _ON, "Its layers", 12, 1, 1_000)
 CONTEXT = Number("context", _ON, "Its context, in tokens", 1_024, 1, 10_000_000)

@@ -77,7 +77,7 @@ def try_a_fourth():
         ("tokenize", "vary", "WordLevel always"),
         ("compare", "scores", "WordLevel"),
         ("compare", "differences", "Many substringsWords"),
-        ("vocabulary", "better", "WordLevel's tokens"),
+        ("vocabulary", "cost", "WordLevel's tokens"),
         ("experiments", "morphemes", "WordLevel"),
         ("experiments", "audit", "AlgorithmWordLevel"),
     ):

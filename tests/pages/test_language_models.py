@@ -195,9 +195,9 @@ def test_our_own_pipeline_in_sentences():
     [
         ({}, "Bytes per token, on held-out text"),
         ({"measure": "whole"}, "Words kept whole, on held-out text"),
-        ({"measure": "bits"}, "Bits per byte that a small model needs"),
+        ({"measure": "bits"}, "Bits per byte of held-out text"),
         ({"measure": "length", "corpus": "japanese"}, "Tokens per character, on held-out"),
-        ({"measure": "bits", "corpus": "hug"}, "Bytes per token, on the training text"),
+        ({"corpus": "hug"}, "Bytes per token, on the training text"),
     ],
 )
 def test_the_vocabulary_page_has_one_chart_of_the_chosen_measure(link, title):
@@ -205,10 +205,7 @@ def test_the_vocabulary_page_has_one_chart_of_the_chosen_measure(link, title):
         2
     ]
     [(shown, chart)] = timeline.curves()
-    assert shown.startswith(title) and "Still measuring" not in shown
-    assert {"BPE", "WordPiece", "Unigram"} <= {(line.name or "").strip("†") for line in chart.data}
-    timeline.waiting = ["WordPiece", "Unigram"]
-    assert timeline.curves()[0][0].endswith("Still measuring WordPiece and Unigram…")
+    assert shown.startswith(title) and "WordPiece" not in str(chart.data)
 
 
 def test_the_sentence_gives_the_chosen_measure_at_the_cursor():

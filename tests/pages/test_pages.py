@@ -179,7 +179,7 @@ def test_plain_sentences(corpus, sentence):
         ("compare", {"corpus": "cs336"}, "No one size suits all three"),
         (
             "vocabulary",
-            {"corpus": "legal", "closer": "unigram", "tab": "better"},
+            {"corpus": "legal", "closer": "unigram", "tab": "cost"},
             "Unigram's tokens",
         ),
         ("learn", {"tab": "myths"}, "from 3.192 to 3.224 bits"),

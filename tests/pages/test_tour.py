@@ -95,7 +95,7 @@ def test_the_data_stays_after_each_answer(number):
 OWN_TEXT = [number for number in NUMBERS if number not in (2, 9)]  # those two use the player
 
 
-@pytest.mark.parametrize("number", OWN_TEXT)
+@pytest.mark.parametrize("number", [number for number in OWN_TEXT if number != 8])
 def test_own_text_keeps_every_word_and_unknown_character(number):
     visit = Visit("learn", chapter=number, word="My pizza, Жук 🦊 Fridays")
     first = re.search(r'class="result">(.*?)</div>', visit.html)[1]
@@ -123,14 +123,10 @@ def test_the_link_opens_the_same_tokens(number):
     assert shown in map(chips, cuts)
 
 
-def test_the_link_about_sizes_opens_one_of_its_sizes():
-    visit = Visit("learn", chapter=8, word="zebras hug the constitutional government")
-    shown = re.search(r'Vocabulary of 2,000: \d+ tokens.*?class="result">(.*?)</div>', visit.html)[
-        1
-    ]
-    page = follow(visit)
-    assert page.app.slider[0].value == 2_000
-    assert chips(shown) == chips("".join(re.findall(r'data-name="BPE".*?</div>', page.html)))
+def test_the_link_about_sizes_opens_the_same_writing():
+    visit = Visit("learn", chapter=8, word="Our nation")
+    written = re.compile(r'class="written">(.*?)</div>')
+    assert written.findall(visit.html)[-1] == written.findall(follow(visit).playing)[0]
 
 
 @pytest.mark.parametrize("number", [1, 5])

@@ -8,7 +8,7 @@ from bpe_core import InputError, train_bpe
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_ui.samples import SAMPLES
 from tests.conftest import BERT, T5
-from tests.visiting import Visit
+from tests.visiting import Visit, plain
 
 NONSENSE = re.compile(
     r"\bnan\b|\binf\b|\bNone\b(?!:)|(?<![\d,.])1 (tokens|words|merges|times)\b|-0\.0+\b"
@@ -34,7 +34,12 @@ MANY_WORDS = " ".join(f"w{n}x" for n in range(300))
         ("compare", {"corpus": "japanese"}, "There is no fair winner", "has the most"),
         ("compare", {"corpus": "story", "usual": 1}, "each in its usual way", "following GPT-2"),
         ("compare", {"corpus": "hug", "tab": "sentencepiece"}, "Thesmallestone", "nothing needs"),
-        ("vocabulary", {"corpus": "story", "alphabet": "bytes"}, "WordPiece has a handicap", "†"),
+        (
+            "vocabulary",
+            {"corpus": "story", "alphabet": "bytes", "closer": "wordpiece"},
+            "WordPiece has a handicap",
+            "†",
+        ),
         ("vocabulary", {"corpus": "story", "tab": "cost"}, "least work per byte", "†"),
         ("vocabulary", {"corpus": "story", "held": "story"}, "These two texts overlap", "tenths"),
         (
@@ -112,7 +117,8 @@ MANY_WORDS = " ".join(f"w{n}x" for n in range(300))
     ],
 )
 def test_what_is_said_and_what_is_not(page, params, said, unsaid):
-    text = Visit(page, **params).text
+    visit = Visit(page, **params)
+    text = visit.text + plain(visit.playing) * (page == "vocabulary")
     assert said in text and unsaid not in text
 
 

@@ -192,6 +192,13 @@ export function ownTextPanel(player, parent) {
     refresh(player);
   });
   leaveBoxOn(player, box, ["Escape"]);
+  cut.addEventListener("click", ({ target }) => {
+    const more = target instanceof Element && target.closest("button")?.dataset.append;
+    if (!more) return;
+    cut.focus({ preventScroll: true }); // the button is about to go
+    box.value += more;
+    box.dispatchEvent(new Event("input"));
+  });
 
   return {
     onOutline(outline) {

@@ -258,7 +258,7 @@ def merge_list(chips: Chips, pairs: Sequence[Pair], current: int = -1) -> Markup
     )
 
 
-def bars(values: Mapping[str, int], unit: str, current: str = "") -> Markup:
+def bars(values: Mapping[str, float], unit: str, current: str = "") -> Markup:
     most = max(values.values())
     return h(
         "div.bars",

@@ -29,6 +29,10 @@ TERMS = {
     "‹F0›": "One byte, in hex, that is only a part of a character.",
     "Alphabet": "The tokens that training starts from: characters or bytes.",
     "BERT": "A language model that Google released in 2018. Its tokenizer is WordPiece.",
+    "Bits per byte": (
+        "How many bits a model needs to write down each byte of a text. The better it guesses, the"
+        " fewer it needs. It is fair between tokenizers, since the bytes stay the same."
+    ),
     "BPE": (
         "Byte Pair Encoding. It builds a vocabulary by merging the most frequent pair of tokens,"
         " again and again. It began as a way to make files smaller by replacing pairs of bytes."
@@ -61,6 +65,7 @@ TERMS = {
     "Language model": "A program that predicts text from the tokens that it is given.",
     "Lattice": "Every way to cut a word, drawn as one graph. Each path through it is one cut.",
     "Merge": "Joining two neighbouring tokens into a new one.",
+    "N-gram model": "A language model that counts which token follows the last n − 1 tokens.",
     "Nat": "A unit of information, like the bit but with natural logarithms.",
     "Normalising": "Changing text before it is cut, for example to small letters.",
     "Pair": "Two tokens that stand side by side in a word.",

@@ -1,11 +1,11 @@
 """What a larger vocabulary saves, and what it costs."""
 
-from functools import partial
-
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.display.markup import Child
 from bpe_core.metrics.measures import measure_corpus
+from bpe_core.metrics.modelling import LONG, SHORT, Modelled
+from bpe_ui.drawing import verdicts
 from bpe_ui.drawing.text import segmented
 from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (
@@ -16,16 +16,18 @@ from bpe_ui.lessons.tour.parts import (
     Question,
     Slide,
     bars,
-    encoded,
     paragraphs,
     render_sentence,
     slides,
     titled,
 )
+from bpe_ui.lessons.vocabulary_size import PROMPT, Study
+from bpe_ui.player.sizes import writing
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
 
 SIZES = 500, 1_000, 2_000, 4_000
+WRITING = 256, 512, 2_000  # about the sizes at which the model writes
 WIDTH = 768  # numbers in an embedding of the smallest GPT-2
 SENTENCE = "Our economy is growing stronger"
 Tokenizers = dict[int, WordTokenizer]  # by vocabulary size
@@ -141,8 +143,23 @@ def _question(lengths: dict[int, int]) -> Question:
     )
 
 
-def _at_each_size(tokenizers: Tokenizers, text: str) -> Child:
-    return [encoded(f"Vocabulary of {size:,}", each, text) for size, each in tokenizers.items()]
+def _better(model: Modelled) -> Explanation:
+    def slide(order: int) -> Slide:
+        curve = model.bits_per_byte[order][0] or []
+        shown = {f"{model.sizes[n]:,}": round(curve[n], 2) for n in (0, 7, 15, 23, 31)}
+        picture = titled("Bits per byte, for each vocabulary size", bars(shown, ""))
+        return Slide(verdicts.best_sizes(model.sizes, curve, order), picture)
+
+    return Explanation(
+        "Does the model get better?",
+        paragraphs(
+            "An **n-gram model** is a small language model. It guesses the next token by counting"
+            " what followed the last few tokens in the corpus. We score it in **bits per byte** of"
+            " held-out text: the better it guesses, the fewer bits it needs.",
+            "A model that sees one token back needs long tokens. One that sees four hardly cares.",
+        ),
+        slides(map(slide, (SHORT, LONG))),
+    )
 
 
 def lesson() -> Lesson:
@@ -155,23 +172,42 @@ def lesson() -> Lesson:
         ("tour", training),
         lambda: {size: measure_corpus(each, test).tokens for size, each in tokenizers.items()},
     )
+    study = Study([training], test, {})
+    model = study.model
+    assert model
+    steps = [min(range(len(model.sizes)), key=lambda n: abs(model.sizes[n] - s)) for s in WRITING]
+
+    def written(text: str) -> Child:
+        return [
+            titled(
+                f"Vocabulary of {model.sizes[step]:,}",
+                writing(cached.sized(training, model.sizes[step]), model.writers[step], text, 0),
+            )
+            for step in steps
+        ]
+
     own = OwnText(
-        "See what your text gains",
+        "Watch a model learn to write",
         paragraphs(
-            "Type a sentence about politics, and then one about cooking. A larger vocabulary helps"
-            " most with text that is like its corpus."
+            "This model guesses each token from the one before it, and goes on from your text. With"
+            " single letters it babbles. With longer tokens it sees further, and finds words."
         ),
-        "We must protect the freedom of every citizen",
-        partial(_at_each_size, tokenizers),
-        # Compare trains on the same nine tenths, and can open at exactly one of our sizes.
+        PROMPT,
+        written,
         lambda text: examples.link(
-            "compare", corpus=examples.SPEECHES, convention="gpt2", size=SIZES[2], text=text
+            "vocabulary",
+            corpus=examples.SPEECHES,
+            convention="gpt2",
+            tab="better",
+            step=steps[-1],
+            text=text,
         ),
     )
     return Lesson(
-        [_shorter(tokenizers), _cost(), _question(lengths), own],
+        [_shorter(tokenizers), _cost(), _question(lengths), _better(model), own],
         render_sentence(
             "Each doubling of the vocabulary costs more and saves less. The size is a compromise."
+            " A model that sees several tokens back does about as well over a wide range of sizes."
             " GPT-2, with a far larger corpus than ours, stopped at 50,257 tokens."
         ),
     )

@@ -1,25 +1,19 @@
 """Each measure against a value worked out by hand."""
 
-import math
 from dataclasses import astuple
 from operator import attrgetter
 
 import pytest
 
-from bpe_core import InputError, Pipeline, train_bpe, train_wordpiece
+from bpe_core import InputError, Pipeline, train_bpe
 from bpe_core.metrics.comparison import align, compare
-from bpe_core.metrics.measures import Tally, measure_corpus
+from bpe_core.metrics.costs import cheapest, cost
+from bpe_core.metrics.measures import measure_corpus
 from bpe_core.metrics.round_trip import changes, stages
 from bpe_core.metrics.sweep import (
-    REPAIR_BITS,
-    Bigrams,
-    cheapest,
-    cost,
     hold_out,
-    kneser_ney_bits,
     log_sizes,
     measure_sizes,
-    repair_bits,
 )
 from bpe_core.metrics.vocabularies import script_shares, search
 from bpe_core.text.corpus import Corpus
@@ -53,40 +47,6 @@ def test_held_out_is_a_fixed_tenth(prose):
     assert all(train.counts[word] + test.counts.get(word, 0) == 50 for word in train.counts)
 
 
-def test_kneser_ney():
-    tokenizer = train_bpe("a b", 0, convention="plain").tokenizer()  # [UNK] a b
-
-    def counted(text):
-        tally = Tally(Corpus(text), tokenizer.pipeline)
-        return Bigrams(tally, tokenizer.pipeline).count(tally.encode(tokenizer))
-
-    # Training has ab twice and ba once. a and b each follow one token: (1 + 1) / (2 + 3) = 0.4.
-    b_after_a, b_after_b = (2 - 0.75 + 0.75 * 0.4) / 2, 0.75 * 0.4 / 1
-    expected = -math.log2(0.4 * b_after_a * b_after_b)
-    assert kneser_ney_bits(counted("ab ab"), counted("a bb"), 3) == pytest.approx(expected)
-
-
-def test_lost_text_is_charged():
-    lower = train_bpe("ab", pipeline=Pipeline(normalise="lowercase", boundary="end")).tokenizer()
-    assert repair_bits(lower, Tally(Corpus("ab ab"), lower.pipeline)) == 0
-    assert (
-        repair_bits(lower, Tally(Corpus("ab Ab\nab aé"), lower.pipeline))
-        == 3 * REPAIR_BITS + 8 + 8 + 16
-    )
-
-
-def test_a_lossy_tokenizer_does_not_win(prose):
-    train, test = hold_out(Corpus(prose))
-
-    def bits(pipeline):
-        return measure_sizes(train_bpe(train, 800, pipeline=pipeline), train, test, [1000])[
-            0
-        ].bits_per_byte
-
-    assert bits(BYTES) < bits(Pipeline(split="gpt2", alphabet="bytes", normalise="lowercase"))
-    assert bits(BYTES) < bits(Pipeline())
-
-
 @pytest.mark.parametrize("pipeline", [BYTES, Pipeline(boundary="glued", specials=("the",))])
 def test_the_sweep_equals_encoding_at_each_size(prose, pipeline):
     train, test = hold_out(Corpus(prose))
@@ -99,14 +59,6 @@ def test_the_sweep_equals_encoding_at_each_size(prose, pipeline):
             measure_corpus(tokenizer, test),
         )
         assert point.held_out.tokens == len(tokenizer.encode(test.text))
-    bits = [point.bits_per_byte for point in points]
-    assert min(bits) < min(bits[0], bits[-1])
-
-
-def test_a_text_that_is_one_unknown_costs_all_its_bytes():
-    train, test = hold_out(samples.load("story"))
-    run = train_wordpiece(train, 600, pipeline=Pipeline(split="none"))
-    assert measure_sizes(run, train, test, [600])[0].bits_per_byte > 8
 
 
 def test_no_change_goes_unmentioned():

@@ -8,8 +8,9 @@ import regex
 from bpe_core import InputError, Pipeline, train_bpe
 from bpe_core.metrics import comparison
 from bpe_core.metrics.measures import Tally, exact_round_trips
+from bpe_core.metrics.modelling import model_sizes
 from bpe_core.metrics.round_trip import stages
-from bpe_core.metrics.sweep import Bigrams, measure_sizes, repair_bits
+from bpe_core.metrics.sweep import measure_sizes
 from bpe_core.text import custom_split
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import shared_regex_budget, split_custom
@@ -25,8 +26,6 @@ WORDS = [f"ab{'c' * length}" for length in range(30)]
 SEGMENTS, LINES = "<s>".join(WORDS), "\n".join(WORDS)
 RUN = train_bpe(LINES, 3, pipeline=PIPELINE)
 TOKENIZER = RUN.tokenizer()
-TALLY = Tally(Corpus(SEGMENTS), PIPELINE)
-LINE_TALLY = Tally(Corpus(LINES), PIPELINE)
 COUNTS = dict.fromkeys(WORDS, 1)
 FEW = Corpus("<s>".join(WORDS[:6]))  # within the limit when it is split once, but not twice
 
@@ -72,8 +71,7 @@ LOOPS = {
     "digits": lambda: Pipeline(split="custom", pattern=GOOD, digits=True).words("1".join(WORDS)),
     "counts": lambda: train_bpe(COUNTS, pipeline=PIPELINE),
     "Tally": lambda: Tally(Corpus(SEGMENTS), PIPELINE),
-    "Bigrams": lambda: Bigrams(TALLY, PIPELINE),
-    "repair_bits": lambda: repair_bits(TOKENIZER, LINE_TALLY),
+    "model": lambda: model_sizes(RUN, SEGMENTS, [Corpus(LINES)], [RUN.sizes[0]], [2]),
     "sweep": lambda: measure_sizes(RUN, FEW, FEW, RUN.sizes),
     "round trips": lambda: exact_round_trips(TOKENIZER, Corpus(LINES)),
     "audit": lambda: audit(TOKENIZER, Corpus(counts=COUNTS), {"English": ["ab"]}),

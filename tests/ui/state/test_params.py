@@ -16,7 +16,7 @@ def test_a_page_has_one_meaning_for_a_name():
     declared = Counter((p.name, page) for p in params.ALL for page in p.pages or ["shared"])
     assert [key for key, times in declared.items() if times > 1] == []
     hiding = [p for p in params.ALL if p.pages and (p.name, "shared") in declared]
-    assert hiding == [params.ADDED]
+    assert hiding == [params.ADDED, params.LAB_TIES]
     assert {name for p in params.ALL for name in p.resets} <= {p.name for p in params.ALL}
 
 
