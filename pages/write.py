@@ -1,16 +1,20 @@
 """Write your own BPE, step by step."""
 
+import re
 import time
+from collections.abc import Sequence
 from concurrent.futures import wait
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from bpe_core import InputError
 from bpe_core.corpus_files.decoding import decode
-from bpe_core.display.markup import h, with_code
+from bpe_core.display.markup import h, plural, with_code
 from bpe_ui.lab import marking, sandbox
-from bpe_ui.lab.cases import cases, right_answer
-from bpe_ui.lab.marking import Verdict
+from bpe_ui.lab.cases import Call, cases, right_answer
+from bpe_ui.lab.marking import Verdict, plain
 from bpe_ui.lab.pictures import call_table, verdict_box
 from bpe_ui.lab.steps import NAMES, Cell, as_file, from_file, steps
 from bpe_ui.lessons.lab_rewards import Reward, reward
@@ -36,7 +40,10 @@ def has_passed(name: str) -> bool:
 
 
 def open_file(files: list[File]) -> None:
-    editor.replace(from_file(decode(files[0].data, files[0].name), files[0].name))
+    editor.replace(opened := from_file(decode(files[0].data, files[0].name), files[0].name))
+    for name in opened:
+        passed.pop(name, None)
+    st.toast(f"Your file is open, with code for {plural(len(opened), 'step')}.")
 
 
 def files_menu() -> None:
@@ -53,7 +60,10 @@ def files_menu() -> None:
 
 def show_lesson() -> None:
     examples = cases(step.name)[: len(step.functions)]
-    tables = (call_table(c, {f"{c.function} →": right_answer(c, ties)}) for c in examples)
+    tables = [call_table(c, {f"{c.function} →": right_answer(c, ties)}) for c in examples]
+    if step.name in NAMES[:2]:  # until the learner knows what chips stand for
+        in_python = f"{examples[0]} == {plain(right_answer(examples[0], ties))}"
+        tables.append(h("p.aside", "In Python: ", h("code", in_python)))
     paragraphs = (h("p", with_code(each)) for each in step.text.split("\n\n"))
     draw(h("div.lesson", paragraphs, h("div.card", h("b", "An example"), tables)))
     if not session.flag(params.HINTS):
@@ -76,18 +86,28 @@ def compiled() -> str:
     return build.result()
 
 
+def marked(name: str, source: dict[str, str], shown: Sequence[Call] = ()) -> Verdict:
+    cells = [Cell(n, f"step {i}", 1, source[n]) for i, n in enumerate(NAMES, 1) if n in source]
+    verdict = marking.mark(compiled(), name, cells, ties, shown)
+    passed[name] = fingerprint([source.get(name), ties]) if verdict.passed else ""
+    return verdict
+
+
 def verdict_of(run: editor.Run, prize: Reward) -> Verdict:
     key = fingerprint([run.at, ties, repr(prize.calls)])
     if st.session_state.get("verdict", [None])[0] != key:
-        cells = [
-            Cell(n, f"step {NAMES.index(n) + 1}", 1, run.code[n]) for n in NAMES if n in run.code
-        ]
-        st.session_state["verdict"] = (
-            key,
-            marking.mark(compiled(), run.step, cells, ties, prize.calls),
-        )
+        st.session_state["verdict"] = key, marked(run.step, run.code, prize.calls)
     verdict: Verdict = st.session_state["verdict"][1]
     return verdict
+
+
+def mark_brought_code() -> None:
+    """Code that comes from an earlier visit or from a file gets its ticks back."""
+    run = editor.last_run()
+    brought = [name for name in code if name not in passed and not (run and run.step == name)]
+    with suppress(InputError):  # Run will say what is wrong
+        for name in brought if build.done() else ():
+            marked(name, code)
 
 
 def show_verdict(run: editor.Run) -> None:
@@ -95,15 +115,15 @@ def show_verdict(run: editor.Run) -> None:
     text = text if text.strip() else str(params.LAB_TEXT.default)
     prize = reward(step.name, text, ties)
     verdict = verdict_of(run, prize)
-    if verdict.passed:
-        passed[step.name] = fingerprint([run.code.get(step.name), ties])
-    else:
-        passed.pop(step.name, None)
     earlier = NAMES[: NAMES.index(step.name)]
-    doubtful = [every[n].title for n in earlier if n in run.code and not has_passed(n)]
+    called = set(re.findall(r"(\w+)\(", run.code.get(step.name, "")))
+    used = [n for n in earlier if n in run.code and called & {*every[n].functions}]
+    doubtful = [every[n].title for n in used if not has_passed(n)]
     remarks = ["You have changed your code since this run."] * (run.code != code)
     if verdict.call and doubtful:
-        remarks.append(f"It may use your code from “{doubtful[0]}”, which has not passed yet.")
+        remarks.append(f"It calls your code from “{doubtful[0]}”, which has not passed yet.")
+    if verdict.passed and all(map(has_passed, NAMES[:-1])):
+        remarks.append("You have written a working tokenizer. Download it under “Your file”.")
     draw(verdict_box(verdict, (h("p", h("b", each)) for each in remarks)))
     if not verdict.passed:
         return
@@ -116,6 +136,7 @@ def show_verdict(run: editor.Run) -> None:
 
 
 toolbar.show_without_corpus("Write your own BPE", files_menu)
+mark_brought_code()
 labels = {n: f"{'✓' if has_passed(n) else i} {every[n].title}" for i, n in enumerate(NAMES, 1)}
 with st.container(horizontal=True, key="lab-steps", gap="small"):
     step = every[session.choice(params.TASK)]
@@ -136,6 +157,6 @@ below = st.container() if has_player else work.container(key="lab-reward")
 with verdict_row, explained():
     if (run := editor.last_run()) and run.step == step.name:
         show_verdict(run)
-    elif step.name != NAMES[0]:
-        aside("Ours stand in for any earlier function that you have not written.")
+    elif not all(map(has_passed, NAMES[: NAMES.index(step.name)])):
+        aside("You can skip a step. Then our version of its function is used.")
 st.html(h("span", data_ran=run and run.at))  # tells the editor that its run is over

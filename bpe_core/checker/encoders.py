@@ -298,7 +298,10 @@ def tokens_of(spellings: Sequence[object], listed: MergeList, pipeline: Pipeline
     """Tokens that are written as the list writes its own."""
     specials = [Token(name.encode(), kind="special") for name in pipeline.specials]
     named = {token.content: token for token in [*specials, UNKNOWN]}
-    halves = [bytes(s) if isinstance(s, list | tuple | bytes) else str(s) for s in spellings]
+    try:
+        halves = [bytes(s) if isinstance(s, list | tuple | bytes) else str(s) for s in spellings]
+    except (TypeError, ValueError):
+        raise InputError("The vocabulary holds pairs. Give each id its joined token.") from None
     raw = [half.encode(errors="replace") if isinstance(half, str) else half for half in halves]
     return [named.get(r) or listed.token(h, pipeline) for r, h in zip(raw, halves, strict=True)]
 

@@ -18,6 +18,7 @@ from bpe_core.student_lists.merges import saved_vocabulary
 from bpe_core.student_lists.spelling import MergeList, TokenPair, best_reading
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.pipeline import END_MARKED
 from bpe_core.text.token import Token
 
 LONG_TEXT = 100_000  # characters, for each of which a call gets its time limit again
@@ -69,7 +70,8 @@ class Tester:
     caller: Caller
     convention: Convention
     shape: Shape
-    checks_vocabulary: bool
+    has_vocabulary: bool  # so that whatever is returned with the merges must be one
+    marker: str = ""  # that it puts at the end of a word, if that is known
 
     def right(self, text: str) -> tuple[BPERun, list[TokenPair]]:
         run = BPERun(Corpus(text), self.convention)
@@ -91,16 +93,18 @@ class Tester:
         parts = dict(enumerate(value)) if isinstance(value, tuple) else {}
         for part, result in ({None: value} | parts).items() if kind == "returned" else ():
             try:
-                first = best_reading(result, PROBE, run.pipeline).under(run.pipeline)[0]
+                mine = best_reading(result, PROBE, run.pipeline)
             except InputError:
                 continue
-            if is_only_form or [half.content for half in first] == [b"a", b"b"]:
-                yield replace(self, shape=self.shape._replace(part=part))
+            if is_only_form or [t.content for t in mine.under(run.pipeline)[0]] == [b"a", b"b"]:
+                yield replace(self, shape=self.shape._replace(part=part), marker=mine.marker)
                 return
 
     def fails(self, text: str, share: float) -> Failure | None:
         """`share` of the merges that the text has are asked for."""
         pipeline = self.convention.pipeline
+        if pipeline.boundary in END_MARKED:  # no trainer can tell a typed _ from its own marker
+            text = text.replace(self.marker or pipeline.end_marker, "")
         if not Corpus(text).words(pipeline):
             return None
         run, every = self.right(text)
@@ -136,8 +140,11 @@ class Tester:
             should = f"{'' if is_exact else 'about '}{asked:,}"
             said = f"It made {plural(len(merges), 'merge')}, and should make {should}."
             return failure("length", detail=said, mine=mine)
-        vocab = saved_vocabulary(value) if mine and self.checks_vocabulary else None
-        if mine and vocab is not None and (fault := self._fault_in(vocab, mine, run)):
+        vocab = saved_vocabulary(value) if mine else None
+        # A textbook's "vocab" is its words, so in that shape only one of ids is a vocabulary.
+        has_ids = isinstance(vocab, Mapping) and all(isinstance(key, int) for key in vocab)
+        is_checked = vocab is not None and (self.has_vocabulary or has_ids)
+        if mine and is_checked and (fault := self._fault_in(vocab, mine, run)):
             return failure(
                 "vocabulary", detail=f"Its merges are right, but its vocabulary {fault}."
             )
@@ -147,6 +154,7 @@ class Tester:
         pipeline = run.pipeline
         try:
             ids, spellings = read_vocabulary(vocab)
+            held = set(tokens_of(spellings, mine, pipeline))
         except InputError:
             return "is no dictionary of ids and their tokens" if vocab else "is empty"
         if len(set(ids)) < len(ids):
@@ -158,9 +166,10 @@ class Tester:
         specials = pipeline.specials if self.shape.takes_specials else ()
         needed = [*alphabet, *(left.join(right) for left, right in mine.under(pipeline))]
         needed += [Token(name.encode(), kind="special") for name in specials]
-        held = set(tokens_of(spellings, mine, pipeline))
-        lacking = next((token for token in needed if token not in held), None)
-        return f"lacks the token {lacking.content!r}" if lacking else ""
+        if lacking := next((token for token in needed if token not in held), None):
+            return f"lacks the token {lacking.content!r}"
+        is_larger = self.shape.is_usual and pipeline.alphabet == "bytes" and len(ids) > len(needed)
+        return f"has {len(ids):,} tokens, and should have {len(needed):,}" if is_larger else ""
 
 
 def _is_empty(value: object) -> bool:

@@ -56,7 +56,7 @@ class Dialect(NamedTuple):
                 taken.append(line)
                 yield line
 
-        reader, first = self._reader(feed()), 1
+        reader, first, usual = self._reader(feed()), 1, 0  # tabs in the last row of one line
         while True:
             try:
                 cells = next(reader)
@@ -66,7 +66,8 @@ class Dialect(NamedTuple):
                 cells = None
             # Many TSV files quote nothing, so a `"` in them must not swallow the next rows.
             tabs = {line.count("\t") for line in taken if line.strip()} if taken[1:] else {0}
-            is_unquoted = self.separator == "\t" and len(tabs) == 1 and tabs != {0}
+            usual = usual if taken[1:] else taken[0].count("\t") or usual
+            is_unquoted = self.separator == "\t" and tabs == {usual or max(*tabs, 1)}
             if cells is None or is_unquoted:
                 for number, line in enumerate(taken, first):
                     unclosed = number == first and len(taken) > 1 and not is_unquoted

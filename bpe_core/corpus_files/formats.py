@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 
 from bpe_core.corpus_files import arrow_rows, delimited, tables, word_counts
 from bpe_core.corpus_files.decoding import PIECE, TextFile, with_lf
@@ -169,9 +168,9 @@ class Reading:
 
     def _column_of(self, table: Table, notes: RowNotes) -> Iterator[str]:
         """A row to a line."""
-        name, column, held, length = self.source.name, self.taken, [], 0
+        name, column, held, length, has_text = self.source.name, self.taken, [], 0, False
         filled = (cells for cells in table.first_rows if cells.get(column, "").strip())
-        beside, has_text = {*chain.from_iterable(filled)}, False  # fields that go with the text
+        beside = {each for cells in filled for each in cells if cells[each].strip()}
         for number, (where, cells) in enumerate(table.rows(notes), 1):
             tables.check_rows(name, number, self.limits.rows)
             if not cells.keys() <= self.columns.keys() and len(self.columns) < _MAX_LISTED_COLUMNS:

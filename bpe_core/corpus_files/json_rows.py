@@ -87,16 +87,16 @@ class Stream:
         self.peek()
         return f"line {self.line:,}", self.value()
 
-    def skim(self) -> tuple[int, Any]:
-        """Pass over a value. For a list, or pandas' {"0": …}, give its length and first item."""
+    def skim(self) -> tuple[int, Any, bool]:
+        """Pass over a value. Give its length, its first item, and if it is a list or {"0": …}."""
         if self.peek() not in ("[", "{"):
-            return 0, self.value()
+            return 0, self.value(), False
         length, first, is_list = 0, None, True
         for key in self.members():
             item = self.value()
             length, first = length + 1, first if length else item
             is_list &= key.isdigit()
-        return (length, first) if is_list else (0, None)
+        return length, first, is_list and length > 0
 
 
 def json_table(file: TextFile, limits: Limits, *, has_lines: bool) -> Table:
@@ -120,14 +120,15 @@ def json_table(file: TextFile, limits: Limits, *, has_lines: bool) -> Table:
     if stream.peek() == "{":
         for key in stream.members():
             members["0" if key.isdigit() else key] = stream.skim()
-    elif stream.skim()[0]:
-        members = {"0": (0, None)}
+    elif stream.skim()[2]:
+        return Table.of_records(values if stream.peek() else items)
     if stream.peek():  # the name says one document, but here is the next
         return Table.of_records(values)
     if list(members) == ["0"]:
         return Table.of_records(items)
 
-    lists = {key: first for key, (length, first) in members.items() if length}
+    lists = {key: first for key, (_, first, is_list) in members.items() if is_list}
+    lengths = {length for length, _, _ in members.values()}
     named = tables.find_name(lists, _KEYS_OF_ROWS)
     of_rows = [key for key in lists if isinstance(lists[key], dict)]
     of_rows = [named] if named else of_rows
@@ -136,18 +137,22 @@ def json_table(file: TextFile, limits: Limits, *, has_lines: bool) -> Table:
     notes = (f"Read the rows under {quoted(of_rows)}, and not {others}.",) * bool(others)
     if of_rows and "columns" in lists and isinstance(lists[of_rows[0]], list):  # pandas' "split"
         names = [str(name) for _, name in items("columns")]
-        return Table.of_records(
-            lambda: ((at, dict(zip(names, row, strict=False))) for at, row in items(of_rows[0])),
-            notes,
-        )
+
+        def split_rows() -> Iterator[Record]:
+            for at, row in items(of_rows[0]):
+                yield at, dict(zip(names, row, strict=False)) if isinstance(row, list) else row
+
+        return Table.of_records(split_rows, notes)
     if of_rows and not has_text:
         return Table.of_records(lambda: chain.from_iterable(map(items, of_rows)), notes)
-    if len({length for length, _ in members.values()}) == 1 and 0 < len(lists) <= _MAX_COLUMNS:
+    are_objects = len(members) > 1 and not lists and 0 not in lengths  # rows have names, as ids
+    columns = list(members if are_objects and has_text else lists)
+    if len(lengths) == 1 and 0 < len(columns) <= _MAX_COLUMNS:
         return Table.of_records(  # {"text": [...], "label": [...]}
             lambda: (
-                (row[0][0], {key: cell for key, (_, cell) in zip(lists, row, strict=True)})
-                for row in zip(*map(items, lists), strict=True)
+                (row[0][0], {key: cell for key, (_, cell) in zip(columns, row, strict=True)})
+                for row in zip(*map(items, columns), strict=True)
             )
         )
-    table = Table.of_records(values)  # one record, or else settings and the like
+    table = Table.of_records(items if are_objects and not has_text else values)  # or settings
     return replace(table, is_certain=bool(tables.find_name(table.columns, tables.TEXT)))

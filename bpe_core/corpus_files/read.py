@@ -9,6 +9,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import TypeVar
 
+from bpe_core import results
 from bpe_core.algorithms.extending import bpe_of, under_split
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.algorithms.training import convention_for, named_convention
@@ -24,7 +25,7 @@ from bpe_core.text.corpus import Corpus, WordCounts, added_up, as_corpus
 from bpe_core.text.counting import count_pieces
 from bpe_core.text.pipeline import Pipeline
 
-RESULT = "a tokenizer or a counts file, beside text"  # a reason to skip it
+RESULT = "a tokenizer or another result, beside text"  # a reason to skip it
 _ANY_SIZE = replace(LIBRARY, corpus_bytes=10**18, rows=10**18)
 _ABOUT_A_DATASET = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json")
 _ITS_CARD = ("readme.md", "license", "license.txt", "license.md")
@@ -267,4 +268,4 @@ def _corpus_in(folder: Path, skipped: dict[str, list[str]]) -> list[Source]:
 
 def _is_a_result(source: Source) -> bool:
     is_counts = source.suffix == ".parquet" and arrow_rows.saved_record(source)
-    return bool(is_counts) or source.name.endswith(("tokenizer.json", "bpe-lab.json"))
+    return bool(is_counts) or results.is_result(source.name, source.start)

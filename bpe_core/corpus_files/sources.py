@@ -89,7 +89,7 @@ class Source:
     @property
     def start(self) -> bytes:
         with self.open() as file:
-            return file.read(8)
+            return file.read(120)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

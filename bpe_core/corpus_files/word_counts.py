@@ -177,7 +177,8 @@ def find_list(file: TextFile) -> CountList | None:
     above = list(takewhile(lambda line: not _entry(form, *line), lines))
     rest = lines[len(above) :]
     misfits = [each for each in rest if not (_entry(form, *each) or each[1].startswith("# "))]
-    names = re.findall(r"\w+", above[-1][1].lower()) if above else []
+    tops = [re.findall(r"\w+", text.lower()) for _, text in above] or [[]]
+    names = next((top for top in tops if top and all(map(tables.is_known_name, top))), tops[-1])
     is_other = (
         len(above) > TITLE_LINES
         or len(entries) < max(len(above), len(misfits), 1)

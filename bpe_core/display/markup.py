@@ -101,7 +101,8 @@ def figures(values: Iterable[tuple[str, Child]]) -> Markup:
 def document(title: str, styles: str, *body: Child) -> str:
     """A whole page, to download."""
     meta = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
-    head = h("head", meta, h("title", title), h("style", Markup(styles)))
+    maker = Markup('<meta name="generator" content="BPE Lab">')
+    head = h("head", maker, meta, h("title", title), h("style", Markup(styles)))
     return (
         f"<!doctype html>{h('html', head, h('body', h('main', h('h1', title), body)), lang='en')}"
     )

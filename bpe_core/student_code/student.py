@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import inspect
 import io
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -21,20 +22,38 @@ class _Start(io.StringIO):
         return super().write(text) if self.tell() < 10_000 else len(text)
 
 
+def _needed(function: Any) -> list[inspect.Parameter]:
+    """Those with no default, and those for the text, the size and the special tokens."""
+    try:
+        every = [
+            p for p in inspect.signature(function).parameters.values() if p.kind != p.VAR_KEYWORD
+        ]
+    except (TypeError, ValueError):
+        return []
+    rest = [each for each in every[1:] if "special" not in each.name]
+    required = [each for each in rest if each.default is each.empty]
+    sizes = [each for each in rest if re.search("vocab|merge|step|iter", each.name)] or rest
+    kept = [*every[:1], *(required or sizes[:1])]
+    return [each for each in every if each in kept or "special" in each.name]
+
+
 def parameters(train: Any) -> list[str]:
     """Its name, and those of the arguments that it needs. A class's are those of its `train`."""
     is_class = inspect.isclass(train)
     try:
-        every = inspect.signature(train().train if is_class else train).parameters
+        needed = _needed(train().train if is_class else train)
     except (TypeError, ValueError, AttributeError):
-        every = inspect.Signature().parameters
-    needed = [
-        "*" if each.kind == each.VAR_POSITIONAL else name
-        for place, (name, each) in enumerate(every.items())
-        if each.kind != each.VAR_KEYWORD
-        and (each.default is each.empty or place < 2 or "special" in name)
-    ]
-    return [getattr(train, "__name__", "train") + "().train" * is_class, *needed]
+        needed = []
+    names = ["*" if each.kind == each.VAR_POSITIONAL else each.name for each in needed]
+    return [getattr(train, "__name__", "train") + "().train" * is_class, *names]
+
+
+def _called(function: Any, arguments: tuple[Any, ...]) -> object:
+    """By name where that can be done, since a parameter with a default may stand between."""
+    needed = _needed(function)
+    if any(each.kind in (each.POSITIONAL_ONLY, each.VAR_POSITIONAL) for each in needed):
+        return function(*arguments)
+    return function(**{each.name: arguments[place] for place, each in enumerate(needed)})
 
 
 def call(train: Any, arguments: tuple[Any, ...]) -> tuple[str, object, str]:
@@ -43,8 +62,8 @@ def call(train: Any, arguments: tuple[Any, ...]) -> tuple[str, object, str]:
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(_Start()):
             if not is_class:
-                return "returned", _plain(train(*arguments)), printed.getvalue()
-            (model := train()).train(*arguments)
+                return "returned", _plain(_called(train, arguments)), printed.getvalue()
+            _called((model := train()).train, arguments)
             merges, vocab = getattr(model, "merges", None), getattr(model, "vocab", None)
             has_ids = isinstance(vocab, dict) and all(isinstance(id, int) for id in vocab)
             return "returned", _plain((vocab, merges) if has_ids else merges), ""

@@ -31,7 +31,7 @@ def as_data(value: object, name: str) -> object:
         flags=re.DOTALL,
     )
     text = re.sub(r"np\.u?int\d+\((\d+)\)", r"\1", text)
-    if re.fullmatch(r"[\d\s,;\[\]()]*", text, re.ASCII):
+    if re.fullmatch(r"(?:[\d\s,;\[\]()]|tensor\(|array\()*+", text, re.ASCII):
         return [int(number[:18]) for number in re.findall(r"\d+", text)]
     for parse in json.loads, ast.literal_eval:
         try:

@@ -122,8 +122,9 @@ def saved_vocabulary(mine: object) -> object:
     if isinstance(value, list | tuple) and len(value) == 2 and isinstance(value[0], Mapping):
         return value[0]
     if isinstance(value, Mapping) and isinstance(value.get("model"), Mapping):
-        added = {each["content"]: each["id"] for each in value.get("added_tokens") or ()}
-        return value["model"].get("vocab", {}) | added or None
+        with contextlib.suppress(TypeError, KeyError):
+            added = {each["content"]: each["id"] for each in value.get("added_tokens") or ()}
+            return value["model"].get("vocab", {}) | added or None
     return value.get("vocab") if isinstance(value, Mapping) else None
 
 

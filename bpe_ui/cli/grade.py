@@ -16,7 +16,7 @@ from bpe_ui.cli import files, terminal
 from bpe_ui.drawing.table_files import to_csv
 from bpe_ui.lab import marking, sandbox
 from bpe_ui.lab.marking import Verdict
-from bpe_ui.lab.steps import MAX_SOURCE, NAMES, OPTIONAL, TIES, cells_of, steps
+from bpe_ui.lab.steps import MAX_SOURCE, NAMES, OPTIONAL, TIES, cells_of, check_length, steps
 from bpe_ui.server.disk_cache import chosen_folder
 
 Json = dict[str, Any]
@@ -96,9 +96,10 @@ def _submissions(given: Path) -> dict[str, Path]:
 def _graded(name: str, path: Path, compiled: str, flags: Namespace) -> Json:
     try:
         source = decode(files.read_submission(path, MAX_SOURCE), files.shown(name))
+        check_length(len(source.encode()))
     except InputError as error:
         verdicts = dict.fromkeys(NAMES, Verdict(False, str(error)))
-    else:
+    else:  # a sandbox that fails is no fault of the student's, so then nobody gets a mark
         cells = cells_of(source, path.name)
         verdicts = {step: marking.mark(compiled, step, cells, flags.ties) for step in NAMES}
 

@@ -134,7 +134,9 @@ def main() -> None:
                 setattr(flags, name, files.expanded(names))
             files.forget_inputs()
             # So that workers and temporary files are cleared away, as after Ctrl-C.
-            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            for ending in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+                if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
+                    signal.signal(ending, lambda number, _: sys.exit(128 + number))
             sys.exit(terminal.exit_code(COMMANDS[flags.command].run, flags))
         if flags.prefetch:
             sys.exit(prefetch())

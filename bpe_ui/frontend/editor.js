@@ -39,19 +39,34 @@ class Editor {
     this.component = component;
     const root = component.parentElement.appendChild(document.createElement("div"));
     root.className = "lab editor";
-    root.innerHTML = `<div class="sheet"><pre aria-hidden="true"></pre>
+    root.innerHTML = `<div class="pane"><div class="sheet"><pre aria-hidden="true"></pre>
       <textarea aria-label="Your code" aria-describedby="editor-keys" spellcheck="false"
-        autocapitalize="off" autocomplete="off" autocorrect="off"></textarea></div>
+        autocapitalize="off" autocomplete="off" autocorrect="off"></textarea></div></div>
       <div class="under"><button class="primary">Run</button>
       <span class="aside" id="editor-keys">Ctrl-Enter runs. Tab indents. Esc, then Tab, leaves.</span></div>`;
     this.area = /** @type {HTMLTextAreaElement} */ (root.querySelector("textarea"));
     this.copy = /** @type {HTMLElement} */ (root.querySelector("pre"));
     this.button = /** @type {HTMLElement} */ (root.querySelector("button"));
+    this.#listen();
+    this.button.onclick = () => this.#startRun();
+    this.button.onblur = () => this.#report();
+  }
+
+  #listen() {
     this.area.oninput = () => this.#typed();
     this.area.onkeydown = (event) => this.#pressed(event);
     this.area.onblur = ({ relatedTarget }) => relatedTarget !== this.button && this.#report();
-    this.button.onclick = () => this.#startRun();
-    this.button.onblur = () => this.#report();
+  }
+
+  /** A new text area, or Undo would bring back what was deleted in another step. */
+  #changeStep() {
+    const old = this.area;
+    old.onblur = null;
+    this.area = /** @type {HTMLTextAreaElement} */ (old.cloneNode());
+    old.replaceWith(this.area);
+    this.#listen();
+    const isOnSteps = document.activeElement?.closest(".st-key-lab-steps");
+    if (!isOnSteps && matchMedia("(hover)").matches) this.area.focus({ preventScroll: true });
   }
 
   get #code() {
@@ -62,6 +77,7 @@ class Editor {
   update(component) {
     const { data } = component;
     if (data.opened !== this.component.data.opened) this.#store(data.code);
+    if (data.step !== this.component.data.step) this.#changeStep();
     this.component = component;
     const text = this.#code[data.step] ?? data.starter;
     if (this.area.value !== text) this.area.value = text;

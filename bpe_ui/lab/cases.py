@@ -106,7 +106,7 @@ def _encode() -> Iterator[tuple[Any, ...]]:
 
 def _ids() -> Iterator[Call]:
     examples = [(words_of("hug hug up"), _spaced("h u", "hu g", "hug </w>"), "hug up!")]
-    examples.append((words_of("wow a/w <w"), _spaced("w o", "w </w>"), "wow <w a/w"))
+    examples.append((words_of("wow a/w <w W"), _spaced("w o", "w </w>"), "wow <w a/w Wow"))
     for number, (words, merges, text) in enumerate([*examples, *_learned()]):
         text = [text, text, f"{text} xy", f" {text}\n\nab  a\t"][number % 4]
         vocabulary = bpe.make_vocabulary(words, merges)  # type: ignore[arg-type]

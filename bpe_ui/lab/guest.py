@@ -30,7 +30,7 @@ MAX_PRINTED = 4_000  # characters for each call; more than the host shows
 
 names: dict[str, Any] = {"__name__": "my_bpe"}
 their_files: set[str] = set()
-stand_ins: dict[str, Any] = {}
+asked_for: set[str] = set()  # the functions of all steps
 
 
 class Printer(io.TextIOBase):
@@ -59,6 +59,8 @@ def _error(error: BaseException) -> str:
         last.append(f"These modules are here: {', '.join(MODULES)}.")
     if isinstance(error, MemoryError):
         last.append("Your code used up its memory. Does a list keep growing?")
+    if isinstance(error, TypeError) and "unhashable type: 'list'" in str(error):
+        last.append("A key must be a tuple. If your `merge` returns a list, use tuple(...) there.")
     if isinstance(error, RecursionError):
         last.append("Does a function call itself without end?")
     return "".join([*traceback.format_list(frames[-4:]), *last])[-3_000:]
@@ -70,15 +72,17 @@ def _is_unwritten(statement: ast.stmt) -> bool:
         is_refusal = isinstance(line, ast.Raise) and "NotImplemented" in ast.dump(line)
         return is_text or is_refusal or isinstance(line, ast.Pass)
 
-    return isinstance(statement, ast.FunctionDef) and all(map(does_nothing, statement.body))
+    is_asked_for = isinstance(statement, ast.FunctionDef) and statement.name in asked_for
+    return is_asked_for and all(map(does_nothing, getattr(statement, "body", [])))
 
 
-def begin(given: str, ours: str) -> None:
+def begin(given: str, ours: str, functions: list[str]) -> None:
+    asked_for.update(functions)
     sys.setrecursionlimit(300)
     time.sleep = _absent("time.sleep")
     exec(given, names)
     exec(ours, private := dict(names))
-    stand_ins.update({name: private[name] for name in private.keys() - names.keys()})
+    stand_ins = {name: private[name] for name in private.keys() - names.keys()}
     names.update(stand_ins, open=_absent("files"), input=_absent("keyboard input"))
     sys.modules["my_bpe"] = sys.modules[__name__]  # dataclasses look their module up
 

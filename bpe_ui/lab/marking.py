@@ -2,9 +2,11 @@
 
 import inspect
 import os
+import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,7 +43,7 @@ class Verdict(NamedTuple):
     def explanation(self) -> str:
         lines = [self.said]
         if self.call:
-            lines += [f"Input: {self.call}", f"Right: {self.right!r}"]
+            lines += [f"Input: {self.call}", f"Expected: {self.right!r}"]
             lines += [] if self.error else [f"Yours: {self.theirs!r}"[:2_000]]
         return "\n".join([*lines, self.error]).strip()
 
@@ -73,21 +75,30 @@ class Trial:
     def __init__(self, compiled: str, step: str, cells: Sequence[Cell], ties: str) -> None:
         self.compiled, self.step, self.cells, self.ties = compiled, step, cells, ties
         self.spent = 0  # fuel
+        self.left_out: list[str] = []  # steps whose code cannot be run
         self._load()
 
     def _load(self) -> None:
         self.box = Sandbox(self.compiled)
-        self.printed = self.error = self.syntax_error = ""
+        self.printed = self.error = ""
         ours = (steps(self.ties)[name].solution for name in NAMES[: NAMES.index(self.step)])
-        self.box.ask(LARGE_FUEL, "begin", GIVEN, "\n".join(ours))
-        for step, *cell in self.cells:
-            reply = self.box.ask(LARGE_FUEL, "load", *cell)
-            if self.box.is_broken:
-                self.error = f"{cell[0]}, outside any function: {reply.error}"
-                return
-            if step in (self.step, ""):
+        functions = [name for step in steps().values() for name in step.functions]
+        self.box.ask(LARGE_FUEL, "begin", GIVEN, "\n".join(ours), functions)
+        for cell in self.cells:
+            reply = self.box.ask(LARGE_FUEL, "load", *cell[1:])
+            if cell.step in (self.step, ""):
                 self.printed += reply.printed
                 self.error = self.error or reply.error or str(reply.value or "")
+                if self.box.is_broken:
+                    self.error = f"{cell.title}, outside any function: {reply.error}"
+                    return
+            elif reply.error:  # a slip in another step is no fault of this one
+                self.left_out.append(cell.step)
+                self.cells = [each for each in self.cells if each is not cell]
+                if self.box.is_broken:
+                    self.close()
+                    self._load()
+                    return
 
     def close(self) -> None:
         self.box.close()
@@ -117,6 +128,8 @@ class Trial:
 
     def shrunk(self, first: Verdict) -> Verdict:
         assert first.call
+        if "returns None" in first.said:  # on any input, so the example shows it best
+            return first
         smallest, budget = first, self.spent + 5 * SMALL_FUEL
         fuel = SMALL_FUEL // 10 if first.error.startswith(ENDLESS) else SMALL_FUEL
 
@@ -171,14 +184,20 @@ def _textbook_fuel(compiled: str) -> int:
         return it.call(race()._replace(function="train"), 10**12).fuel
 
 
+def _unwritten(lacking: Any, cells: Sequence[Cell]) -> str:
+    name = str(lacking[0]) if isinstance(lacking, tuple) else "It"
+    theirs = {each for cell in cells for each in re.findall(r"def (\w+)", cell.source)}
+    theirs -= {each for step in steps().values() for each in step.functions}
+    if close := get_close_matches(name, theirs, 1, 0.8):
+        return f"There is no `{name}`. You wrote `{close[0]}`: check the spelling."
+    return f"{name} is not written yet."
+
+
 def _marked(trial: Trial, shown: Sequence[Call]) -> Verdict:
     functions = steps()[trial.step].functions
-    lacking = (
-        trial.box.ask(SMALL_FUEL, "lacking", functions).value if not trial.box.is_broken else 1
-    )
-    if lacking:
-        said = f"{lacking[0]} is not written yet." if isinstance(lacking, tuple) else ""
-        said = "Your code stops with an error." if trial.error else said
+    is_broken = trial.box.is_broken
+    if lacking := functions if is_broken else trial.box.ask(SMALL_FUEL, "lacking", functions).value:
+        said = "Your code stops with an error." if trial.error else _unwritten(lacking, trial.cells)
         return Verdict(False, said, error=trial.error, printed=trial.printed)
     replies = []
     for number, call in enumerate([*cases(trial.step), *shown]):
@@ -191,11 +210,15 @@ def _marked(trial: Trial, shown: Sequence[Call]) -> Verdict:
         usual = _textbook_fuel(trial.compiled)
         reply = trial.call(race(), 2 * usual)
         if reply.error == ENDLESS:
-            return Verdict(False, f"{said} But it does over twice the textbook's work.")
+            return Verdict(False, f"{said} But it does over twice the work of plain `train`.")
         if failure := trial.judged(race(), reply):
             return trial.shrunk(failure)
         passed = (share := round(reply.fuel / usual, 2)) <= FAST
-        said += f" It does {share:.0%} of the textbook's work, and the aim is {FAST:.0%} or less."
+        said += f" It does {share:.0%} of the work of plain `train`. The aim is {FAST:.0%} or less."
+    said += " But a line outside your functions stops with an error." * bool(trial.error)
+    for step in trial.left_out:
+        is_earlier = NAMES.index(step) < NAMES.index(trial.step)
+        said += f" Your step “{steps()[step].title}” cannot be run, so ours stood in." * is_earlier
     results = tuple(reply.value for reply in replies[len(replies) - len(shown) :])
     printed = trial.printed + replies[0].printed
     return Verdict(passed, said, error=trial.error, printed=printed, shown=results)

@@ -67,16 +67,21 @@ def call_table(call: Call, results: dict[str, object]) -> Markup:
 
 
 def verdict_box(verdict: Verdict, *more: Child) -> Markup:
-    call, found = verdict.call, {"★ right": verdict.right}
+    call, found = verdict.call, {"★ expected": verdict.right}
     found = found if verdict.error else {"◆ yours": verdict.theirs, **found}
+    which = "an" if repr(verdict.theirs) == "None" and not verdict.error else "the smallest"
     return h(
         "section.diagnosis.agreed" if verdict.passed else "section.diagnosis",
         h("h2", "✓ " * verdict.passed, with_code(verdict.said)),
-        [h("p", "This is the smallest input that shows it:"), call_table(call, found)]
+        [h("p", f"This is {which} input that shows it:"), call_table(call, found)]
         if call
         else None,
         h("pre.output", verdict.error, tabindex=0) if verdict.error else None,
-        h("p.aside", "To try it yourself: ", h("code", f"print({call})"))
+        h(
+            "p.aside",
+            "To try it, add this below your code, with no indent: ",
+            h("code", f"print({call})"),
+        )
         if call and len(str(call)) < 300
         else None,
         more,

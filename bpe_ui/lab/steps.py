@@ -29,7 +29,7 @@ class TieRule(NamedTuple):
 TIES = {
     "first": TieRule(
         first_seen,
-        "the pair that comes first in the words, as they are cut now",
+        "the pair that you meet first, reading the words from left to right",
         "max(pairs, key=pairs.get)",
         "min(tied, key=first_place)",
     ),

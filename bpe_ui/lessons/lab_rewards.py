@@ -46,7 +46,7 @@ def _words(words: Sequence[bpe.Word]) -> None:
 
 def _counts(text: str) -> Reward:
     def show(counts: dict[bpe.Pair, int]) -> None:
-        finding("Your code counted the pairs of this text. BPE would merge a commonest one.")
+        finding("Your code counted the pairs of this text. These are the most frequent.")
         _card(drawn(dict(sorted(counts.items(), key=lambda item: -item[1])[:12]), "count_pairs"))
 
     return Reward([Call("count_pairs", (words_of(text),))], show)
@@ -69,7 +69,7 @@ def _played(function: str, text: str, ties: str) -> Reward:
     def show(merges: Sequence[bpe.Pair]) -> None:
         run = cached.run_as(BPERun, training)
         assert [(each.left, each.right) for each in run.merges] == list(merges)
-        finding(f"Your code learned these {len(merges)} merges from four words. Press play.")
+        finding(f"Your code learned these {len(merges)} merges from four words. Step through them.")
         player.play(MergeTimeline(run, training), text, text_param=params.LAB_TEXT)
 
     words = {bpe.spell(word): count for word, count in corpus.parts.items()}

@@ -78,3 +78,21 @@ def test_the_last_key_outlives_the_tab_and_the_file_opens_again(visit):
     close_panel(page)
     page.get_by_role("button", name="Undo").click()
     expect(editor(page)).to_have_value("mine = 3")
+
+
+def test_undo_stays_in_its_step_and_ticks_come_back_with_the_code(visit):
+    page = visit("write")
+    editor(page).fill(solution := steps()["count_pairs"].solution)
+    editor(page).press("Control+Enter")
+    page.get_by_role("button", name="Next step").press("Enter", timeout=180_000)
+    expect(editor(page)).to_have_value(steps()["merge"].starter)
+    expect(editor(page)).to_be_focused()
+    press(page, "Control+a")
+    press(page, "Delete")
+    page.get_by_role("button", name="✓ Count").click()
+    expect(editor(page)).to_have_value(solution)
+    editor(page).press("Control+z")
+    expect(editor(page)).to_have_value(solution)
+    page.evaluate("sessionStorage.clear()")
+    page.goto(page.url.partition("?")[0] + "?task=encode")
+    expect(page.get_by_role("button", name="✓ Count")).to_be_visible()

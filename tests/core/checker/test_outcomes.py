@@ -3,6 +3,7 @@
 import pickle
 import re
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -195,3 +196,43 @@ def test_a_cause_must_give_the_tokens_to_their_end():
 def test_a_pickle_may_hold_truth_values():
     saved = pickle.dumps({"merges": MERGES[:1], "lowercase": False, "trained": True})
     assert check_merges("ab", saved, **CS336).agrees
+
+
+def by_keyword(input_path, vocab_size, *, special_tokens=()):
+    return with_bug(None)(input_path, vocab_size, special_tokens)
+
+
+def with_a_default_between(text, min_freq=1, num_merges=10):
+    return textbook.train(textbook.count_words(text), num_merges)
+
+
+def with_an_underscore(text, num_merges):
+    return textbook.train(Counter((*word, "_") for word in text.split()), num_merges)
+
+
+def test_right_code_agrees_whatever_its_defaults_and_its_marker():
+    assert check_trainer(by_keyword, **CS336).agrees
+    assert check_trainer(with_a_default_between, convention="sennrich").agrees
+    assert check_trainer(with_an_underscore).agrees
+
+
+@pytest.mark.parametrize(
+    ("changed", "said"),
+    [
+        (lambda vocab: vocab | {9_000: b"junk"}, "and should have"),
+        (lambda vocab: vocab | {256: (b"a", b"b")}, "no dictionary of ids"),
+    ],
+)
+def test_a_vocabulary_with_more_or_with_pairs_differs(changed, said):
+    def train(path, vocab_size, specials):
+        vocab, merges = with_bug(None)(path, vocab_size, specials)
+        return changed(vocab), merges
+
+    assert said in str(check_trainer(train, **CS336))
+
+
+def test_an_empty_vocabulary_differs_in_any_shape():
+    def train(input_path, vocab_size):
+        return {}, with_bug(None)(input_path, vocab_size, [])[1]
+
+    assert "vocabulary is empty" in str(check_trainer(train, convention="cs336"))

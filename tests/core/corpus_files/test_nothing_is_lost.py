@@ -133,3 +133,23 @@ def test_the_limit_of_rows_is_not_for_running_text():
     limits = replace(LIBRARY, rows=100)
     assert read_corpora([(TEXT.encode() * 99, "a.txt")], limits=limits).text == TEXT * 99
     assert read_corpora([(b"a,5\n" * 100, "a.csv")], limits=limits).counts == {"a": 500}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [
+        ("a.tsv", 'id\ttext\tlabel\n1\tone\t1\n2\t"two\nlines"\t0\n', "one\ntwo\nlines\n"),
+        ("a.csv", 'text,label\n"Good.\nThanks",5\nfine,4\nbad,2\n', "Good.\nThanks\nfine\nbad\n"),
+        ("a.json", '{"x": {"text": "one"}, "y": {"text": "two", "id": 1}}', "one\ntwo\n"),
+        ("a.json", '{"text": {"x": "one", "y": "two"}, "id": {"x": 1, "y": 2}}', "one\ntwo\n"),
+        ("a.json", '{"columns": ["text"], "data": [["one"], null, ["two"]]}', "one\ntwo\n"),
+    ],
+)
+def test_cells_of_two_lines_and_rows_that_have_names(name, content, text):
+    assert read(content, name).text == text
+
+
+def test_text_that_moves_to_a_field_that_was_blank_is_refused():
+    rows = [{"text": "a b c d", "content": ""}] * 300 + [{"text": "", "content": "e f g h"}]
+    with pytest.raises(InputError, match="the text is in “content” here"):
+        read("\n".join(map(json.dumps, rows)), "a.jsonl")

@@ -60,3 +60,10 @@ def test_a_class_gets_a_row_each(lab):
 def test_bad_input(lab, line, said):
     result = lab(f"grade {line}")
     assert (result.code, said in result.err) == (2, True)
+
+
+def test_a_file_that_is_too_long_only_as_utf_8_does_not_stop_the_class(lab):
+    Path("class").mkdir()
+    Path("class/long.py").write_text("# le café était déjà fermé\n" * 3_500, "cp1252")
+    [row] = lab("grade class --json").json["submissions"]
+    assert "Your code is" in row["steps"][0]["explanation"]

@@ -136,6 +136,7 @@ def test_sweep_draws_a_chart_that_needs_no_server(lab, algorithm):
     [
         (os.killpg, signal.SIGINT, 130),
         (os.kill, signal.SIGTERM, 143),
+        (os.kill, signal.SIGHUP, 129),
         (os.kill, signal.SIGKILL, -9),
     ],
 )

@@ -17,6 +17,7 @@ def lab(lab):
         Path(folder).mkdir(parents=True)
     for name in "merges.txt", "walkthrough.html", ".hidden.json":
         shutil.copy("corpus.txt", f"data/{name}")
+    Path("data/my_tokenizer.json").write_text('[{"text": "notes on my tokenizer"}]')
     frame = pd.DataFrame({"text": ["the soup was warm"] * 9})
     frame.to_parquet("data/train.parquet")
     frame.to_csv("data/reviews.csv")
@@ -37,6 +38,7 @@ def lab(lab):
         "sweep data --output hard.csv",
         "train data --merges 5 --output data/merges.txt",
         "train data --merges 5 --output data/vocab.json",
+        "train data --merges 5 --output data/my_tokenizer.json",
         "train data --merges 5 --output data/.hidden.json",
         "walkthrough data --merges 5 --output data/walkthrough.html",
         "train corpus.txt --from base --merges 5 --output base/tokenizer.json",
@@ -56,6 +58,23 @@ def test_an_input_is_never_written_to(lab, line):
 def test_a_command_does_not_read_its_own_last_result(lab, line, monkeypatch):
     monkeypatch.chdir("data")
     assert len({lab(line).json["corpus"]["bytes"] for _ in range(3)}) == 1
+
+
+def test_no_kind_of_result_is_read_as_text(lab):
+    before = lab("count data --json").json["corpus"]["bytes"]
+    for name in "out/merges.txt", "a.tiktoken", "bpe-lab.json", "out":
+        Path("data/out").mkdir(exist_ok=True)
+        assert lab(f"train corpus.txt --convention gpt2 --merges 5 --output data/{name}").code == 0
+        assert lab("count data --json").json["corpus"]["bytes"] == before
+        shutil.rmtree("data/out")
+    for line in [
+        "train corpus.txt --from base --merges 5 --output data/more",
+        "sweep corpus.txt --vocab-size 300 --output data/sizes.csv",
+        "sweep corpus.txt --vocab-size 300 --output data/sizes.html",
+        "walkthrough corpus.txt --merges 5 --output data/steps.html",
+    ]:
+        assert lab(line).code == 0
+    assert lab("count data --json").json["corpus"]["bytes"] == before
 
 
 @pytest.mark.parametrize("base", ["", "--from base"])

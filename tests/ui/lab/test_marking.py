@@ -71,7 +71,7 @@ def test_the_tie_rule_is_the_one_that_was_asked_for(mark):
 
 def test_a_slow_trainer_gets_its_share_of_the_fuel_and_the_same_each_time(mark):
     said = {mark("fast", "train_fast = train").said for _ in range(2)}
-    assert len(said) == 1 and "of the textbook's work" in said.pop()
+    assert len(said) == 1 and "of the work of plain" in said.pop()
 
 
 def test_a_traceback_has_their_lines_and_none_of_ours(mark):
@@ -167,3 +167,22 @@ def test_a_file_of_format_1_opens_whole(compiled):
     text = (DATA / "lab-format-1.txt").read_text("utf-8")
     assert list(from_file(text, "a.py")) == list(NAMES)
     assert all(marking.mark(compiled, n, cells_of(text, "a.py"), "first").passed for n in NAMES)
+
+
+@pytest.mark.parametrize(("other", "is_told"), [("fast", False), ("merge", True)])
+@pytest.mark.parametrize("slip", ["while True: pass", "def f(:"])
+def test_a_slip_in_another_step_costs_only_that_step(compiled, other, is_told, slip):
+    cells = cells_of(as_file(SOLUTIONS | {other: slip}, "first"), "a.py")
+    verdict = marking.mark(compiled, "encode", cells, "first")
+    assert (verdict.passed, "ours stood in" in verdict.said) == (True, is_told)
+
+
+def test_a_helper_may_do_nothing_but_a_text_may_not_be_lowered(mark):
+    assert mark("merge", f"def log(*_): pass\nlog()\n{SOLUTIONS['merge']}").error == ""
+    assert not mark("ids", SOLUTIONS["ids"].replace("text.split", "text.lower().split")).passed
+
+
+def test_a_misspelt_name_and_a_list_as_a_key_are_named(mark):
+    assert "You wrote `countpairs`" in mark("count_pairs", "def countpairs(words): return 1").said
+    source = f"def merge(word, pair): return list(word)\n{SOLUTIONS['train']}"
+    assert "If your `merge` returns a list" in mark("train", source).error
