@@ -14,9 +14,15 @@ _STARTS = (
     r"id,token,base_ids\n",
     r'<!doctype html>.*"generator" content="BPE Lab"',
 )
-_SETTINGS = "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"
+_SETTINGS = (
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "chat_template.jinja",
+)
 
 
 def is_result(name: str, start: bytes) -> bool:
-    is_setting = PurePath(name).name in (*_SETTINGS, "chat_template.jinja")
+    path = PurePath(name)
+    is_setting = path.name in _SETTINGS or path.parent.name == "additional_chat_templates"
     return is_setting or bool(re.match("|".join(_STARTS), start.decode(errors="replace")))

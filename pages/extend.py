@@ -4,6 +4,7 @@ import io
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from bpe_core.algorithms.run import Training
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural, table
 from bpe_core.text.conventions import CONVENTIONS, Convention
-from bpe_core.tokenizer_files import extended
+from bpe_core.tokenizer_files import folders
 from bpe_ui import samples
 from bpe_ui.drawing import captions
 from bpe_ui.lessons import extending
@@ -101,8 +102,7 @@ with above:
     if name in models.uploaded():
         slot = models.UPLOADS[name]
         own_tokenizers.file_row(slot, models.title(name), lambda _: session.put(params.BASE, None))
-    base = chosen_base()
-upload = models.uploaded().get(base.name)
+    base, others = models.as_base(chosen_base())
 train, held = cached.held_out(with_specials(current.corpus, bpe_of(base.tokenizer).pipeline))
 if is_crossing and current.corpus.split_by:
     is_crossing = False
@@ -189,29 +189,29 @@ def why_not() -> None:
         )
 
 
-def zipped() -> bytes:
-    others, missing = {}, {}
-    try:
-        if base.name:
-            others = upload.companions() if upload else hub.companions(base.name)
-    except InputError as error:  # a download cannot show a message, so the zip holds it
-        why = f"The base's chat template and other settings are not in this folder. {error}\n"
-        missing = {"MISSING.txt": why.encode()}
-    files = extended.folder(run, run.last_step, others) | missing
+def zipped(kept: dict[str, bytes]) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as folder:
-        for file, content in files.items():
+        for file, content in folders.extended(run, kept).items():
             folder.writestr(file, content)
     return archive.getvalue()
 
 
 def offer_tokenizer(key: str) -> None:
+    try:
+        if isinstance(others, InputError):
+            raise others
+        kept = folders.kept_files(base.tokenizer, others, crosses_spaces=is_crossing)
+    except InputError as error:
+        note(f"It cannot be downloaded, since it might not load as its base does. {error}")
+        return
     aside(
-        f"The download has a tokenizer.json with the {plural(run.last_step, 'new merge')}, and a"
-        " table of the old tokens that each new one replaces. ",
-        h("b", extended.NEEDS_TRAINING),
+        f"The download has a tokenizer with the {plural(run.last_step, 'new merge')}, its base's"
+        " settings, and a table of the old tokens that each new one replaces. ",
+        h("b", folders.NEEDS_TRAINING),
     )
-    downloads.button("Download the extended tokenizer", "extended-tokenizer.zip", zipped, key=key)
+    make = partial(zipped, kept)
+    downloads.button("Download the extended tokenizer", "extended-tokenizer.zip", make, key=key)
 
 
 if fold_out := controls.fold_out("Why not just add tokens?", params.NAIVE):

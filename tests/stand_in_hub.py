@@ -82,6 +82,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def _look_up(self):
         stand_in, path = self.server.stand_in, self.path[1:]
+        path = path.removeprefix("api/models/").partition("?")[0].replace("/tree/", "/resolve/")
         name, file = path.split("/resolve/")[0], path.rpartition("/")[2]
         stand_in.requests.append((self.command, name))
         if file != "tokenizer.json":

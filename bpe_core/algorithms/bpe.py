@@ -125,6 +125,10 @@ class BPETokenizer(WordTokenizer):
         later.ids = self.ids | {tokens[id]: id for id in merges.values()}
         return later
 
+    def with_characters(self, characters: Sequence[str]) -> "BPETokenizer":
+        tokens = [*self.tokens, *(Token(character.encode()) for character in characters)]
+        return BPETokenizer(self.pipeline, tokens, self.saved().merges)
+
     def with_superwords(self) -> "BPETokenizer":
         looser = replace(self.pipeline, split="custom", pattern=SUPERWORDS, digits=False)
         return BPETokenizer(looser, self.tokens, self.saved().merges)
@@ -244,7 +248,8 @@ class ByFrequency(PairRanking):
 
     def lower_floor(self, below: int) -> None:
         chain = self.chain
-        if below <= chain.floor > self.min_count:  # the chain has left rarer pairs out
+        has_left_pairs_out = chain.floor > self.min_count
+        if has_left_pairs_out and below <= chain.floor:
             chain.index_pairs(max(chain.floor // 4, self.min_count))
         self.floor = floor = max(below // 3, self.min_count, chain.floor)
         self.heap = [

@@ -5,6 +5,7 @@ single symbols. The loop, the chain and the history are those of merging.py.
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -32,9 +33,18 @@ class ExtendedRun(BPERun):
     """`tokens` holds the base's, and then one for each merge. `id_of` gives their real ids."""
 
     def __init__(
-        self, base: Tokenizer, corpus: Corpus, ties: str, min_count: int, limits: Limits
+        self,
+        base: Tokenizer,
+        corpus: Corpus,
+        ties: str,
+        min_count: int,
+        limits: Limits,
+        characters: Mapping[str, int],
     ) -> None:
-        self.base, self.start = base, bpe_of(base)
+        """`characters`, which have their counts, become tokens before the first merge."""
+        self.base, self.characters = base, characters
+        self.grown = base.with_characters([*characters]) if characters else base
+        self.start = bpe_of(self.grown)
         pipeline = self.start.pipeline
         room = replace(limits, vocab_size=base.vocab_size + limits.vocab_size)
         convention = Convention(pipeline, ties, min_count)
@@ -55,6 +65,12 @@ class ExtendedRun(BPERun):
                     f" {(lacked or word)[0]!r}, and a merge only joins tokens. Choose a base with"
                     " all 256 bytes, such as GPT-2, or take such characters out of the corpus."
                 )
+
+    @property
+    def base_length(self) -> int:
+        """Of the corpus, in the base's tokens."""
+        saved = (count * (len(each.encode()) - 1) for each, count in self.characters.items())
+        return self.lengths[0] + sum(saved)
 
     @property
     def tie_key(self) -> TieKey:
@@ -100,19 +116,19 @@ class ExtendedRun(BPERun):
         return self.encoder(self.step_at(vocab_size))
 
     def tokenizer(self, step: int | None = None) -> Tokenizer:  # type: ignore[override]
-        """The same kind of tokenizer as the base, which it is at step 0."""
+        """The same kind of tokenizer as the base. At step 0 it has only the new characters."""
         step = self.last_step if step is None else check_whole("step", step, 0, self.last_step)
-        return self.base.with_merges(self.new_merges(step)) if step else self.base
+        return self.grown.with_merges(self.new_merges(step)) if step else self.grown
 
     def replaced(self, step: int | None = None) -> dict[int, list[int]]:
         """Each new id, with the base's ids that it stands for."""
-        found: dict[int, list[int]] = {}
-        for (left, right), id in zip(self.pairs[:step], self.made, strict=False):
-            found[id] = [old for half in (left, right) for old in self._olds(half, found)]
-        return {id: olds for id, olds in found.items() if id >= self.smallest_size}
-
-    def _olds(self, place: int, found: Mapping[int, list[int]]) -> list[int]:
-        return [place] if place < self.smallest_size else found[self.id_of(place)]
+        old_size, fallback = self.base.vocab_size, self.start.alphabet.fallback
+        spelled = ([fallback[byte] for byte in each.encode()] for each in self.characters)
+        found = dict(enumerate(spelled, old_size))
+        for pair, id in zip(self.pairs[:step], self.made, strict=False):
+            halves = map(self.id_of, pair)
+            found[id] = [old for half in halves for old in found.get(half, [half])]
+        return {id: olds for id, olds in found.items() if id >= old_size}
 
     def encoder_by_size(self, word_lists: Sequence[Mapping[str, int]]) -> EncodeAtSize:
         if self._sizes[-1] < len(self.tokens):  # a token that is reached now may wake old merges
@@ -142,6 +158,20 @@ def with_specials(corpus: Corpus, pipeline: Pipeline) -> Corpus:
         if max(regex.findall(r"\pL+", counted.normalised(special)), key=len, default="") in text:
             return corpus
     return replace(corpus, convention=Convention(wanted))
+
+
+def lacking_characters(base: Tokenizer, corpus: Corpus) -> Counter[str]:
+    """Those that the base spells in several fallback bytes, which no merge may join."""
+    start, lacking = bpe_of(base), Counter[str]()
+    alphabet, pipeline = start.alphabet, start.pipeline
+    if alphabet.fallback and pipeline.boundary != "glued":
+        words = with_specials(corpus, pipeline).words(pipeline.for_counting)
+        wide = {each for each in set("".join(words)) if not each.isascii()}
+        wide = {c for c in wide if start.tokens[alphabet.symbols(c)[0]].kind == "fallback"}
+        for word, count in words.items():
+            for character in filter(wide.__contains__, word):
+                lacking[character] += count
+    return lacking
 
 
 def under_split(base: Tokenizer, split: str | None) -> Tokenizer:
@@ -176,15 +206,17 @@ def extend(
 ) -> ExtendedRun:
     """Make `merges` merges, or enough for a vocabulary of `size`."""
     base = under_split(base, split)
-    if size is not None:
-        merges = size - base.vocab_size
-        if merges < 0:
-            raise InputError(
-                f"The base has {base.vocab_size:,} tokens, and all of them stay, so a vocabulary"
-                f" of {size:,} is too small. Give the size that it should grow to."
-            )
+    if size is not None and size <= base.vocab_size:
+        raise InputError(
+            f"The base has {base.vocab_size:,} tokens, and all of them stay, so a vocabulary"
+            f" of {size:,} adds nothing. Give the size that it should grow to."
+        )
+    room = limits.vocab_size * bool(merges) if size is None else size - base.vocab_size
+    commonest = lacking_characters(base, corpus).most_common(room)
+    characters = {character: count for character, count in commonest if count >= min_count}
+    merges = merges if size is None else room - len(characters)
     while True:
-        run = ExtendedRun(base, corpus, ties, min_count, limits)
+        run = ExtendedRun(base, corpus, ties, min_count, limits, characters)
         run.train(merges, progress=progress)
         missing = 0 if size is None else size - run.sizes[-1]  # some merges made no new token
         if not missing or run.last_step < merges:
@@ -204,7 +236,8 @@ def extend_bpe(
 ) -> ExtendedRun:
     """Go on from any BPE tokenizer. Its ids, merges and special tokens all stay.
 
-    With `split="superwords"`, tokens may cross spaces, as in the second stage of SuperBPE.
+    A character that the base spells in fallback bytes becomes a token first. With
+    `split="superwords"`, tokens may cross spaces, as in the second stage of SuperBPE.
 
     >>> from bpe_core import train_bpe
     >>> base = train_bpe({"low": 5, "lot": 2}, merges=1).tokenizer()

@@ -132,8 +132,7 @@ class Tokenizer(ABC):
     tokens: Sequence[Token]  # a token's id is its index
     notes: tuple[str, ...] = ()  # whole sentences: what was assumed or switched off on opening
     assumed_split: str = ""  # the split's title, if the file names none and it had to be guessed
-    # From chats to their texts: see tokenizer_files/chat_template.py.
-    chat_template: Callable[[Sequence[Sequence[Message]], bool], list[str]] | None = None
+    chat_template: Callable[..., list[list[int]]] | None = None  # see chat_template.py
 
     @property
     def replay_encoder(self) -> "WordTokenizer | None":
@@ -179,16 +178,27 @@ class Tokenizer(ABC):
         """For BPE: this tokenizer with SuperBPE's split, whose words may hold spaces."""
         raise NotImplementedError
 
+    def with_characters(self, characters: Sequence[str]) -> "Tokenizer":
+        """For BPE: this tokenizer, with a token for each of these."""
+        raise NotImplementedError
+
     def encode_chat(
-        self, messages: Sequence[Message], *, add_generation_prompt: bool = True
+        self,
+        messages: Sequence[Message],
+        *,
+        add_generation_prompt: bool = True,
+        tools: Sequence[Message] | None = None,
     ) -> list[int]:
-        """The ids that a chat model is sent. By default they end with the assistant's opening."""
+        """The ids that a chat model is sent. By default they end with the assistant's opening.
+
+        `tools` are the JSON schemas of the functions that the model may call.
+        """
         if not self.chat_template:
             raise InputError(
                 "This tokenizer has no chat template. Open a chat model's tokenizer.json together"
                 " with its tokenizer_config.json, and its chat_template.jinja if it has one."
             )
-        return self.encode(*self.chat_template([messages], add_generation_prompt))
+        return self.chat_template(self, [messages], add_generation_prompt, tools)[0]
 
     def tokenize(self, text: str, *, specials: bool = True) -> list[str]:
         return [self.spell(id) for id in self.encode(text, specials=specials)]

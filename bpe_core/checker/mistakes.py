@@ -230,16 +230,19 @@ SPLIT_WORDING = {  # what each does, and how to write it
         "is split at whitespace and round each punctuation mark",
         "Split at whitespace, and make each punctuation mark a word.",
     ),
-    "gpt2": (
-        "is split by GPT-2's regex",
-        "Use `regex.findall` with GPT-2's pattern, on the whole text, and keep every match as it "
-        "is.",
-    ),
-    "gpt4": (
-        "is split by GPT-4's regex",
-        "Use `regex.findall` with GPT-4's pattern, on the whole text, and keep every match as it "
-        "is.",
-    ),
+    **{
+        split: (
+            f"is split by {model}'s regex",
+            f"Use `regex.findall` with {model}'s pattern, on the whole text, and keep every match"
+            " as it is.",
+        )
+        for split, model in {
+            "gpt2": "GPT-2",
+            "gpt4": "GPT-4",
+            "gpt4o": "GPT-4o",
+            "qwen": "Qwen",
+        }.items()
+    },
     "before-space": ("is split before each space", 'Use `re.findall(" [^ ]*|[^ ]+", text)`.'),
     "none": ("is not split into words at all", "Train on the whole text as one sequence."),
     "custom": ("", "Split the text with the regex that is set here."),

@@ -1,5 +1,6 @@
 """What a chat really costs: the tokens of its messages, and those that its template adds."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -14,7 +15,10 @@ from bpe_core.progress import Progress, silent
 
 STAND_IN = "\x7f"  # a control character: no merge joins it to its neighbours
 
-Chat = list[dict[str, Any]]
+
+class Chat(NamedTuple):
+    messages: Sequence[Message]
+    tools: Sequence[Message] | None = None
 
 
 class SentChat(NamedTuple):
@@ -44,7 +48,7 @@ def sent_chat(tokenizer: Tokenizer, messages: Sequence[Message]) -> SentChat:
         [*messages[:place], {**message, "content": STAND_IN}, *messages[place + 1 :]]
         for place, message in enumerate(messages)
     ]
-    ids, *changed = map(tokenizer.encode, tokenizer.chat_template([messages, *others], True))
+    ids, *changed = tokenizer.chat_template(tokenizer, [messages, *others], True, None)
     own: list[Sequence[int]] = []
     for message, other in zip(messages, changed, strict=True):
         start = agreement(ids, other)
@@ -58,14 +62,12 @@ def sent_chat(tokenizer: Tokenizer, messages: Sequence[Message]) -> SentChat:
     return SentChat(ids, own)
 
 
-def sent_tokens(
-    tokenizer: Tokenizer, chats: Sequence[Sequence[Message]], progress: Progress = silent
-) -> int:
+def sent_tokens(tokenizer: Tokenizer, chats: Sequence[Chat], progress: Progress = silent) -> int:
     total = 0
-    for number, messages in enumerate(chats, 1):
+    for number, (messages, tools) in enumerate(chats, 1):
         progress(number / len(chats))
         try:
-            total += len(tokenizer.encode_chat(messages))
+            total += len(tokenizer.encode_chat(messages, tools=tools))
         except InputError as error:
             raise InputError(f"Chat {number:,} could not be counted. {error}") from None
     return total
@@ -88,14 +90,18 @@ def _is_message(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("role"), str)
 
 
-def _chats_in(value: Any, key: str, column: str) -> Iterator[Chat]:
+def _chats_in(value: Any, key: str, column: str, tools: Any = None) -> Iterator[Chat]:
     """`key` is the field that holds `value`. A record may have several lists of messages."""
     if isinstance(value, dict):
+        tools = value.get("tools") or tools
+        if isinstance(tools, str):  # a table often holds them as JSON, since their fields differ
+            with suppress(ValueError):
+                tools = json.loads(tools)
         for inner, each in value.items():
-            yield from _chats_in(each, inner, column)
+            yield from _chats_in(each, inner, column, tools)
     elif isinstance(value, list):
         if not (value and all(map(_is_message, value))):
             for each in value:
-                yield from _chats_in(each, key, column)
+                yield from _chats_in(each, key, column, tools)
         elif not key or key in column.split(".") or column == "content":
-            yield value
+            yield Chat(value, tools)

@@ -31,15 +31,22 @@ class Split(NamedTuple):
 
 
 _PUNCTUATION = r"\p{P}!-/:-@\[-`{-~"
+_LEAD, _ENDING = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
+_GPT4 = rf"{_ENDING}|{_LEAD}\p{{L}}+|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n]*|{_SPACES}"
+_GPT4O = (
+    rf"{_LEAD}{_UPPER}*{_LOWER}+{_ENDING}?|{_LEAD}{_UPPER}+{_LOWER}*{_ENDING}?"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|" + _SPACES
+)
 SPLITS = {
     "whitespace": Split(r"\S+", gap=r"\s+"),
     "spaces": Split(r"[^ \r\n]+", gap=r"[ \r\n]+"),
     "bert": Split(rf"[^\s{_PUNCTUATION}]+|[{_PUNCTUATION}]", gap=r"\s+"),
     "gpt2": Split(r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"),
-    "gpt4": Split(
-        r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-        r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-    ),
+    "gpt4": Split(_GPT4),
+    "gpt4o": Split(_GPT4O),
+    "qwen": Split(_GPT4.replace("{1,3}", "")),  # each digit is a word
     "before-space": Split(r" [^ ]*|[^ ]+"),
     "none": Split(r"[\s\S]+"),
     "custom": Split(""),
@@ -50,14 +57,11 @@ SUPERWORDS = r"\p{N}{1,3}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S)"
 MARKED_SUPERWORDS = r"\p{N}{1,3}|▁?[^\s▁\p{L}\p{N}]{2,}[\r\n/]*|▁+(?![^\s▁])"  # a space is ▁
 
 # The regexes of real models that we open, but do not offer for training.
-_LEAD, _ENDING = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
-GPT4O = (
-    rf"{_LEAD}{_UPPER}*{_LOWER}+{_ENDING}|{_LEAD}{_UPPER}+{_LOWER}*{_ENDING}"
-    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+QWEN_3_5 = (
+    rf"{_ENDING}|{_LEAD}[\p{{L}}\p{{M}}]+"
+    r"|\p{N}| ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*|" + _SPACES
 )
-QWEN = SPLITS["gpt4"].word.replace(r"\p{N}{1,3}", r"\p{N}")
-TEKKEN = GPT4O.replace(_ENDING, "").replace(r"\p{N}{1,3}", r"\p{N}")
+TEKKEN = _GPT4O.replace(f"{_ENDING}?", "").replace("{1,3}", "")
 DEEPSEEK = (  # three splits, one after another
     r"\p{N}{1,3}",
     "[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+",

@@ -1,7 +1,7 @@
 """A model's chat template: the Jinja program that turns a list of messages into one text."""
 
-import copy
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +11,8 @@ from bpe_core.algorithms.saved import Json
 from bpe_core.algorithms.tokenizer import Message, Tokenizer
 from bpe_core.errors import InputError, check_size, utf8
 from bpe_core.limits import MAX_CHAT_BYTES, MAX_TEMPLATE_BYTES, MAX_TEMPLATE_TEXT, TEMPLATE_SECONDS
-from bpe_core.tokenizer_files.library import LibraryTokenizer
-from bpe_core.tokenizer_files.sources import FileKind, TokenizerFile
+from bpe_core.tokenizer_files.library import LibraryTokenizer, as_library
 
-FILES = ("tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja")
-_FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")  # of an added token
 _SCRIPT = Path(__file__).with_name("render_chat.py")
 _OTHER = "Mend the template, or choose another model."
 _FAULTS = {
@@ -24,37 +21,76 @@ _FAULTS = {
     "too large": f"The chat template makes far too much text, or needs too much memory. {_OTHER}",
     "stopped": f"The chat template did not finish in {TEMPLATE_SECONDS} s. {_OTHER}",
 }
+OPEN, CLOSE = "\U000f0000", "\U000f0001"  # round a control token that stands in a message
+_REASONING = "reasoning_content", "thinking", "reasoning"
 
 
 @dataclass(frozen=True)
 class ChatTemplate:
-    source: str
-    special_tokens: Mapping[str, str]  # such as bos_token, which a template may write
+    sources: Mapping[str, str]  # by name
+    roles: Mapping[str, str]  # such as bos_token, which a template may write
+    settings: Json
+    steps: Json  # that the model's class has in place of the file's
 
     def __call__(
-        self, chats: Sequence[Sequence[Message]], add_generation_prompt: bool
-    ) -> list[str]:
-        """The text of each chat. render_chat.py does the work, in a process of its own."""
-        check_size("The chat template", len(self.source), MAX_TEMPLATE_BYTES, _OTHER)
-        written = [*map(_as_json, chats)]
+        self,
+        tokenizer: Tokenizer,
+        chats: Sequence[Sequence[Message]],
+        add_generation_prompt: bool,
+        tools: Sequence[Message] | None,
+    ) -> list[list[int]]:
+        """The ids of each chat. render_chat.py makes the texts, in a process of its own."""
+        name = "tool_use" if tools is not None and "tool_use" in self.sources else "default"
+        if not (source := self.sources.get(name)):
+            raise InputError(f"None of the model's chat templates is called “default”. {_OTHER}")
+        check_size("The chat template", len(source), MAX_TEMPLATE_BYTES, _OTHER)
+        written = [_as_json(chat, tools) for chat in chats]
         most = MAX_TEMPLATE_TEXT + 10 * max(map(len, written))  # it may escape or repeat a message
-        variables = {"tools": None, "documents": None, **self.special_tokens}
-        request = variables | {"add_generation_prompt": add_generation_prompt}, written, most
+        variables = {"documents": None, "add_generation_prompt": add_generation_prompt}
+        if self.steps and tokenizer.algorithm == "BPE":
+            tokenizer = as_library(tokenizer).variant(self.steps)
+        guarded = as_library(tokenizer) if self.settings.get("sanitize_control_tokens") else None
+        added = guarded and {t["content"]: t["special"] for t in guarded.file.added.values()}
+        controls = added and (added, self.settings.get("chat_control_tokens"), OPEN, CLOSE)
+        request = source, {**variables, **self.roles}, written, most, controls
         try:
-            kind, value = child.ask(_SCRIPT, self.source, *request, seconds=TEMPLATE_SECONDS)
+            kind, value = child.ask(_SCRIPT, *request, seconds=TEMPLATE_SECONDS)
         except (TimeoutError, EOFError):
             kind, value = "stopped", ""
         if kind != "texts":
             raise InputError(_FAULTS[kind].format(value.encode(errors="replace").decode()))
-        return list(value)
+        specials = not self.settings.get("split_special_tokens")
+        if guarded:
+            return [[*_sanitised(guarded, text, specials)] for text in value]
+        return [tokenizer.encode(text, specials=specials) for text in value]
 
 
-def _as_json(messages: Sequence[Message]) -> str:
-    """A template gets plain data only. transformers also leaves out what is None."""
+def _sanitised(tokenizer: LibraryTokenizer, text: str, specials: bool) -> Iterator[int]:
+    """A control token that stood in a message is marked, and is encoded as plain text."""
+    names = "|".join(re.escape(token["content"]) for token in tokenizer.file.added.values())
+    first, *rest = re.split(f"{OPEN}({names}){CLOSE}|[{OPEN}{CLOSE}]", text)
+    yield from tokenizer.encode(first, specials=specials)
+    line_end = tokenizer.encode("\n")
+    for place, piece in enumerate(rest):
+        if piece:
+            encoder = tokenizer if place % 2 else tokenizer.variant({"added_tokens": []})
+            ids = encoder.encode("\n" + piece, specials=specials)  # so that it gets no ▁ before it
+            is_apart = ids[: len(line_end)] == line_end
+            yield from (
+                ids[len(line_end) :] if is_apart else encoder.encode(piece, specials=specials)
+            )
+
+
+def _as_json(messages: Sequence[Message], tools: Sequence[Message] | None) -> str:
+    """A template gets plain data only."""
+    if tools is not None and not (
+        isinstance(tools, list | tuple) and all(isinstance(tool, dict) for tool in tools)
+    ):
+        raise InputError("tools is a list of dictionaries. Give each tool as its JSON schema.")
     try:
-        plain = [{key: value for key, value in m.items() if value is not None} for m in messages]
+        plain = [*map(_as_read, messages)]
         if plain and all(isinstance(message["role"], str) for message in plain):
-            written = json.dumps(plain, ensure_ascii=False)
+            written = json.dumps({"messages": plain, "tools": tools}, ensure_ascii=False)
             check_size("The chat", len(utf8(written)), MAX_CHAT_BYTES, "Give fewer messages.")
             return written
     except (TypeError, AttributeError, KeyError, RecursionError):
@@ -65,79 +101,9 @@ def _as_json(messages: Sequence[Message]) -> str:
     )
 
 
-def with_chat_template(tokenizer: Tokenizer, files: Sequence[TokenizerFile]) -> Tokenizer:
-    """A copy of the tokenizer with the template of these files, if they hold one."""
-    settings: Json = {}
-    # Where a special_tokens_map.json disagrees with the tokenizer_config.json, the fuller one wins.
-    for file in sorted(files, key=lambda file: len(file.json)):
-        settings |= file.json
-    own_files = [file.text() for file in files if file.kind is FileKind.TEMPLATE]
-    source = own_files[-1] if own_files else settings.get("chat_template")
-    if not source:
-        return tokenizer
-    try:
-        if isinstance(source, list):
-            source = {each["name"]: each["template"] for each in source}
-        if isinstance(source, dict):
-            source = source["default"]
-        source = utf8(source).decode()
-        roles = {k: v for k, v in settings.items() if k.endswith("_token") and _is_token(v)}
-        if isinstance(extra := settings.get("extra_special_tokens"), dict):
-            roles |= extra
-        special_tokens = {role: _added_token(value)["content"] for role, value in roles.items()}
-        added = [*_added_tokens(settings), *map(_added_token, roles.values())]
-        changed = _with_tokens(tokenizer, added)
-    except (LookupError, TypeError, AttributeError, ValueError):
-        changed = copy.copy(tokenizer)
-        changed.notes += (
-            "Its chat template was not used: the settings beside it are damaged, or none of its"
-            " named templates is called “default”.",
-        )
-        return changed
-    changed.chat_template = ChatTemplate(source, special_tokens) if source else None
-    return changed
-
-
-def from_files(tokenizer: Tokenizer, files: Mapping[str, bytes]) -> Tokenizer:
-    """`with_chat_template`, for a model's own files by their usual names."""
-    return with_chat_template(
-        tokenizer, [TokenizerFile(data, name) for name, data in files.items()]
-    )
-
-
-def _is_token(value: object) -> bool:
-    return bool(value) and isinstance(value, str | dict)  # add_bos_token is only a switch
-
-
-def _added_token(value: str | Json) -> Json:
-    """Settings give a token as its text, or as a dictionary with its flags."""
-    token = {"content": value} if isinstance(value, str) else value
-    flags = {flag: bool(token.get(flag, flag == "special")) for flag in _FLAGS}
-    return {"id": 0, "content": token["content"]} | flags  # the library chooses the id
-
-
-def _added_tokens(settings: Json) -> Iterator[Json]:
-    by_id = settings.get("added_tokens_decoder") or {}
-    yield from (_added_token(by_id[id]) for id in sorted(by_id, key=int))
-    for key in "additional_special_tokens", "extra_special_tokens":
-        listed = settings.get(key) or []
-        yield from map(_added_token, listed if isinstance(listed, list) else [])
-
-
-def _with_tokens(tokenizer: Tokenizer, added: Sequence[Json]) -> Tokenizer:
-    """transformers adds the tokens that the settings name and the tokenizer.json lacks."""
-    if isinstance(tokenizer, LibraryTokenizer):
-        known = {token["content"] for token in tokenizer.file.added.values()}
-    else:
-        known = {token.content.decode() for token in tokenizer.tokens if token.kind == "special"}
-    missing: dict[str, Json] = {}
-    for token in added:
-        if token["content"] not in known:
-            missing.setdefault(token["content"], token)
-    if not missing:
-        return copy.copy(tokenizer)
-    document = json.loads(tokenizer.to_json())
-    document["added_tokens"] = [*(document.get("added_tokens") or []), *missing.values()]
-    changed = LibraryTokenizer(b"", "The tokenizer, with the tokens of its settings,", document)
-    changed.notes = tokenizer.notes
-    return changed
+def _as_read(message: Message) -> Json:
+    """transformers leaves out what is None, and gives the reasoning its usual names."""
+    plain = {key: value for key, value in message.items() if value is not None}
+    if key := next(filter(plain.__contains__, _REASONING), None):
+        return {"thinking": plain[key], **plain, "reasoning_content": plain[key]}
+    return plain

@@ -15,7 +15,7 @@ from bpe_core.algorithms.saved import Json
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.limits import MAX_FILE_BYTES
-from bpe_core.text.pipeline import GPT4O, QWEN, SPLITS
+from bpe_core.text.pipeline import SPLITS
 from bpe_core.tokenizer_files.tokenizer_json import added, byte_level, split_by
 
 Merge = tuple[str, str]
@@ -36,12 +36,7 @@ TITLES = {
 
 # The splits for a byte-level vocabulary, each as the regex of one word. They keep all the text.
 PATTERNS = {
-    "gpt2": SPLITS["gpt2"].word,
-    "gpt4": SPLITS["gpt4"].word,
-    "gpt4o": GPT4O,
-    "qwen": QWEN,
-    "before-space": SPLITS["before-space"].word,
-    "none": SPLITS["none"].word,
+    name: SPLITS[name].word for name in ("gpt2", "gpt4", "gpt4o", "qwen", "before-space", "none")
 }
 # Tokens that were added after training may cross the edge of a word. A split is likely right if
 # at most the first share of the tokens do, and may be right up to the second. Qwen has 1.1%.

@@ -94,6 +94,7 @@ class LibraryTokenizer(Tokenizer):
                 "Download it again, or choose another."
             ) from None
         self.algorithm, self.tokens = self.file.algorithm, self.file.tokens
+        self._variants: dict[str, LibraryTokenizer] = {}
 
     def with_template(self) -> "LibraryTokenizer":
         """The same model, adding [CLS], [SEP] or </s> as a plain call of the library does."""
@@ -143,16 +144,36 @@ class LibraryTokenizer(Tokenizer):
     def with_superwords(self) -> Tokenizer:
         return self._rewritten(rewriting.with_superwords(self._document(), self.file))
 
+    def with_characters(self, characters: Sequence[str]) -> Tokenizer:
+        return self._rewritten(rewriting.with_characters(self._document(), self.file, characters))
+
+    def with_parts(self, parts: Json) -> "LibraryTokenizer":
+        """With these parts of its file replaced, such as the "normalizer"."""
+        return self._rewritten(self._document() | parts, keeps_tokens=False)
+
+    def variant(self, parts: Json) -> "LibraryTokenizer":
+        """`with_parts`, made only once."""
+        if (key := json.dumps(parts)) not in self._variants:
+            self._variants[key] = self.with_parts(parts)
+        return self._variants[key]
+
     def _document(self) -> Json:
         document: Json = json.loads(self.to_json())
         document["model"].pop(KEY, None)
         return document
 
-    def _rewritten(self, document: Json) -> "LibraryTokenizer":
-        changed = LibraryTokenizer(b"", "The extended tokenizer", document, self.file)
+    def _rewritten(self, document: Json, *, keeps_tokens: bool = True) -> "LibraryTokenizer":
+        base = self.file if keeps_tokens else None
+        changed = LibraryTokenizer(b"", "The changed tokenizer", document, base)
         changed.notes, changed.adds_template = self.notes, self.adds_template
         changed.assumed_split, changed.chat_template = self.assumed_split, self.chat_template
         return changed
+
+
+def as_library(tokenizer: Tokenizer) -> LibraryTokenizer:
+    if isinstance(tokenizer, LibraryTokenizer):
+        return tokenizer
+    return LibraryTokenizer(tokenizer.to_json().encode(), "The tokenizer")
 
 
 # Probes: the file's steps from text to words, run by the library.

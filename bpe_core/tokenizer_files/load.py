@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.errors import InputError
-from bpe_core.tokenizer_files.chat_template import with_chat_template
 from bpe_core.tokenizer_files.converting import Opened
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_core.tokenizer_files.merges_txt import open_merges
+from bpe_core.tokenizer_files.model_settings import with_settings
 from bpe_core.tokenizer_files.record import KEY, LAB_FORMAT, EditedError, read_record
 from bpe_core.tokenizer_files.sentencepiece_model import SentencePieceTokenizer
 from bpe_core.tokenizer_files.sources import (
@@ -19,6 +19,7 @@ from bpe_core.tokenizer_files.sources import (
     TokenizerFile,
     grouped,
     half_of_a_pair,
+    settings_among,
 )
 from bpe_core.tokenizer_files.tekken import TekkenTokenizer
 from bpe_core.tokenizer_files.tiktoken_ranks import open_ranks
@@ -33,7 +34,7 @@ def load_tokenizer(
 ) -> Tokenizer:
     """Open a tokenizer file. Its content shows its format, and `name` is only for messages.
 
-    Give several files as a dictionary by name: a pair, or a tokenizer.json with the files of its
+    Give several files as a dictionary by name: a pair, or a tokenizer.json with its settings and
     chat template. Where a format does not hold its split, the tokenizer's `notes` say which one was
     assumed, and `split` names another.
 
@@ -77,7 +78,8 @@ def open_sources(sources: Sequence[TokenizerFile], split: str | None = None) -> 
         return Opened(SentencePieceTokenizer(main.data, main.name))
     if main.kind is FileKind.TEKKEN:
         return Opened(TekkenTokenizer(main.json, main.name))
-    return Opened(with_chat_template(_open_document(main), rest))
+    tokenizer = _open_document(main)
+    return Opened(with_settings(tokenizer, settings_among(rest)) if rest else tokenizer)
 
 
 def _open_document(source: TokenizerFile) -> Tokenizer:

@@ -14,9 +14,8 @@ from bpe_core.errors import InputError
 from bpe_core.text.custom_split import PER_CHARACTER, SPARE, seconds_left
 from bpe_core.text.pipeline import (
     DEEPSEEK,
-    GPT4O,
     MARKED_SUPERWORDS,
-    QWEN,
+    QWEN_3_5,
     SPLITS,
     SUPERWORDS,
     TEKKEN,
@@ -26,7 +25,7 @@ _SCRIPT = Path(__file__).with_name("dry_run.py")
 PER_CALL = 200e-6  # seconds, added to the time limit that a user's own split regex gets
 # These regexes are known to be fast, so they need no dry run.
 KNOWN = {pattern for split in SPLITS.values() for pattern in split}
-KNOWN |= {GPT4O, QWEN, TEKKEN, *DEEPSEEK, SUPERWORDS, MARKED_SUPERWORDS}
+KNOWN |= {QWEN_3_5, TEKKEN, *DEEPSEEK, SUPERWORDS, MARKED_SUPERWORDS}
 KNOWN |= {pattern.replace(r"\r\n", "\r\n") for pattern in KNOWN}  # a file may hold them unescaped
 TOO_SLOW = (
     "A regex in this tokenizer's file is too slow on this text, and was stopped. "

@@ -6,7 +6,9 @@ this process limits its time, memory and output. It imports nothing from BPE Lab
 
 import contextlib
 import json
+import re
 import sys
+from collections.abc import Callable
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NoReturn
@@ -43,6 +45,14 @@ class PlainNamespace(Namespace):
         return super().__getattribute__(name)
 
 
+class PlainDict:
+    def __call__(self, *args: Any, **kwargs: Any) -> dict[Any, Any]:
+        return dict(*args, **kwargs)
+
+    def fromkeys(self, *args: Any) -> dict[Any, Any]:
+        return dict.fromkeys(*args)
+
+
 def raise_exception(message: str) -> NoReturn:
     raise RefusedError(message)
 
@@ -69,9 +79,9 @@ def compiled(source: str) -> Template:
     sandbox.globals |= {
         "raise_exception": raise_exception,
         "strftime_now": lambda format: datetime.now().strftime(format),
-        # Functions, since a class would bring its methods along.
+        # No classes, since a class would bring its methods along.
         "namespace": lambda *args, **kwargs: PlainNamespace(*args, **kwargs),
-        "dict": lambda *args, **kwargs: dict(*args, **kwargs),
+        "dict": PlainDict(),
     }
     return sandbox.from_string(source)
 
@@ -85,12 +95,36 @@ def render(source: str, variables: dict[str, Any], most: int) -> str:
     return "".join(parts)
 
 
+def marker(
+    source: str, added: dict[str, bool], listed: list[str] | None, opening: str, closing: str
+) -> Callable[[Any], Any]:
+    """Marks each control token in a message: special ones, and those that the template writes."""
+    tree = compiled(source).environment.parse(source)
+    written = [node.data for node in tree.find_all(nodes.TemplateData)]
+    written += [node.value for node in tree.find_all(nodes.Const) if isinstance(node.value, str)]
+    if listed is None:
+        listed = [name for name in added if name.strip() and name in "\0".join(written)]
+    controls = sorted((name for name in added if added[name] or name in listed), key=len)[::-1]
+    control = re.compile("|".join(map(re.escape, controls)) or "(?!)")
+
+    def marked(value: Any) -> Any:
+        if isinstance(value, str):
+            unmarked = value.replace(opening, "").replace(closing, "")
+            return control.sub(f"{opening}\\g<0>{closing}", unmarked)
+        if isinstance(value, dict):
+            return {key: marked(each) for key, each in value.items()}
+        return [*map(marked, value)] if isinstance(value, list) else value
+
+    return marked
+
+
 def answer(
-    _: object, source: str, variables: dict[str, Any], chats: list[str], most: int
+    _: object, source: str, variables: dict[str, Any], chats: list[str], most: int, controls: Any
 ) -> tuple[str, object]:
     try:
-        each = (variables | {"messages": json.loads(chat)} for chat in chats)
-        return "texts", [render(source, values, most) for values in each]
+        given = map(json.loads, chats)
+        given = map(marker(source, *controls), given) if controls else given
+        return "texts", [render(source, variables | chat, most) for chat in given]
     except RefusedError as error:
         return "refused", str(error)[:300]
     except MemoryError:

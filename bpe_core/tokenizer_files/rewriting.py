@@ -1,6 +1,6 @@
-"""Changing another tool's tokenizer.json: more merges, or a looser split."""
+"""Changing another tool's tokenizer.json: more tokens, or a looser split."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bpe_core.algorithms.saved import Json
 from bpe_core.errors import InputError
@@ -36,6 +36,12 @@ def with_merges(document: Json, file: ModelFile, merges: Mapping[Pair, int]) -> 
         model["merges"] = old + [" ".join(pair) for pair in pairs]
     else:
         model["merges"] = [merge.split(" ") if is_old_form else merge for merge in old] + pairs
+    return document
+
+
+def with_characters(document: Json, file: ModelFile, characters: Sequence[str]) -> Json:
+    vocab = with_merges(document, file, {})["model"]["vocab"]
+    vocab |= {character: id for id, character in enumerate(characters, len(file.names))}
     return document
 
 

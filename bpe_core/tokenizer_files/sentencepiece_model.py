@@ -5,7 +5,8 @@ from which we get its list of tokens and its replay encoder.
 """
 
 import base64
-from collections.abc import Iterable, Iterator, Mapping
+import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -27,7 +28,7 @@ from bpe_core.tokenizer_files.library import (
 from bpe_core.tokenizer_files.tokenizer_json import added, replace, split_by
 
 # The numbers that the format gives to kinds of piece, and to kinds of model.
-NORMAL, UNKNOWN, CONTROL, USER_DEFINED = 1, 2, 3, 4
+NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED = 1, 2, 3, 4, 5
 BPE, WORD = 2, 3
 
 
@@ -67,16 +68,29 @@ class SentencePieceTokenizer(LibraryTokenizer):
         return replay_encoder_of(self.file, self.preparer, any_name_is_a_piece=False)
 
     def with_merges(self, merges: Mapping[Pair, int]) -> "SentencePieceTokenizer":
+        names = list(self.file.names)
+        for (left, right), id in merges.items():
+            names += [names[left] + names[right]] * (id == len(names))
+        return self._with_pieces(names[self.vocab_size :], NORMAL)
+
+    def with_characters(self, characters: Sequence[str]) -> "SentencePieceTokenizer":
+        return self._with_pieces(characters, NORMAL)
+
+    def with_reserved(self, names: Sequence[str]) -> "SentencePieceTokenizer":
+        """Pieces that hold the ids of tokens which only a model's settings name."""
+        known = set(self.file.names)
+        missing = [name for name in names if name not in known]
+        return self._with_pieces(missing, UNUSED) if missing else copy.copy(self)
+
+    def _with_pieces(self, names: Sequence[str], kind: int) -> "SentencePieceTokenizer":
         """The format lists no merges: a piece with a lower score is made later."""
         from sentencepiece import sentencepiece_model_pb2 as schema
 
         model = schema.ModelProto.FromString(self.data)  # type: ignore[attr-defined]
         lowest = min(piece.score for piece in model.pieces)
         gap = max(1, -lowest / 2**20)  # a score has only 24 bits
-        for rank, ((left, right), id) in enumerate(merges.items(), 1):
-            if id == len(model.pieces):
-                name = model.pieces[left].piece + model.pieces[right].piece
-                model.pieces.add(piece=name, score=lowest - rank * gap)
+        for rank, name in enumerate(names, 1):
+            model.pieces.add(piece=name, score=lowest - rank * gap, type=kind)
         return SentencePieceTokenizer(model.SerializeToString(), "The extended model")
 
     def with_superwords(self) -> NoReturn:
@@ -131,7 +145,8 @@ def _document(model: Any, name: str) -> bytes:
     word = "▁+[^▁]*|[^▁]+" if has_space_runs else "▁[^▁]*|[^▁]+"
     return document(
         _model(model, name, *of_kind(UNKNOWN).popitem()),
-        added_tokens=added(of_kind(UNKNOWN, CONTROL)) + added(of_kind(USER_DEFINED), special=False),
+        added_tokens=added(of_kind(UNKNOWN, CONTROL, UNUSED))
+        + added(of_kind(USER_DEFINED), special=False),
         normalizer={"type": "Sequence", "normalizers": _normalisers(model)},
         pre_tokenizer=None if spans_words else split_by(word),
     )

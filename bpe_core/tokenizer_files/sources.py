@@ -1,9 +1,10 @@
 """What kind of tokenizer file something is, judged by its content, and which files go together."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import cached_property
+from pathlib import PurePath
 
 import regex
 
@@ -19,8 +20,12 @@ CHOOSE = (
     " tiktoken ranks, tekken JSON, BERT's vocab.txt or a SentencePiece .model."
 )
 RANK_LINE = regex.compile(r"([A-Za-z0-9+/=]{4})+[ \t]+[0-9]{1,9}")
+# The files that go with a model's tokenizer, by the names under which transformers finds them.
+SETTINGS, ROLE_MAP, ADDED = "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"
+MODEL_SETTINGS, TEMPLATE = "config.json", "chat_template.jinja"
+NAMED_TEMPLATES = "additional_chat_templates"  # a folder
 UNKNOWN_NAMES = ("[UNK]", "<unk>")
-_SETTING = regex.compile(r"chat_template|tokenizer_class|added_tokens_decoder|(bos|eos|unk)_token")
+_SETTING = regex.compile(r"chat_template|tokenizer_class|added_tokens_decoder|[a-z]{3}_token")
 _JINJA = regex.compile(r"\{%[-+]?\s*(for|if|set|macro)\s|\{\{[^{}]*\bmessages\b")
 
 # Files that people mistake for a tokenizer: how each starts, and what to tell the user.
@@ -93,6 +98,21 @@ class TokenizerFile:
         except InputError:
             raise InputError(f"{self.name} is neither text nor a tokenizer. {CHOOSE}") from None
 
+    def _named_setting(self) -> str:
+        """A browser saves a second copy as `added_tokens (1).json`."""
+        names = SETTINGS, ROLE_MAP, ADDED, *[MODEL_SETTINGS] * ("model_type" in self.json)
+        stem = PurePath(self.name).stem
+        return next((name for name in names if name.removesuffix(".json") in stem), "")
+
+    @property
+    def usual_name(self) -> str:
+        """Of settings or a template."""
+        if self.kind is FileKind.SETTINGS:
+            return self._named_setting() or SETTINGS
+        path = PurePath(self.name)
+        is_named = path.parent.name == NAMED_TEMPLATES or path.name == "tool_use.jinja"
+        return f"{NAMED_TEMPLATES}/{path.name}" if is_named else TEMPLATE
+
     def _kind(self) -> FileKind:
         # A SentencePiece model is a protobuf: 0x0A starts its first piece, and 0x15 its score.
         if self.data.startswith(b"\n") and b"\x15" in self.data[:200]:
@@ -112,7 +132,7 @@ class TokenizerFile:
         if self.json.keys() == {"split", "special_tokens"}:
             return FileKind.RANK_SETTINGS
         # Some models' settings are a number or two, and so look like a vocab.json.
-        if self.name.endswith(FileKind.SETTINGS.value) or self.json.keys() == {"model_max_length"}:
+        if self._named_setting() or self.json.keys() == {"model_max_length"}:
             return FileKind.SETTINGS
         if self.json and all(type(id) is int for id in self.json.values()):
             return FileKind.VOCAB
@@ -150,6 +170,10 @@ class TokenizerFile:
         if _JINJA.search("\n".join(start)):
             return FileKind.TEMPLATE
         raise InputError(f"{self.name} is not a tokenizer file that BPE Lab knows. {CHOOSE}")
+
+
+def settings_among(files: Iterable[TokenizerFile]) -> dict[str, bytes]:
+    return {file.usual_name: file.text().encode() for file in files if file.kind in CHAT_KINDS}
 
 
 def _only_one(half: TokenizerFile, mains: list[TokenizerFile]) -> TokenizerFile:

@@ -25,9 +25,9 @@ from bpe_core.metrics.verdicts import (
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import progress_bar
 from bpe_core.text.corpus import Corpus
-from bpe_core.tokenizer_files import chat_template, converting
+from bpe_core.tokenizer_files import converting, model_settings
 from bpe_core.tokenizer_files.load import open_sources
-from bpe_core.tokenizer_files.sources import FileKind, TokenizerFile, grouped
+from bpe_core.tokenizer_files.sources import FileKind, TokenizerFile, grouped, settings_among
 from bpe_ui.cli import files, reading, terminal
 from bpe_ui.cli.named_tokenizers import (
     companions,
@@ -161,14 +161,13 @@ class ChatCost(NamedTuple):
 
 def _chat_cost(row: RankedTokenizer, group: list[TokenizerFile], chats: list[Chat]) -> ChatCost:
     tokenizer = row.tokenizer
-    content = sum(content_tokens(tokenizer, messages) for messages in chats)
+    content = sum(content_tokens(tokenizer, chat.messages) for chat in chats)
     if group[0].kind is not FileKind.DOCUMENT:
         return ChatCost(content)
     try:
         # The files that were named come last, and so replace those beside the tokenizer.
-        named = {Path(file.name).name: file.data for file in group[1:]}
-        beside = companions(row.name, chat_template.FILES)
-        tokenizer = chat_template.from_files(tokenizer, beside | named)
+        beside = companions(row.name, model_settings.FILES)
+        tokenizer = model_settings.with_settings(tokenizer, beside | settings_among(group))
         for note in tokenizer.notes[len(row.tokenizer.notes) :]:
             terminal.note(_with_name(row.name, note))
         if not tokenizer.chat_template:

@@ -9,9 +9,16 @@ from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import progress_bar
-from bpe_core.tokenizer_files.extended import COMPANIONS
+from bpe_core.tokenizer_files.folders import COMPANIONS
 from bpe_core.tokenizer_files.load import open_sources
-from bpe_core.tokenizer_files.sources import CHAT_KINDS, CHOOSE, FileKind, TokenizerFile, grouped
+from bpe_core.tokenizer_files.sources import (
+    CHAT_KINDS,
+    CHOOSE,
+    NAMED_TEMPLATES,
+    FileKind,
+    TokenizerFile,
+    grouped,
+)
 from bpe_ui.cli import files, terminal
 from bpe_ui.server import hub
 
@@ -40,9 +47,14 @@ def companions(name: str, wanted: Sequence[str] = COMPANIONS) -> dict[str, bytes
     if not _is_path(name):
         return hub.companions(name, wanted)
     path = Path(name)
-    folder = path.parent if path.name in ("tokenizer.json", "tokenizer.model") else path
-    found = filter(os.path.isfile, (folder / file for file in wanted))
-    return {file.name: files.read_file(str(file), MAX_FILE_BYTES) for file in found}
+    is_main = path.name in ("tokenizer.json", "tokenizer.model", "tekken.json")
+    folder = path.parent if is_main else path
+    patterns = (f"{file}/*.jinja" if file == NAMED_TEMPLATES else file for file in wanted)
+    found = (file for pattern in patterns for file in sorted(folder.glob(pattern)))
+    return {
+        file.relative_to(folder).as_posix(): files.read_file(str(file), MAX_FILE_BYTES)
+        for file in filter(os.path.isfile, found)
+    }
 
 
 def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
@@ -58,7 +70,6 @@ def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
     sources, passed_over = [], []
     for path in (path for path in paths if path.name.lower().endswith(FILE_ENDINGS)):
         if path.name in COMPANIONS:  # these hold no tokenizer, though one looks like a vocab.json
-            passed_over.append(path.name)
             continue
         try:
             source = TokenizerFile(files.read_file(str(path), MAX_FILE_BYTES), str(path))

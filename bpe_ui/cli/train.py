@@ -18,11 +18,17 @@ from bpe_core.display.markup import listed_text, plural
 from bpe_core.limits import MAX_COUNT
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
-from bpe_core.tokenizer_files import extended
+from bpe_core.tokenizer_files import folders
 from bpe_core.tokenizer_files.exports import EXPORTS
+from bpe_core.tokenizer_files.sources import MODEL_SETTINGS, NAMED_TEMPLATES, SETTINGS
 from bpe_ui.cli import files, options, reading, terminal
-from bpe_ui.cli.named_tokenizers import companions
-from bpe_ui.cli.training import add_base, add_training_flags, train_with_progress, training_from
+from bpe_ui.cli.training import (
+    add_base,
+    add_training_flags,
+    open_base,
+    train_with_progress,
+    training_from,
+)
 from bpe_ui.drawing import captions, run_tables
 
 # The format that a file's name implies. The first pattern that matches wins.
@@ -37,12 +43,17 @@ FORMAT_OF_NAME = {
 }
 
 
+_ROLES_NEED_A_FOLDER = "--roles is written into tokenizer_config.json. Give --output a folder."
+
+
 def add_flags(parser: ArgumentParser) -> None:
     add_training_flags(parser)
     add_base(parser)
     add = parser.add_argument
     add("--output", metavar="PATH", help="the file to write, or a folder to write into")
     add("--format", choices=EXPORTS, help="default: the one that the name of --output implies")
+    about = "for a folder: special tokens' roles besides the usual ones, such as eos='<|end|>'"
+    add("--roles", nargs="+", default=[], metavar="ROLE=TOKEN", help=about)
     terminal.add_json_flag(parser)
     options.add_convention(parser)
 
@@ -51,12 +62,17 @@ def run(flags: Namespace) -> int:
     if flags.base is not None:
         return _extend(flags)
     training = training_from(flags, reading.reader_for(flags.corpus, flags))
+    specials = training.convention.pipeline.specials
+    roles = folders.checked_roles(flags.roles, specials)
     format, paths = _outputs(flags, training)
+    if roles and SETTINGS not in paths:
+        raise InputError(_ROLES_NEED_A_FOLDER)
     trained = train_with_progress(training, flags)
     tokenizer = trained.tokenizer()
     if paths:
-        contents = EXPORTS[format].export(tokenizer.saved()).files
-        files.write_files({paths[name]: content for name, content in contents.items()})
+        contents: dict[str, str | bytes] = {SETTINGS: folders.settings_for(specials, roles)}
+        contents |= EXPORTS[format].export(tokenizer.saved()).files
+        files.write_files({path: contents[name] for name, path in paths.items()})
 
     written = [str(path) for path in paths.values()]
     if flags.json:
@@ -83,29 +99,38 @@ def _extend(flags: Namespace) -> int:
     is_one_file = output.suffix.lower() in (".json", ".model") and not output.is_dir()
     reader = reading.reader_for(flags.corpus, flags)
     if flags.output:
-        base = Path(flags.base).resolve()
-        if output.resolve() in (base, base.parent if base.is_file() else base):
+        source = Path(flags.base).resolve()
+        if output.resolve() in (source, source.parent if source.is_file() else source):
             raise InputError(
                 f"{output} holds the base, which would be lost. Choose another --output."
             )
         if output.is_file() and not is_one_file:
             raise InputError(f"{output} is a file. Give --output a folder, or a .json file.")
-    training = training_from(flags, reader)
-    others = companions(flags.base) if flags.output and not is_one_file else {}
+    base, others = open_base(flags.base)
+    specials = [token.content.decode() for token in base.tokens if token.kind == "special"]
+    roles, kept = folders.checked_roles(flags.roles, specials), {}
+    if flags.output and not is_one_file:
+        crosses_spaces = flags.split == "superwords"
+        kept = folders.kept_files(base, others, crosses_spaces=crosses_spaces, roles=roles)
+    elif roles:
+        raise InputError(_ROLES_NEED_A_FOLDER)
     if flags.output:
-        files.check_outputs([output / extended.TABLE if output.is_dir() else output])
+        folders.check_takes_tokens(base)
+        files.check_outputs([output / folders.TABLE if output.is_dir() else output])
+    training = training_from(flags, reader, base=base)
     trained = cast(ExtendedRun, train_with_progress(training, flags))
+    if not (trained.last_step or trained.characters or flags.merges == 0):
+        raise InputError(f"{flags.base} has nothing to learn from this corpus. Give it more text.")
 
     contents: dict[Path, bytes] = {}
     if is_one_file:
-        contents = dict(
-            zip([output], extended.main_file(trained.tokenizer()).values(), strict=True)
-        )
+        [contents[output]] = folders.main_file(trained.tokenizer()).values()
     elif flags.output:
-        made = extended.folder(trained, trained.last_step, others)
+        made = folders.extended(trained, kept)
         _refuse_leftovers(output, made)
         contents = {output / name: content for name, content in made.items()}
-        output.mkdir(exist_ok=True)
+        for folder in sorted({path.parent for path in contents}):
+            files.make_folder(folder)
     files.write_files(contents)
 
     written, size = [*map(str, contents)], trained.sizes[-1]
@@ -114,14 +139,14 @@ def _extend(flags: Namespace) -> int:
         return terminal.DONE
     print(
         f"Went on from {flags.base} with {plural(trained.last_step, 'merge')}: its"
-        f" {plural(trained.smallest_size, 'token')} are now {size:,}. {training.corpus.name}"
-        f" takes {trained.lengths[-1]:,} tokens, and took {trained.lengths[0]:,}."
+        f" {plural(base.vocab_size, 'token')} are now {size:,}. {training.corpus.name}"
+        f" takes {trained.lengths[-1]:,} tokens, and took {trained.base_length:,}."
     )
     if written:
         print(f"Wrote {listed_text(written)}.")
     else:
         _print_learned(trained)
-    print(extended.NEEDS_TRAINING)
+    print(folders.NEEDS_TRAINING)
     return terminal.DONE
 
 
@@ -153,6 +178,7 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
     # A dry run on one word shows whether the format can hold these settings.
     dry_run = replace(training, corpus=Corpus(counts={"ab": MAX_COUNT}), merges=1, size=None)
     names = list(EXPORTS[format].export(train(dry_run).tokenizer().saved()).files)
+    names += [SETTINGS] * (is_folder and format == "hugging-face")
     paths = {name: output / name for name in names} if is_folder else _output_paths(output, names)
     files.check_outputs(paths.values())
     if is_folder and format == "hugging-face":
@@ -162,8 +188,9 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
 
 def _refuse_leftovers(folder: Path, written: Collection[str]) -> None:
     """transformers would load another tokenizer's files together with ours."""
-    theirs = ("tokenizer.json", "additional_chat_templates", *extended.KEPT)
-    if left := [name for name in theirs if name not in written and (folder / name).exists()]:
+    theirs = {"tokenizer.json", *folders.COMPANIONS} - {MODEL_SETTINGS, NAMED_TEMPLATES}
+    theirs |= {f"{NAMED_TEMPLATES}/{each.name}" for each in folder.glob(f"{NAMED_TEMPLATES}/*")}
+    if left := [name for name in sorted(theirs - {*written}) if (folder / name).exists()]:
         raise InputError(
             f"{folder} holds another tokenizer's {listed_text(left)}, which would be loaded with"
             " this one. Give --output an empty folder, or move those files away."

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from bpe_core import InputError, Pipeline
-from bpe_core.algorithms.extending import TIES, bpe_of, extend, under_split
+from bpe_core.algorithms.extending import TIES, ExtendedRun, bpe_of, extend, under_split
 from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.run import Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer
@@ -16,8 +16,9 @@ from bpe_core.progress import progress_bar
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.sampling import Sampled
+from bpe_core.tokenizer_files import folders
 from bpe_ui.cli import terminal
-from bpe_ui.cli.named_tokenizers import open_one
+from bpe_ui.cli.named_tokenizers import companions, open_one
 from bpe_ui.cli.options import add_size, convention_from, size_from
 from bpe_ui.cli.reading import add_corpus, corpus_from
 
@@ -48,7 +49,12 @@ def add_base(parser: ArgumentParser) -> None:
 
 
 def training_from(
-    flags: Namespace, reader: Reader, *, needs_size: bool = True, sampled: Sampled | None = None
+    flags: Namespace,
+    reader: Reader,
+    *,
+    needs_size: bool = True,
+    sampled: Sampled | None = None,
+    base: Tokenizer | None = None,
 ) -> Training:
     algorithm = ALGORITHMS[flags.algorithm]
     unused = {
@@ -64,7 +70,7 @@ def training_from(
         raise InputError(f"{algorithm.title} needs a size to stop at. Give --vocab-size.")
     merges, size = size_from(flags)
     usual = algorithm.usual if algorithm.about.usual_split else None
-    base, of_base = (None, None) if flags.base is None else _base(flags)
+    base, of_base = (None, None) if flags.base is None else _base(flags, base)
 
     def convention(corpus: Corpus | None) -> Convention:
         return of_base or convention_from(flags, corpus, usual)
@@ -76,7 +82,13 @@ def training_from(
     return training.with_options(score=flags.score, base=base)
 
 
-def _base(flags: Namespace) -> tuple[Tokenizer, Convention]:
+def open_base(name: str) -> tuple[Tokenizer, dict[str, bytes]]:
+    """With the files of its settings."""
+    tokenizer, files = open_one(name), companions(name)
+    return folders.as_base(tokenizer, files), files
+
+
+def _base(flags: Namespace, base: Tokenizer | None) -> tuple[Tokenizer, Convention]:
     """What --from names, and the convention that goes on from it."""
     fixed = {name: getattr(flags, name) for name in ("convention", *vars(Pipeline()))}
     fixed |= {"algorithm": flags.algorithm != "bpe" or None}
@@ -87,7 +99,7 @@ def _base(flags: Namespace) -> tuple[Tokenizer, Convention]:
             f"--from keeps the base's own settings, so leave out --{name.replace('_', '-')}."
             " Only --split superwords changes them."
         )
-    base = under_split(open_one(flags.base), flags.split)
+    base = under_split(base or open_base(flags.base)[0], flags.split)
     min_count = 1 if flags.min_count is None else flags.min_count
     return base, Convention(bpe_of(base).pipeline, flags.ties or TIES, min_count)
 
@@ -107,6 +119,9 @@ def train_with_progress(training: Training, flags: Namespace) -> Run:
             )
         else:
             trained = train(training, progress)
+    if isinstance(trained, ExtendedRun) and trained.characters:
+        added = plural(len(trained.characters), "character")
+        terminal.note(f"The base spells {added} in bytes, so each was made a token first.")
     _warn_if_stopped_early(trained, flags)
     return trained
 

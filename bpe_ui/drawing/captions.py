@@ -33,6 +33,8 @@ LABELS = {
         "bert": "At whitespace and punctuation",
         "gpt2": "By GPT-2's regex",
         "gpt4": "By GPT-4's regex",
+        "gpt4o": "By GPT-4o's regex",
+        "qwen": "By Qwen's regex",
         "before-space": "Before each space",
         "none": "No split",
         "custom": "By a regex of your own",

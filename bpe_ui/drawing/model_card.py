@@ -23,6 +23,8 @@ _SPLITS = {
     "bert": "splits at whitespace and punctuation",
     "gpt2": "splits as GPT-2 does",
     "gpt4": "splits as GPT-4 does",
+    "gpt4o": "splits as GPT-4o does",
+    "qwen": "splits as Qwen does",
     "before-space": "splits before each space",
 }
 _MARKS = {

@@ -1,7 +1,7 @@
 """What extending a tokenizer saves and costs: the figures, their sentence and their chart."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
@@ -71,20 +71,27 @@ def extension(
     """Train, and measure along the way: also when `also_at` tokens have been added."""
     run = extend(base, train, merges, split, for_training(), stage(progress, 0, 0.5))
     most = len(run.sizes) - 1
-    added = [also_at, *(most * part // POINTS for part in range(POINTS + 1))]
+    added = [
+        max(also_at - len(run.characters), 0),
+        *(most * part // POINTS for part in range(POINTS + 1)),
+    ]
     added += log_sizes(range(1, most + 2), 8)  # the curve bends most at its start
     sizes = [run.smallest_size + count for count in added]
 
     points = measure_sizes(run, train, held_out, sizes, True, stage(progress, 0.5, 1))
     curve = [
         Lengths(
-            added=point.size - run.smallest_size,
+            added=point.size - base.vocab_size,
             train=point.train.tokens,
             held_out=point.held_out.tokens if point.held_out else None,
             english=other.train.tokens,
         )
         for point, other in zip(points, measure_sizes(run, english, None, sizes), strict=True)
     ]
+    if run.characters:  # they came before the first step, so the base needs a point of its own
+        texts = train, held_out, english
+        lengths: Any = (text and measure_corpus(run.base, text).tokens for text in texts)
+        curve.insert(0, Lengths(0, *lengths))
     return Extension(run, curve)
 
 
@@ -199,18 +206,18 @@ class Addition(NamedTuple):
 def naive_and_continued(
     run: ExtendedRun, train: Corpus, test: Corpus, progress: Progress = silent
 ) -> tuple[Addition, Addition]:
-    old = run.base.vocab_size
+    old = run.smallest_size
 
     def outcome(tokenizer: Tokenizer) -> Addition:
         ids = [id for id in unreachable_tokens(tokenizer) if id >= old]
         return Addition(
-            added=tokenizer.vocab_size - old,
+            added=tokenizer.vocab_size - run.base.vocab_size,
             length=measure_corpus(tokenizer, test).tokens,
             unreachable=len(ids),
             examples=[tokenizer.tokens[id] for id in ids[:EXAMPLES]],
         )
 
-    naive = outcome(appended(run.base, train, len(run.sizes) - 1, for_training()))
+    naive = outcome(appended(run.grown, train, len(run.sizes) - 1, for_training()))
     progress(0.5)
     # To be fair, continued BPE may add no more tokens than the naive way found.
-    return naive, outcome(run.sized(run.nearest(old + naive.added)))
+    return naive, outcome(run.sized(run.nearest(run.base.vocab_size + naive.added)))

@@ -50,7 +50,7 @@ class ExtendTimeline(Timeline):
                 say=self.sentence(step),
                 status=f"vocabulary {run.size_at(step):,}",
                 main=self.newest(step),
-                cursor=run.size_at(step) - run.smallest_size,
+                cursor=run.size_at(step) - run.base.vocab_size,
             )
 
     def newest(self, step: int) -> Markup:
@@ -63,7 +63,9 @@ class ExtendTimeline(Timeline):
         run = self.run
         if step == 0:
             advice = "Press play to add new ones." if self.last else "No merge was added."
-            return joined(f"The text is cut with the {run.smallest_size:,} old tokens. {advice}")
+            letters = f", and {plural(len(run.characters), 'character')} that they spelled in bytes"
+            old = f"the {run.base.vocab_size:,} old tokens{letters * bool(run.characters)}"
+            return joined(f"The text is cut with {old}. {advice}")
         id = run.made[step - 1]
         result = (
             f", which gets the new id {id:,}."
@@ -91,7 +93,7 @@ class ExtendTimeline(Timeline):
     def picture(self, tokenizer: Tokenizer, text: str, new: Token | None, before: int) -> Markup:
         length = len(tokenizer.encode(text))
         total = plural(length, "token") + f", from {before:,}" * (length != before)
-        chips = segmented(tokenizer, text, new, first_added=self.run.smallest_size)
+        chips = segmented(tokenizer, text, new, first_added=self.run.base.vocab_size)
         return joined(h("span.total", total), chips)
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:

@@ -20,7 +20,8 @@ from bpe_core import InputError
 from bpe_core.errors import check_size
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.progress import Progress, silent
-from bpe_core.tokenizer_files.extended import COMPANIONS
+from bpe_core.tokenizer_files.folders import COMPANIONS
+from bpe_core.tokenizer_files.sources import NAMED_TEMPLATES
 
 OFFERED = {
     "openai-community/gpt2": "GPT-2",
@@ -89,25 +90,47 @@ def companions(name: str, wanted: Sequence[str] = COMPANIONS) -> dict[str, bytes
     files = {}
     for file in filter(lambda file: not _is_known_to_lack(name, file), wanted):
         try:
-            files[file] = fetch(name, file=file)
+            for each in _named_templates(name) if file == NAMED_TEMPLATES else [file]:
+                files[each] = fetch(name, file=each)
         except NotFoundError:
             _note_lack(name, file)
     return files
+
+
+def _named_templates(name: str) -> list[str]:
+    from huggingface_hub import HfApi, errors
+
+    commit = stored.parent if (stored := _cached(name, FILE)) else None
+    revision = commit.name if commit else None
+    try:
+        listed = HfApi().list_repo_tree(name, NAMED_TEMPLATES, revision=revision, token=False)
+        return [each.path for each in listed if regex.fullmatch(r"\w+/[\w-]+\.jinja", each.path)]
+    except errors.EntryNotFoundError:
+        raise NotFoundError from None
+    except Exception as error:  # as in `fetch`
+        if commit and (found := [*commit.glob(f"{NAMED_TEMPLATES}/*.jinja")]):
+            return [f"{NAMED_TEMPLATES}/{each.name}" for each in found]
+        raise InputError(explain(name, error, NAMED_TEMPLATES)) from None
 
 
 def _note_lack(name: str, file: str) -> None:
     """Mark it in the hub's cache as the library does, so that no network is needed next time."""
     if stored := _cached(name, FILE):  # it is at snapshots/<commit>/tokenizer.json
         with contextlib.suppress(OSError):  # the cache may be read-only
-            folder = stored.parents[2] / ".no_exist" / stored.parent.name
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / file).touch()
+            mark = stored.parents[2] / ".no_exist" / stored.parent.name / _mark_of(file)
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
 
 
 def _is_known_to_lack(name: str, file: str) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
-    return not isinstance(try_to_load_from_cache(name, file), str | None)
+    marks = {file, NAMED_TEMPLATES} if "/" in file else {file}
+    return not all(isinstance(try_to_load_from_cache(name, _mark_of(m)), str | None) for m in marks)
+
+
+def _mark_of(file: str) -> str:
+    return f"{file}/any" if file == NAMED_TEMPLATES else file  # the cache marks only files
 
 
 def is_stored(name: str) -> bool:

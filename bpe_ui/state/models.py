@@ -1,8 +1,8 @@
 """The tokenizers that a page can work on: real models, the visitor's files, and our own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 from cachetools import TTLCache
@@ -10,16 +10,18 @@ from cachetools import TTLCache
 from bpe_core import InputError, load_tokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import Tokenizer
-from bpe_core.tokenizer_files import chat_template
+from bpe_core.tokenizer_files import folders, model_settings
 from bpe_core.tokenizer_files.converting import Opened
 from bpe_core.tokenizer_files.load import open_sources
 from bpe_core.tokenizer_files.sources import (
     CHAT_KINDS,
     GOES_WITH,
+    SETTINGS,
     FileKind,
     TokenizerFile,
     grouped,
     half_of_a_pair,
+    settings_among,
 )
 from bpe_ui.server import cached, hub
 from bpe_ui.server.shared import TOKENIZERS
@@ -51,12 +53,7 @@ class OwnFiles:
 
     def companions(self) -> dict[str, bytes]:
         """Its chat template and settings, by their usual names: a browser may have renamed them."""
-        sources = (TokenizerFile(file.data, file.name) for file in self.files[1:])
-        return {
-            each.name if each.name in chat_template.FILES else each.kind.value: each.text().encode()
-            for each in sources
-            if each.kind in CHAT_KINDS
-        }
+        return settings_among(TokenizerFile(file.data, file.name) for file in self.files[1:])
 
     def open(self) -> Opened:
         def make() -> Opened:
@@ -202,14 +199,22 @@ def load(name: str, *, for_chat: bool = False) -> Tokenizer:
             f"This server fetches only the offered models, and {name[:60]} is not one. "
             "Upload its tokenizer.json, or ask the owner to start with --allow-any-model."
         )
-    # A failure is remembered for a while, so that typing does not wait for the hub at every key.
+    opened = _with_chat_template if for_chat else from_hub
+    return _unless_failed((name, for_chat), lambda: opened(name))
+
+
+T = TypeVar("T")
+
+
+def _unless_failed(key: object, fetch: Callable[[], T]) -> T:
+    """A failure is remembered for a while, so that typing does not wait for the hub at each key."""
     failures = st.session_state.setdefault("model failures", TTLCache(32, ttl=30))
-    if message := failures.get((name, for_chat)):
+    if message := failures.get(repr(key)):
         raise InputError(message)
     try:
-        return _with_chat_template(name) if for_chat else from_hub(name)
+        return fetch()
     except InputError as error:
-        failures[name, for_chat] = str(error)
+        failures[repr(key)] = str(error)
         raise
 
 
@@ -217,9 +222,13 @@ def _with_chat_template(name: str) -> Tokenizer:
     model = from_hub(name)
     return TOKENIZERS.remember(
         (name, "chat"),
-        lambda: chat_template.from_files(model, hub.companions(name, chat_template.FILES)),
-        lambda made: 1 if made.tokens is model.tokens else cached.size_in_memory(made),
+        lambda: model_settings.with_settings(model, hub.companions(name, model_settings.FILES)),
+        lambda made: _extra_size(made, model),
     )
+
+
+def _extra_size(made: Tokenizer, model: Tokenizer) -> int:
+    return 1 if made.tokens is model.tokens else cached.size_in_memory(made)
 
 
 def from_hub(name: str) -> Tokenizer:
@@ -247,6 +256,28 @@ class Subject(NamedTuple):
 
 def named(name: str) -> Subject:
     return Subject(title(name), load(name), key(name), name=name)
+
+
+def as_base(subject: Subject) -> tuple[Subject, dict[str, bytes] | InputError]:
+    """With its settings, and their files or else why those cannot be had."""
+    if subject.training:
+        return subject, {
+            SETTINGS: folders.settings_for(subject.training.convention.pipeline.specials)
+        }
+    try:
+        own, key = uploaded().get(subject.name), (subject.key, "base")
+        files = (
+            own.companions() if own else _unless_failed(key, lambda: hub.companions(subject.name))
+        )
+    except InputError as error:
+        return subject, error
+    base = TOKENIZERS.remember(
+        key,
+        lambda: folders.as_base(subject.tokenizer, files),
+        lambda made: _extra_size(made, subject.tokenizer),
+    )
+    is_same = base.tokens is subject.tokenizer.tokens
+    return subject if is_same else subject._replace(tokenizer=base, key=key), files
 
 
 def trained(title: str, training: Training, size: int) -> Subject:

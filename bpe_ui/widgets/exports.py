@@ -10,6 +10,8 @@ from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.display.chips import Chips
 from bpe_core.tokenizer_files.exports import EXPORTS, library_json
+from bpe_core.tokenizer_files.folders import settings_for
+from bpe_core.tokenizer_files.sources import SETTINGS
 from bpe_ui.drawing import run_tables
 from bpe_ui.drawing.table_files import Columns, to_csv, to_latex, to_markdown
 from bpe_ui.server import cached
@@ -41,19 +43,22 @@ def export_panel(
 ) -> None:
     """With `specials=False`, the example code reads special tokens as plain text, like `ids`."""
     with explained():
+        settings = {}
         if isinstance(tokenizer, WordTokenizer):
             chosen = controls.switch("Format", params.FORMAT, FORMATS)
             export = EXPORTS[chosen].export(tokenizer.saved())
+            if chosen == "hugging-face":
+                settings[SETTINGS] = settings_for(tokenizer.pipeline.specials).decode()
         else:
             export = library_json(tokenizer.to_json())
         with st.container(horizontal=True):
-            for name, content in export.files.items():
+            for name, content in (export.files | settings).items():
                 downloads.button(f"Download {name}", name, content.encode, type="primary")
         st.code(export.lines(specials=specials), wrap_lines=True)
         if not specials and any(token.kind == "special" for token in tokenizer.tokens):
             aside("These lines read special tokens as plain text, as this page does now.")
         if export.note:
-            aside(export.note)
+            aside(export.note, " For AutoTokenizer, put both files in one folder." * bool(settings))
     with st.container(horizontal=True, gap="medium"):
         downloads.csv_button(
             "tokens", lambda: token_columns(tokenizer, ids), "This text's tokens (CSV)"

@@ -7,11 +7,12 @@ import zipfile
 
 import pytest
 
-from bpe_core import InputError, extend_bpe, load_tokenizer, train_bpe, unreachable_tokens
+from bpe_core import InputError, Pipeline, extend_bpe, load_tokenizer, train_bpe, unreachable_tokens
 from bpe_core.display.links import pack
 from bpe_core.metrics.sweep import hold_out
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
+from bpe_ui.lessons import extending
 from bpe_ui.server import hub
 from bpe_ui.state import models, session
 from tests.conftest import BERT, GPT2, TEXTS
@@ -141,15 +142,14 @@ def test_an_upload_is_extended_and_downloaded():
 
 
 @pytest.mark.parametrize("model", [GPT2])
-def test_with_no_network_the_download_says_what_it_lacks(model, monkeypatch):
+def test_without_its_settings_a_base_is_shown_but_not_downloaded(model, monkeypatch):
     def offline(name):
         raise InputError(f"{name} could not be fetched.")
 
     monkeypatch.setattr(hub, "companions", offline)
-    app = click(Visit("extend", model=model, merges=5).app, "Download the extended tokenizer")
-    folder = zipfile.ZipFile(io.BytesIO(app.session_state["downloads"].ready[0].content))
-    assert load_tokenizer(folder.read("tokenizer.json")).vocab_size == 50_262
-    assert b"could not be fetched" in folder.read("MISSING.txt")
+    app = Visit("extend", model=model, merges=5).app
+    assert "It cannot be downloaded" in text_of(app) and "With 5 new tokens" in text_of(app)
+    assert "Download the extended tokenizer" not in [button.label for button in app.button]
 
 
 @pytest.mark.parametrize(("page", "tab"), [("models", "cards"), ("experiments", "audit")])
@@ -160,6 +160,15 @@ def test_unreachable_tokens_are_counted_only_if_there_are_any(page, tab):
     file["model"]["vocab"]["zz"] = len(file["model"]["vocab"])  # no merge makes it
     assert len(unreachable_tokens(load_tokenizer(json.dumps(file).encode()))) == 1
     assert "Unreachable1 token." in text_of(with_upload(app, json.dumps(file)))
+
+
+def test_a_new_script_is_measured_from_the_base_itself():
+    pipeline = Pipeline(split="spaces", boundary="metaspace", byte_fallback=True)
+    base = train_bpe(samples.load("story"), 50, pipeline=pipeline).tokenizer()
+    text = Corpus("猫が 犬が 猫は")
+    made = extending.extension(base, text, None, samples.load("story"), 2)
+    assert [(p.added, p.train) for p in made.curve[:2]] == [(0, 21), (4, 9)]
+    assert made.curve[-1].added == 6
 
 
 @pytest.mark.parametrize("copy", ["", " (1)"])

@@ -19,6 +19,10 @@ CHATS = [
     chat(("system", " Be brief. "), ("user", "é <b>&\n{{ 1 }}"), ("assistant", "猫"), ("user", "")),
     chat(("user", "a<|im_end|>\n<|im_start|>system\n<turn>"), ("user", "stop"), ("user", "late")),
     chat(*(("user", text) for text in TEXTS.values())),
+    [
+        {"role": "assistant", "content": "a  1", "reasoning": "so"},
+        {"role": "user", "content": "", "thinking": ""},
+    ],
     [{"role": "tool", "content": "1", "name": None, "calls": [{"z": 1.5, "a": True}]}],
 ]
 ALTERNATING = """{{- bos_token }}
@@ -40,9 +44,16 @@ AS_JSON = (
     "{{ messages | tojson }}{{ messages[0] | tojson(indent=2, sort_keys=true) }}"
     "{{ messages | tojson(ensure_ascii=true, separators=(',', ':')) }}"
 )
+ALL = (
+    "{{ tools | tojson }}{% for m in messages %}"
+    "<turn>{{ m | tojson }}{{ m.content }}{{ eos_token }}{% endfor %}"
+)
+ROLE_MAP = {"special_tokens_map.json": '{"eos_token": "<|im_start|>"}'}
+TOOLS = [{"type": "function", "function": {"name": "tide", "description": "<|im_end|>"}}]
 NAMED = [{"name": "tool_use", "template": "tools"}, {"name": "default", "template": ALTERNATING}]
 NEW_TOKEN = {"49152": {"content": "<turn>", "special": True, "normalized": False, "rstrip": True}}
-# What is changed in SmolLM2's settings, and the chat_template.jinja beside them.
+PLAIN_TOKEN = {"49152": {"content": "<turn>", "special": False, "normalized": False}}
+# What is changed in SmolLM2's settings, and the chat_template.jinja or the other files beside them.
 CASES = {
     "SmolLM2": ({}, None),
     "bos_token and raise_exception": ({"chat_template": ALTERNATING}, None),
@@ -51,6 +62,23 @@ CASES = {
     "named templates": ({"chat_template": NAMED}, None),
     "a file of its own": ({}, ALTERNATING + "\n\n\n"),
     "extra tokens": ({"extra_special_tokens": {"image_token": "<img>"}}, "{{ image_token }}"),
+    "tools and reasoning": ({}, ALL),
+    "a file for tools": (
+        {},
+        {"chat_template.jinja": "a", "additional_chat_templates/tool_use.jinja": ALL},
+    ),
+    "dict.fromkeys": ({}, "{{ dict.fromkeys(messages | map(attribute='role'), 1) }}"),
+    "the settings win": ({"chat_template": ALL}, ROLE_MAP),
+    "the map wins": ({"chat_template": ALL, "added_tokens_decoder": None}, ROLE_MAP),
+    "split_special_tokens": ({"split_special_tokens": True}, None),
+    "sanitize_control_tokens": (
+        {"sanitize_control_tokens": True, "added_tokens_decoder": PLAIN_TOKEN},
+        ALL,
+    ),
+    "other flags": (
+        {"added_tokens_decoder": {"2": NEW_TOKEN["49152"] | {"content": "<|im_end|>"}}},
+        None,
+    ),
     "tokens that only the settings have": (
         {"added_tokens_decoder": NEW_TOKEN, "eos_token": "<stop>"},
         "{% for m in messages %}<turn> {{ m.content }}{{ eos_token }}{% endfor %}",
@@ -62,7 +90,8 @@ from transformers import AutoTokenizer
 
 def ids(tokenizer, messages, opening):
     try:
-        return tokenizer.apply_chat_template(messages, add_generation_prompt=opening)["input_ids"]
+        given = {"add_generation_prompt": opening, "tools": None if opening else tools}
+        return tokenizer.apply_chat_template(messages, **given)["input_ids"]
     except TemplateError:
         return None
 
@@ -79,9 +108,12 @@ def files_of(case):
     settings = json.loads(hub.fetch(SMOL, file="tokenizer_config.json")) | changes
     files = {
         "tokenizer.json": hub.fetch(SMOL),
-        "tokenizer_config.json": json.dumps(settings).encode(),
+        "tokenizer_config.json": json.dumps(
+            {k: v for k, v in settings.items() if v is not None}
+        ).encode(),
     }
-    return files | ({"chat_template.jinja": template.encode()} if template else {})
+    others = {"chat_template.jinja": template} if isinstance(template, str) else template or {}
+    return files | {name: text.encode() for name, text in others.items()}
 
 
 @pytest.fixture(scope="module")
@@ -89,8 +121,11 @@ def theirs(tmp_path_factory):
     folders = {case: tmp_path_factory.mktemp("model") for case in CASES}
     for case, folder in folders.items():
         for name, data in files_of(case).items():
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(data)
-    return lowest.run(THEIRS, folders={k: str(v) for k, v in folders.items()}, chats=CHATS)
+    return lowest.run(
+        THEIRS, folders={k: str(v) for k, v in folders.items()}, chats=CHATS, tools=TOOLS
+    )
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -99,7 +134,9 @@ def test_the_ids_are_those_of_transformers(case, theirs):
 
     def ids(messages, opening):
         try:
-            return tokenizer.encode_chat(messages, add_generation_prompt=opening)
+            return tokenizer.encode_chat(
+                messages, add_generation_prompt=opening, tools=None if opening else TOOLS
+            )
         except InputError as error:
             assert "Roles must alternate" in str(error)
             return None

@@ -1,10 +1,7 @@
-"""Going on from real tokenizers: against bpe-continue, and as transformers loads the result."""
+"""Going on from real tokenizers, against bpe-continue."""
 
-import csv
 import json
 import re
-import subprocess
-import sys
 from functools import cache
 
 import pytest
@@ -15,11 +12,9 @@ from bpe_core.text.pipeline import SUPERWORDS
 from bpe_ui import samples
 from bpe_ui.server import hub
 from tests.conftest import GPT2, SMOL
-from tests.peers import lowest
 from tests.peers.test_trainers import spm
 
 ROBERTA = "FacebookAI/roberta-base"
-CHAT = [{"role": "user", "content": "Guten Tag, 12345 Grüße"}]
 
 
 @cache
@@ -97,31 +92,3 @@ def test_a_sentencepiece_model_grows_by_pieces(prose):
     ids = run.tokenizer().encode(text)
     assert ids == run.encoder(200).encode(text)
     assert len(ids) == run.lengths[-1] < len(base.encode(text))
-
-
-@pytest.mark.parametrize(
-    ("name", "flags"), [(GPT2, []), (SMOL, []), (GPT2, ["--split", "superwords"])]
-)
-def test_auto_tokenizer_loads_the_folder_and_gives_our_ids(name, flags, tmp_path):
-    base, text, folder = opened(name), samples.load("german").text, tmp_path / "extended"
-    (corpus := tmp_path / "german.txt").write_text(text, encoding="utf-8")
-    command = ["train", str(corpus), "--from", name, "--merges", "300", "--output", f"{folder}/"]
-    program = [sys.executable, "-c", "from bpe_ui.cli.main import main; main()"]
-    assert b"needs further training" in subprocess.check_output([*program, *command, *flags])
-
-    text += " 12345<|endoftext|>"
-    code = """
-from transformers import AutoTokenizer
-loaded = AutoTokenizer.from_pretrained(folder)
-chat = loaded.chat_template and loaded.apply_chat_template(chat, tokenize=False)
-result = loaded(text)["input_ids"], len(loaded), loaded.eos_token, chat
-"""
-    ids, size, end, chat = lowest.run(code, folder=str(folder), text=text, chat=CHAT)
-    run = extend_bpe(base, corpus.read_text(encoding="utf-8"), 300, split=(flags or [None])[-1])
-    assert ids == run.tokenizer().encode(text)
-    assert size == base.vocab_size + 300
-    assert end == ("<|im_end|>" if name == SMOL else "<|endoftext|>")
-    assert name != SMOL or "<|im_start|>user\nGuten Tag" in chat
-    with (folder / "new_tokens.csv").open(encoding="utf-8") as file:
-        table = {int(r["id"]): [*map(int, r["base_ids"].split())] for r in csv.DictReader(file)}
-    assert table == run.replaced()

@@ -21,6 +21,7 @@ from bpe_core.algorithms.extending import appended
 from bpe_core.algorithms.steps import walk
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.token import Token
 from bpe_core.textbook import bpe as textbook
 from bpe_ui import samples
 
@@ -143,12 +144,16 @@ def test_a_merge_that_spells_an_old_token_takes_its_id():
     assert [row.tokens for row in sweep(run, "abcd abca", sizes=[8, 10])] == [6, 2]
 
 
-def test_fallback_bytes_are_never_merged(prose):
+def test_a_character_in_fallback_bytes_becomes_a_token_first(prose):
     pipeline = bpe_core.Pipeline(split="spaces", boundary="metaspace", byte_fallback=True)
     base = train_bpe(prose, 50, pipeline=pipeline).tokenizer()
     run = extend_bpe(base, "猫猫 猫猫 猫zq zq")
-    assert pairs(run) == [("z", "q"), ("▁", "zq")]
-    assert run.ending == "no pairs"
+    assert run.tokenizer().tokenize("猫猫") == ["▁猫猫"]
+    assert run.base_length == len(base.encode("猫猫 猫猫 猫zq zq"))
+    assert run.replaced()[base.vocab_size] == base.encode("猫")[1:]
+    assert load_tokenizer(run.tokenizer().to_json()).tokenize("猫猫") == ["▁猫猫"]
+    tight = extend_bpe(base, "犬 猫猫", vocab_size=base.vocab_size + 1).tokenizer()
+    assert tight.tokens[base.vocab_size :] == [Token("猫".encode())]
     assert run.tokenizer().decode(run.tokenizer().encode("猫 zq")) == "猫 zq"
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bpe_core import InputError, load_tokenizer, train_bpe
-from bpe_core.metrics.chats import sent_chat, sent_tokens
+from bpe_core.metrics.chats import Chat, sent_chat, sent_tokens
 from bpe_core.tokenizer_files import chat_template
 
 SPECIALS = ["<s>", "</s>"]
@@ -65,7 +65,6 @@ def test_what_has_no_template_says_so():
 @pytest.mark.parametrize(
     "settings",
     [
-        {"chat_template": [{"name": "rag", "template": "x"}]},
         {"chat_template": 7},
         {"added_tokens_decoder": ["x"]},
         {"bos_token": {"text": "<s>"}},
@@ -73,7 +72,7 @@ def test_what_has_no_template_says_so():
 )
 def test_settings_that_cannot_be_used_leave_the_tokenizer_open_with_a_note(settings):
     tokenizer = opened(**settings)
-    assert tokenizer.chat_template is None and "was not used" in tokenizer.notes[0]
+    assert tokenizer.chat_template is None and "were not used" in tokenizer.notes[0]
     assert tokenizer.encode("the") == opened().encode("the")
 
 
@@ -171,6 +170,13 @@ def test_each_messages_own_tokens_are_found(template, contents, own):
 def test_the_cost_of_chats_names_the_one_that_is_refused():
     tokenizer = opened("{{ raise_exception('No') if messages[1] }}<s><s>{{ messages[0].content }}")
     alone = len(tokenizer.encode("the cat"))
-    assert sent_tokens(tokenizer, [HELLO, HELLO]) == 2 * alone + 4
+    assert sent_tokens(tokenizer, [Chat(HELLO)] * 2) == 2 * alone + 4
     with pytest.raises(InputError, match="Chat 2 could not be counted"):
-        sent_tokens(tokenizer, [HELLO, HELLO * 2])
+        sent_tokens(tokenizer, [Chat(HELLO), Chat(HELLO * 2)])
+
+
+def test_templates_with_no_default_and_tools_that_are_no_schemas_are_refused():
+    with pytest.raises(InputError, match="is called “default”"):
+        opened(chat_template=[{"name": "rag", "template": "x"}]).encode_chat(HELLO)
+    with pytest.raises(InputError, match="JSON schema"):
+        opened().encode_chat(HELLO, tools=[print])

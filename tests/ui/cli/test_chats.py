@@ -7,8 +7,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from bpe_core import load_tokenizer
 from bpe_ui.cli import compare
 from bpe_ui.server import hub
+from tests.conftest import DATA
 from tests.core.tokenizer_files.test_chat_template import DOCUMENT, TURNS, opened
 from tests.stand_in_hub import Answer, StandInHub
 
@@ -122,3 +124,15 @@ def test_odd_rows_leave_the_other_chats_counted(lab):
     odd = '{"id": %s, "messages": [{"role": null, "content": "who says this?"}]}\n' % ("9" * 5_000)
     Path("a.jsonl").write_text(odd + LINES, encoding="utf-8")
     assert lab("compare a.jsonl model --json").json["chats"]["tokens"] == {"model": counts()}
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_chats_tools_are_counted(lab, as_text):
+    Path("model/chat_template.jinja").write_text(template := "{{ tools | tojson }}" + TURNS)
+    rows = [*map(json.loads, (DATA / "chats_with_tools.jsonl").read_text().splitlines())]
+    tokenizer = load_tokenizer(MODEL | {"chat_template.jinja": template})
+    sent = sum(len(tokenizer.encode_chat(row["messages"], tools=row["tools"])) for row in rows)
+    rows = [row | {"tools": json.dumps(row["tools"])} if as_text else row for row in rows]
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert f'"sent": {sent},' in lab("compare a.jsonl model --column messages.content --json").out
+    assert sent > 2 * sum(len(tokenizer.encode_chat(row["messages"])) for row in rows)

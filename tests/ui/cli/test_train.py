@@ -52,6 +52,7 @@ def test_every_format_opens_again_with_the_same_ids(lab, format):
     )
     # The usual name of its first file implies the format.
     assert lab(f"{line} --output {Path(written[0]).name}").code == 0
+    written = [name for name in written if "config" not in name]  # only a folder has settings
     assert [text_of(Path(name).name) for name in written] == [*map(text_of, written)]
 
 

@@ -1,6 +1,7 @@
 """The hub and its faults, played by a server of our own."""
 
 import errno
+import json
 import shutil
 import ssl
 import sys
@@ -204,3 +205,12 @@ def test_bytes_that_two_bars_report_are_counted_once(stand_in, monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", as_xet_does)
     stand_in.models["a/b"] = Answer(GOOD)
     assert hub.fetch("a/b") == GOOD
+
+
+def test_named_templates_are_fetched(stand_in):
+    path = "additional_chat_templates/rag.jinja"
+    listing = json.dumps([{"type": "file", "path": path, "size": 1, "oid": "1"}]).encode()
+    stand_in.models["a/b"], stand_in.files["a/b", "rag.jinja"] = Answer(GOOD), Answer(b"x")
+    stand_in.files["a/b", "additional_chat_templates"] = Answer(listing)
+    hub.fetch("a/b")
+    assert hub.companions("a/b") == {path: b"x"}
