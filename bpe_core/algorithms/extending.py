@@ -15,8 +15,8 @@ import numpy as np
 import regex
 
 from bpe_core.algorithms.bpe import BPERun, BPETokenizer
-from bpe_core.algorithms.run import EncodeAtSize, Run, without_garbage_collection
-from bpe_core.algorithms.tokenizer import Tokenizer, check_tokenizer
+from bpe_core.algorithms.run import EncodeAtSize, Run
+from bpe_core.algorithms.tokenizer import Tokenizer, check_tokenizer, without_garbage_collection
 from bpe_core.algorithms.training import where_to_stop
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import LIBRARY, Limits

@@ -1,12 +1,10 @@
 """A training run: the corpus as arrays, and from them the tokenizer at any step."""
 
-import gc
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -94,18 +92,6 @@ def check_words(words: Mapping[str, int], alphabet: str, limits: Limits) -> None
         )
 
 
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """For work that makes many small objects and no cycles: Python would search them in vain."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 def word_arrays(words: Mapping[str, int], spell: Callable[[str], list[int]]) -> WordArrays:
     spelled = chain.from_iterable([*spell(word), GAP] for word in words)
     symbols = np.fromiter(chain([GAP], spelled), np.int64)
@@ -126,6 +112,10 @@ class EncodedWords:
     def of(words: Sequence[Sequence[int]]) -> "EncodedWords":
         ids = np.fromiter(chain.from_iterable(words), np.int64)
         return EncodedWords(ids, np.fromiter(map(len, words), np.int64))
+
+    def lists(self) -> list[list[int]]:
+        ids, bounds = self.ids.tolist(), [0, *np.cumsum(self.lengths).tolist()]
+        return [ids[start:stop] for start, stop in pairwise(bounds)]
 
     def usage(self, counts: Ints, size: int) -> Ints:
         return np.bincount(self.ids, np.repeat(counts, self.lengths), size).astype(np.int64)
@@ -223,8 +213,8 @@ class Run(ABC):
         """For measuring at many sizes. An algorithm may know a quicker way than encoding again."""
 
         def encode(size: int) -> list[EncodedWords]:
-            tokenizer = self.sized(size)
-            ids = {word: tokenizer.encode_word(word) for word in set(chain(*word_lists))}
+            every = set(chain(*word_lists))
+            ids = dict(zip(every, self.sized(size).encode_words(every), strict=True))
             return [EncodedWords.of([ids[word] for word in words]) for words in word_lists]
 
         return encode

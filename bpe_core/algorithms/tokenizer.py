@@ -1,9 +1,12 @@
 """What every tokenizer offers, and what our own share: an alphabet, and encoding word by word."""
 
+import gc
+import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property, reduce
+from itertools import groupby
 from typing import Any
 
 from bpe_core.algorithms.saved import Saved
@@ -13,6 +16,18 @@ from bpe_core.text.pipeline import END_MARKED, Pipeline
 from bpe_core.text.token import END, PRINTABLE, UNKNOWN, Pair, Token
 
 Message = Mapping[str, Any]  # of a chat: its "role", and usually its "content"
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """For work that makes many small objects and no cycles: Python would search them in vain."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def first_tokens(pipeline: Pipeline, words: Collection[str], *, hashes: bool) -> list[Token]:
@@ -220,6 +235,10 @@ class Tokenizer(ABC):
             )
         return ids
 
+    def is_lossless(self) -> bool:
+        """Do its steps show that every text decodes to exactly itself? False may mean unknown."""
+        return False
+
     def __repr__(self) -> str:
         from bpe_core.display import notebook
 
@@ -259,6 +278,9 @@ class WordTokenizer(Tokenizer):
     @abstractmethod
     def encode_word(self, word: str) -> list[int]: ...
 
+    def encode_words(self, words: Collection[str]) -> list[list[int]]:
+        return [*map(self.encode_word, words)]
+
     @abstractmethod
     def saved(self) -> Saved: ...
 
@@ -274,22 +296,53 @@ class WordTokenizer(Tokenizer):
         return self.ids[Token(name.encode(), kind="special")]
 
     @shared_regex_budget()
+    @without_garbage_collection()
     def encode(self, text: str, *, specials: bool = True) -> list[int]:
         utf8(text)
-        ids: list[int] = []
-        encoded: dict[str, list[int]] = {}  # most words come again, and are encoded once
+        words: list[Any] = []  # and in place of a special token, its id
         for segment, is_special in self.pipeline.segments(text, specials=specials):
-            if is_special:
-                ids.append(self.special_id(segment))
-            else:
-                words = self.pipeline.words(segment)
-                for word in set(words).difference(encoded):
-                    encoded[word] = self.encode_word(word)
-                ids += chain.from_iterable(map(encoded.__getitem__, words))
-        return ids
+            words += [self.special_id(segment)] if is_special else self.pipeline.words(segment)
+        distinct = set(words)  # most words come again, and are encoded once
+        encoded = {id: [id] for id in distinct if isinstance(id, int)}
+        distinct.difference_update(encoded)
+        encoded |= zip(distinct, self.encode_words(distinct), strict=True)
+        return reduce(operator.iadd, map(encoded.__getitem__, words), list[int]())
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
-        return self.rejoin(self.tokens[id] for id in self.checked(ids))
+        """Each run of ordinary tokens is first joined into one, which leaves `rejoin` little."""
+        if isinstance(ids, list) and ids and type(ids[0]) is int:
+            with suppress(TypeError, IndexError):  # a special token, or something that is no id
+                if min(ids) >= 0:
+                    return self.rejoin([self._as_one(ids)])
+        tokens, runs = self.tokens, []
+        for is_special, each in groupby(self.checked(ids), lambda id: tokens[id].kind == "special"):
+            run = list(each)
+            runs += [tokens[id] for id in run] if is_special else [self._as_one(run)]
+        return self.rejoin(runs)
+
+    def _as_one(self, ids: list[int]) -> Token:
+        spaced, first, last = self._spaced, self.tokens[ids[0]], self.tokens[ids[-1]]
+        content = "".join([spaced[id] for id in ids]).encode("latin-1")  # str joins faster
+        content = content[self._space_before(first) : len(content) - self._space_after(last)]
+        return Token(content, first.continues, last.ends)
+
+    @cached_property
+    def _spaced(self) -> list[Any]:
+        """Each ordinary token's bytes, with the spaces that decoding puts round them."""
+        return [
+            None
+            if token.kind == "special" or id in self.unused_ids
+            else " " * self._space_before(token)
+            + token.content.decode("latin-1")
+            + " " * self._space_after(token)
+            for id, token in enumerate(self.tokens)
+        ]
+
+    def _space_before(self, token: Token) -> bool:
+        return self.restores_spaces and self.apart(Token(b""), token)
+
+    def _space_after(self, token: Token) -> bool:
+        return self.restores_spaces and self.apart(token, Token(b"", continues=True))
 
     @shared_regex_budget()
     def words_as_tokens(self, text: str, *, specials: bool = True) -> list[Token]:
@@ -322,6 +375,13 @@ class WordTokenizer(Tokenizer):
             parts.append(b" " + content if spaced else content)
             before = token
         return b"".join(parts)
+
+    def is_lossless(self) -> bool:
+        pipeline = self.pipeline
+        is_plain = type(pipeline) is Pipeline and pipeline.normalise == "none"
+        keeps_spaces = not pipeline.drops_whitespace and pipeline.boundary in ("none", "space")
+        has_bytes = pipeline.alphabet == "bytes" and len(self.alphabet.plain) == 256
+        return is_plain and keeps_spaces and has_bytes
 
     @property
     def restores_spaces(self) -> bool:

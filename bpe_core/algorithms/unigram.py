@@ -1,186 +1,25 @@
-"""Unigram, made fast. textbook/unigram.py is the plain version."""
+"""Unigram, made fast: start with too many pieces, fit their probabilities, and prune.
 
-import heapq
-import math
-import random
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+textbook/unigram.py is the plain version.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from bpe_core.algorithms.lattices import Lattices, find_seeds, renumbered, runs_of
+from bpe_core.algorithms.lattices import Lattices, runs_of
 from bpe_core.algorithms.run import About, Algorithm, Floats, Ints, Run, Training, size_error
-from bpe_core.algorithms.saved import Json, Names, Saved
-from bpe_core.algorithms.tokenizer import WordTokenizer
+from bpe_core.algorithms.seeds import find_seeds, numbering
+from bpe_core.algorithms.unigram_encoding import MAX_WORD, SavedUnigram, UnigramTokenizer
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
 from bpe_core.progress import Progress, silent
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import END_MARKED, Pipeline
-from bpe_core.text.token import Token
 
-
-@dataclass(frozen=True)
-class SavedUnigram(Saved):
-    """Its pieces and their log-probabilities."""
-
-    scores: Sequence[float]
-
-    algorithm = "Unigram"
-
-    def to_record(self) -> Json:
-        return {"scores": self.scores}
-
-    @classmethod
-    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
-        scores = record["scores"]
-        if not scores or len(scores) != len(tokens) or not all(map(math.isfinite, scores)):
-            raise ValueError("The scores do not fit the tokens.")
-        return cls(pipeline, tokens, scores)
-
-    def obstacle(self) -> str:
-        if any(token.kind == "fallback" for token in self.tokens):
-            return "Unigram with byte fallback, where a typed <0x41> would be read as a byte"
-        return super().obstacle()
-
-    def to_model(self, names: Names) -> Json:
-        pieces = [list(piece) for piece in zip(names.by_id, self.scores, strict=False)]
-        return {"type": "Unigram", "unk_id": names.unknown, "vocab": pieces, "byte_fallback": False}
-
-
-# Encoding: of all the ways to segment a word, take the most probable.
-
-
-UNKNOWN_PENALTY = 10  # below the least likely piece, as in SentencePiece
-
-
-class Edge(NamedTuple):
-    """A piece that covers the symbols from `start` up to `end`."""
-
-    start: int
-    end: int
-    id: int
-    score: float  # its log-probability
-
-
-Path = tuple[Edge, ...]
-
-
-def piece_table(ids: Iterable[tuple[str | bytes, int]]) -> dict[str | bytes, int]:
-    """Each piece's id, and -1 for what only begins a piece, so a search knows to go on."""
-    pieces: dict[str | bytes, int] = {}
-    for piece, id in ids:
-        pieces[piece] = id
-        while (piece := piece[:-1]) and piece not in pieces:
-            pieces[piece] = -1
-    return pieces
-
-
-class UnigramTokenizer(WordTokenizer):
-    algorithm = "Unigram"
-
-    def __init__(
-        self, pipeline: Pipeline, tokens: Sequence[Token], scores: Sequence[float]
-    ) -> None:
-        super().__init__(pipeline, tokens)
-        self.scores = list(scores)
-        self.unknown_score = min(scores) - UNKNOWN_PENALTY
-
-    def saved(self) -> SavedUnigram:
-        return SavedUnigram(self.pipeline, self.tokens, self.scores)
-
-    def reaches(self, token: Token) -> bool:
-        word = token.content.decode(errors="surrogateescape")  # a piece may be half a character
-        return len(self.best_path(word)) == 1
-
-    def units(self, word: str) -> str | bytes:
-        return word.encode(errors="surrogateescape") if self.pipeline.alphabet == "bytes" else word
-
-    @cached_property
-    def pieces(self) -> dict[str | bytes, int]:
-        return piece_table(
-            (token.content if self.pipeline.alphabet == "bytes" else token.content.decode(), id)
-            for id, token in enumerate(self.tokens)
-            if token.kind == "text"
-        )
-
-    def lattice(self, word: str) -> Iterator[Edge]:
-        """Every piece that occurs in the word, in order of its start."""
-        units, pieces = self.units(word), self.pieces
-        for start in range(len(units)):
-            if pieces.get(units[start : start + 1], -1) < 0:
-                yield Edge(start, start + 1, self.alphabet.unknown, self.unknown_score)
-            for end in range(start + 1, len(units) + 1):
-                if (id := pieces.get(units[start:end])) is None:
-                    break
-                if id >= 0:
-                    yield Edge(start, end, id, self.scores[id])
-
-    def viterbi(self, word: str) -> tuple[list[float], dict[int, Edge]]:
-        """For each position: the score of the best way to reach it, and that way's last edge."""
-        best = [0.0] + [-math.inf] * len(self.units(word))
-        last = {}
-        for edge in self.lattice(word):
-            if (score := best[edge.start] + edge.score) > best[edge.end]:
-                best[edge.end], last[edge.end] = score, edge
-        return best, last
-
-    def best_path(self, word: str, end: int | None = None) -> Path:
-        best, last = self.viterbi(word)
-        position, path = len(best) - 1 if end is None else end, []
-        while position:
-            path.append(last[position])
-            position = last[position].start
-        return tuple(reversed(path))
-
-    def encode_word(self, word: str) -> list[int]:
-        unknown, fallback = self.alphabet.unknown, self.alphabet.fallback
-        ids: list[int] = []
-        for edge in self.best_path(word):
-            if edge.id == unknown and fallback and edge.end == edge.start + 1:
-                ids += [fallback[byte] for byte in word[edge.start].encode()]
-            elif edge.id != unknown or ids[-1:] != [unknown]:  # a run of unknowns is one [UNK]
-                ids.append(edge.id)
-        return ids
-
-    def n_best(self, word: str, n: int) -> list[tuple[float, Path]]:
-        """Viterbi, keeping the n best ways to each position in place of one."""
-        ways: list[list[tuple[float, Path]]] = [[(0.0, ())], *([] for _ in self.units(word))]
-        for edge in self.lattice(word):
-            longer = [(score + edge.score, (*path, edge)) for score, path in ways[edge.start]]
-            ways[edge.end] = heapq.nlargest(n, ways[edge.end] + longer, key=lambda way: way[0])
-        return ways[-1]
-
-    def sample(self, word: str, temperature: float, seed: int, draws: int) -> Counter[Path]:
-        """Draw segmentations in proportion to probability ** (1 / temperature) (Kudo 2018)."""
-        arriving: list[list[Edge]] = [[] for _ in range(len(self.units(word)) + 1)]
-        for edge in self.lattice(word):
-            arriving[edge.end].append(edge)
-        total, weights = [0.0], [[1.0]]
-        for edges in arriving[1:]:
-            scores = [total[edge.start] + edge.score / temperature for edge in edges]
-            weights.append([math.exp(score - max(scores)) for score in scores])
-            total.append(max(scores) + math.log(sum(weights[-1])))
-        generator = random.Random(seed)
-
-        def draw() -> Path:
-            position, path = len(arriving) - 1, []
-            while position:
-                path += generator.choices(arriving[position], weights[position])
-                position = path[-1].start
-            return tuple(reversed(path))
-
-        return Counter(draw() for _ in range(draws))
-
-
-# Training: start with too many pieces, fit their probabilities, and prune.
-
-
-MAX_WORD = 128  # longer words are trained on in parts, which keeps the lattices short
 KEEP = 0.75  # of the pieces, at each round
 RARE = 0.5  # a piece that is expected less often than this goes first
 COST_DECIMALS = 9  # costs that agree so far are tied: the rest is rounding error
@@ -265,14 +104,13 @@ class UnigramRun(Run):
         starts, lengths, counts = self.word_parts()
 
         # At first every seed is in, and its probability is its share of the seeds' counts.
-        ids, piece_at = np.arange(len(self.tokens)), self.piece_at
+        ids, words = np.arange(len(self.tokens)), Lattices(self.piece_at, starts, lengths)
         used = self.seed_counts
         with np.errstate(divide="ignore"):  # a symbol that is never seen scores minus infinity
             scores = np.log(used / used.sum())
 
         while True:
             # Fit the scores with two passes of EM.
-            words = Lattices(piece_at, starts, lengths)
             before = scores
             if em != "none":
                 for _ in range(2):
@@ -284,7 +122,7 @@ class UnigramRun(Run):
             if self.exact:
                 cost = self.costs(words, counts, scores, loss)
             else:
-                cost = self.estimates(piece_at, ids, scores, used)
+                cost = self.estimates(ids, scores, used)
             cost[: self.alphabet_size] = np.inf  # the alphabet is never pruned
 
             order = _highest_cost_first(cost, used)
@@ -296,7 +134,7 @@ class UnigramRun(Run):
 
             # Prune the pieces that cost least.
             keep = order[: self.next_size(used, target)]
-            piece_at = renumbered(piece_at, keep, len(ids))
+            words.renumber(numbering(keep, len(ids)))
             ids, scores, used = ids[keep], scores[keep], used[keep]
 
             # A round removes a share of the pieces, so progress goes by the logarithm.
@@ -336,7 +174,7 @@ class UnigramRun(Run):
     def costs(self, words: Lattices, counts: Ints, scores: Floats, loss: float) -> Floats:
         """Take each piece away in turn, and encode the whole corpus again."""
         cost = np.zeros(len(scores))
-        used = words.on_best_paths(scores)  # losing any other piece costs nothing
+        used = np.unique(words.best_paths(scores).ids)  # losing any other piece costs nothing
         for piece in used[used >= self.alphabet_size]:
             without = scores.copy()
             without[piece] = -np.inf
@@ -344,7 +182,7 @@ class UnigramRun(Run):
             cost[piece] = loss_without - loss
         return cost
 
-    def estimates(self, piece_at: Ints, ids: Ints, scores: Floats, used: Floats) -> Floats:
+    def estimates(self, ids: Ints, scores: Floats, used: Floats) -> Floats:
         """Suppose that each use of a piece is replaced by its own second-best segmentation."""
         cost = np.zeros(len(ids))  # and a rare piece's stays 0
         is_common = used[self.alphabet_size :] >= RARE
@@ -352,7 +190,9 @@ class UnigramRun(Run):
         if len(common):
             # Segment each piece as if it were a word that may not be taken whole.
             starts, lengths = self.example[ids[common]], self.length[ids[common]]
-            second_best = Lattices(piece_at, starts, lengths, whole=False).best(scores)
+            pieces = Lattices(self.piece_at, starts, lengths, whole=False)
+            pieces.renumber(numbering(ids, len(self.tokens)))
+            second_best = pieces.best(scores)
             # The floor keeps every common piece ahead of the rare ones.
             cost_of_a_use = np.maximum(scores[common] - second_best, 1e-6)
             cost[common] = used[common] * cost_of_a_use
@@ -394,9 +234,6 @@ def _highest_cost_first(cost: Floats, used: Floats) -> Ints:
     digits, power = np.frexp(used)
     tie_break = np.where(cost < np.inf, np.ldexp(np.round(digits, COST_DECIMALS), power), 0)
     return np.lexsort((-tie_break, -rounded))  # lexsort sorts by its last key first
-
-
-# What happened in one round of training, as values for a page to word.
 
 
 class Pruning(NamedTuple):

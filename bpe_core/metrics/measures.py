@@ -7,16 +7,20 @@ import copy
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import regex
 
 from bpe_core.algorithms.run import EncodedWords, Ints
-from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer, check_tokenizer
+from bpe_core.algorithms.tokenizer import (
+    Tokenizer,
+    WordTokenizer,
+    check_tokenizer,
+    without_garbage_collection,
+)
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
 from bpe_core.progress import Progress, silent, stage, tracked
@@ -84,6 +88,7 @@ def measure(tokenizer: Tokenizer, corpus: CorpusLike) -> Measurement:
 
 
 @shared_regex_budget()
+@without_garbage_collection()
 def measure_with_round_trips(
     tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent, limits: Limits = LIBRARY
 ) -> Measurement:
@@ -116,7 +121,7 @@ def measure_corpus(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = si
     # A text is encoded whole, since a token can span a line end.
     usage = np.zeros(tokenizer.vocab_size, np.int64)
     for part, count in tracked(corpus.parts.items(), progress):
-        np.add.at(usage, np.array(tokenizer.encode(part), np.int64), count)
+        np.add.at(usage, np.fromiter(tokenizer.encode(part), np.int64), count)
     return _measures(tokenizer, corpus, usage)
 
 
@@ -132,12 +137,14 @@ def _measures(
     """`like` holds the figures at another vocabulary size, where the same text is lost."""
     tokens = int(usage.sum())
     unknown = [id for id in tokenizer.unknown_ids if id < len(usage)]
-    if like is None:
+    if like is not None:
+        lost, lost_ignoring_case = like.lost, like.lost_ignoring_case
+    elif tokenizer.is_lossless():
+        lost = lost_ignoring_case = 0.0
+    else:
         ids = np.flatnonzero(usage)
         kept = _kept_bytes(tokenizer, zip(ids.tolist(), usage[ids].tolist(), strict=True))
         lost, lost_ignoring_case = _losses(corpus.parts, kept, lost_spaces(tokenizer, corpus))
-    else:
-        lost, lost_ignoring_case = like.lost, like.lost_ignoring_case
     return Measures(
         vocab_size=len(usage),
         tokens=tokens,
@@ -163,7 +170,7 @@ class Tally:
         self.specials = corpus.special_counts(pipeline)
 
     def encode(self, tokenizer: WordTokenizer) -> EncodedWords:
-        return EncodedWords.of([tokenizer.encode_word(word) for word in self.words])
+        return EncodedWords.of(tokenizer.encode_words(self.words))
 
     def measure(
         self,
@@ -255,6 +262,8 @@ def strip_whitespace(content: bytes) -> bytes:
 @shared_regex_budget()
 def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent) -> float:
     """The share of all the lines that decode to exactly themselves."""
+    if tokenizer.is_lossless():
+        return 1.0
     if corpus.split_by and isinstance(encoder := _for_counts(tokenizer, corpus), WordTokenizer):
         # Its words are split already, so only an unknown token can change one.
         words, unknown = corpus.words(encoder.pipeline), encoder.alphabet.unknown
@@ -311,10 +320,17 @@ AnyTokenizer = TypeVar("AnyTokenizer", bound=Tokenizer)
 
 def with_word_cache(tokenizer: AnyTokenizer) -> AnyTokenizer:
     """The same tokenizer, but it encodes each distinct word once, however many calls bring it."""
-    if not isinstance(tokenizer, WordTokenizer) or hasattr(tokenizer.encode_word, "cache_info"):
+    if not isinstance(tokenizer, WordTokenizer) or "encode_words" in vars(tokenizer):
         return tokenizer
+    known: dict[str, list[int]] = {}
+
+    def encode_words(words: Collection[str]) -> list[list[int]]:
+        if new := [word for word in words if word not in known]:
+            known.update(zip(new, tokenizer.encode_words(new), strict=True))
+        return [known[word] for word in words]
+
     cached = copy.copy(tokenizer)
-    cached.encode_word = cache(tokenizer.encode_word)  # type: ignore[method-assign]
+    cached.encode_words = encode_words  # type: ignore[method-assign]
     return cached
 
 
@@ -324,7 +340,7 @@ def ratio(part: float, whole: float) -> float:
 
 def usage(tokenizer: WordTokenizer, words: Mapping[str, int]) -> Ints:
     """How often each token is used in words that are already split."""
-    encoded = EncodedWords.of([tokenizer.encode_word(word) for word in words])
+    encoded = EncodedWords.of(tokenizer.encode_words(words))
     return encoded.usage(np.fromiter(words.values(), np.int64), tokenizer.vocab_size)
 
 

@@ -302,7 +302,7 @@ class Pipeline:
         return text
 
 
-class LegacyPipeline(Pipeline):
+class MarksEachSegment(Pipeline):
     """Puts a ▁ after every special token, as files with version 1 of our record expect."""
 
     @property

@@ -22,10 +22,14 @@ import tokenizers
 from tokenizers.models import BPE
 
 from bpe_core.algorithms.bpe import BPETokenizer
-from bpe_core.algorithms.run import without_garbage_collection
 from bpe_core.algorithms.saved import Json
-from bpe_core.algorithms.tokenizer import Alphabet, Tokenizer, WordTokenizer
-from bpe_core.algorithms.unigram import UnigramTokenizer, piece_table
+from bpe_core.algorithms.tokenizer import (
+    Alphabet,
+    Tokenizer,
+    WordTokenizer,
+    without_garbage_collection,
+)
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer, piece_table
 from bpe_core.algorithms.wordpiece import WordPieceTokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.text.pipeline import SUPERWORDS, Pipeline
@@ -127,6 +131,24 @@ class LibraryTokenizer(Tokenizer):
         probe = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocab, "[UNK]"))
         probe.decoder = self.guarded_decoder
         dry_run(probe.to_str(), "decode", [vocab[name] for name in names], sum(map(len, names)))
+
+    def is_lossless(self) -> bool:
+        file = self.file
+        is_bytes = file.algorithm == "BPE" and file.decodes_bytes and file.by_bytes
+        has_marks = file.normalisers or file.prefix or file.suffix or self.adds_template
+        is_exact = all(
+            regex.fullmatch("[!-~]+", each["content"]) and not (each["lstrip"] or each["rstrip"])
+            for each in file.added.values()
+        )
+        only_cuts = all(
+            (step["type"] == "ByteLevel" and not step.get("add_prefix_space", True))
+            or step["type"] == "Digits"
+            or (step["type"] == "Split" and step["behavior"] == "Isolated")
+            for step in file.splits
+        )
+        maps_once = sum(step["type"] == "ByteLevel" for step in file.splits) == 1
+        is_plain = is_bytes and is_exact and only_cuts and maps_once and not has_marks
+        return is_plain and BYTE_OF.keys() <= set(file.names)
 
     def spell(self, id: int) -> str:
         return self.file.names[id]

@@ -15,7 +15,7 @@ from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.algorithms.tokenizer import first_tokens
 from bpe_core.errors import InputError, utf8
 from bpe_core.limits import MAX_MODEL_IDS
-from bpe_core.text.pipeline import END_MARKED, LegacyPipeline, Pipeline
+from bpe_core.text.pipeline import END_MARKED, MarksEachSegment, Pipeline
 from bpe_core.text.token import BYTE_OF, Token, from_printable
 from bpe_core.tokenizer_files.converting import (
     PATTERNS,
@@ -180,7 +180,7 @@ def _open_characters(
         name for name in specials if name not in UNKNOWN_NAMES and name not in fallback
     )
     # `tokenizers` saves such pairs of files, and by default it puts a ▁ after a special token.
-    kind = LegacyPipeline if boundary == "metaspace" else Pipeline
+    kind = MarksEachSegment if boundary == "metaspace" else Pipeline
     pipeline = kind(split=split, boundary=boundary, byte_fallback=bool(fallback), specials=declared)
 
     def token(name: str) -> Token:

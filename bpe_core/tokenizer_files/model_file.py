@@ -66,6 +66,7 @@ class ModelFile:
         kinds = [step["type"] for step in self.splits + self.normalisers]
         stages = [self.normalisers, self.splits, file.get("piece_normalizer")]
         self.by_bytes = "ByteLevel" in kinds or bool(model.get("byte_level"))
+        self.decodes_bytes = (file.get("decoder") or {}).get("type") == "ByteLevel"
         self.metaspace = not self.by_bytes and "▁" in json.dumps(stages, ensure_ascii=False)
         self.byte_fallback = bool(model.get("byte_fallback"))
         self.prefix = model.get("continuing_subword_prefix") or ""

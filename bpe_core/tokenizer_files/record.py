@@ -10,7 +10,7 @@ from dataclasses import asdict
 
 from bpe_core.algorithms.saved import Json, Saved
 from bpe_core.errors import InputError
-from bpe_core.text.pipeline import LegacyPipeline, Pipeline
+from bpe_core.text.pipeline import MarksEachSegment, Pipeline
 from bpe_core.text.token import Token, from_printable, printable
 from bpe_core.tokenizer_files.tokenizer_json import document
 
@@ -52,7 +52,7 @@ def _with_record(file: Json, tokenizer: Saved) -> str:
         "pipeline": asdict(pipeline),
         "tokens": [letters[t._replace(content=b"")] + printable(t.content) for t in tokens],
     }
-    if needs_2 and isinstance(pipeline, LegacyPipeline):
+    if needs_2 and isinstance(pipeline, MarksEachSegment):
         record["marks_each_segment"] = True
     record |= tokenizer.to_record()
     file["model"][KEY] = record  # `tokenizers` allows an unknown key only inside the model
@@ -87,7 +87,7 @@ def read_record(file: Json, name: str, kinds: Mapping[str, type[Saved]]) -> Save
 def _restored(record: Json, kind: type[Saved]) -> Saved:
     pipeline = Pipeline(**record["pipeline"])
     if pipeline.marks_text_once and (record["version"] < 2 or record.get("marks_each_segment")):
-        pipeline = LegacyPipeline(**record["pipeline"])
+        pipeline = MarksEachSegment(**record["pipeline"])
     tokens = [_token(text) for text in record["tokens"]]
     for token in tokens:
         pipeline.spell(token)  # raises if a token should be whole characters but is not

@@ -72,6 +72,7 @@ def run(flags: Namespace) -> int:
     if paths:
         contents: dict[str, str | bytes] = {SETTINGS: folders.settings_for(specials, roles)}
         contents |= EXPORTS[format].export(tokenizer.saved()).files
+        files.make_folder(next(iter(paths.values())).parent)
         files.write_files({path: contents[name] for name, path in paths.items()})
 
     written = [str(path) for path in paths.values()]
@@ -180,7 +181,7 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
     names = list(EXPORTS[format].export(train(dry_run).tokenizer().saved()).files)
     names += [SETTINGS] * (is_folder and format == "hugging-face")
     paths = {name: output / name for name in names} if is_folder else _output_paths(output, names)
-    files.check_outputs(paths.values())
+    files.check_outputs([output] if is_folder and not output.exists() else paths.values())
     if is_folder and format == "hugging-face":
         _refuse_leftovers(output, names)
     return format, paths

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, pairwise
 
-from bpe_core.algorithms.unigram import UnigramTokenizer
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.display.chips import isolated
 from bpe_core.display.markup import plain_decimal
 from bpe_core.errors import InputError

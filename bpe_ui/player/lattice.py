@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from bpe_core.algorithms.unigram import Edge, UnigramTokenizer
+from bpe_core.algorithms.unigram_encoding import Edge, UnigramTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, joined, plural
 from bpe_core.text.token import Token

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from bpe_core.algorithms import unigram
 from bpe_core.algorithms.run import vocabulary_parts
-from bpe_core.algorithms.unigram import COST_DECIMALS, UNKNOWN_PENALTY, Round, UnigramRun
+from bpe_core.algorithms.unigram import COST_DECIMALS, Round, UnigramRun
+from bpe_core.algorithms.unigram_encoding import UNKNOWN_PENALTY
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import joined, listed, plain_decimal, plural, table
 from bpe_ui.drawing import charts

@@ -12,8 +12,8 @@ from anyio import CapacityLimiter, from_thread, to_thread
 from starlette.requests import Request
 
 from bpe_core import InputError, Pipeline
-from bpe_core.algorithms.lattices import MAX_PIECE
 from bpe_core.algorithms.run import Ints, Run, Training
+from bpe_core.algorithms.seeds import MAX_PIECE
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
 from bpe_core.metrics import measures

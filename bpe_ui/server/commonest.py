@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from bpe_core.algorithms.lattices import MAX_PIECE
 from bpe_core.algorithms.run import Ints
+from bpe_core.algorithms.seeds import MAX_PIECE
 from bpe_core.corpus_files import arrow_rows
 from bpe_core.corpus_files.arrow_rows import saved_record
 from bpe_core.corpus_files.sources import Source

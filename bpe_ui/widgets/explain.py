@@ -14,7 +14,7 @@ from bpe_core import InputError
 from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.algorithms.unigram import UnigramTokenizer
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.algorithms.wordpiece import WordPieceTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, joined, plural, table

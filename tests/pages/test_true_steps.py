@@ -11,7 +11,7 @@ import pytest
 
 from bpe_core import Pipeline, train_bpe, train_wordpiece
 from bpe_core.algorithms.steps import Step, segmented, walk
-from bpe_core.algorithms.unigram import UnigramTokenizer
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.algorithms.wordpiece import WordPieceRun
 from bpe_core.text.conventions import CONVENTIONS, TIE_RULES
 from bpe_core.text.corpus import Corpus

@@ -218,7 +218,6 @@ def test_what_cannot_be_kept_is_refused(lab, files, flags, said):  # noqa: F811
 @pytest.mark.parametrize("split", ["gpt2", "gpt4o", "qwen"])
 def test_a_tokenizer_trained_here_has_its_roles_and_its_ids(lab, split):  # noqa: F811
     line = f"train corpus.txt --convention gpt2 --split {split} --merges 200 --output out/"
-    Path("out").mkdir()
     assert lab(f"{line} --specials <|endoftext|> <|pad|> <go> <x> --roles bos=<go>").code == 0
     [(same, _, ids, _)] = described("out")
     assert same["roles"] == {

@@ -8,7 +8,8 @@ from hypothesis import strategies as some
 
 from bpe_core import InputError, Pipeline, train_unigram
 from bpe_core.algorithms.lattices import Lattices
-from bpe_core.algorithms.unigram import UnigramRun, UnigramTokenizer, digamma
+from bpe_core.algorithms.unigram import UnigramRun, digamma
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from tests.core.algorithms.test_bpe import WORDS

@@ -6,7 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as some
 
 from bpe_core import train_unigram
-from bpe_core.algorithms.unigram import UnigramRun, UnigramTokenizer
+from bpe_core.algorithms.unigram import UnigramRun
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_core.textbook import unigram

@@ -1,6 +1,6 @@
 import math
 
-from bpe_core.algorithms.unigram import UnigramTokenizer
+from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 from bpe_ui.drawing.workings import n_best_table
