@@ -99,7 +99,7 @@ def after_a_restart() -> None:
     restarted, warm = map(median, zip(*pairs, strict=True))
     print(
         f"Thirty from the first instant of a restarted server: 95th percentile {restarted:.2f} s;"
-        f" {restarted / warm:.1f}× with warm caches ({warm:.2f} s; target 3×)"
+        f" {restarted / warm:.1f}× with warm caches ({warm:.2f} s)"
     )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import rustbpe
 import tiktoken
 
-from benchmarks.peers import bpe_continue, hugging_face
+from benchmarks.peers import bpe_continue, hugging_face, peak_megabytes
 from bpe_core import Pipeline, extend_bpe, load_tokenizer, train_bpe, train_unigram, train_wordpiece
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import named_convention, train
@@ -33,9 +33,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def _with_peak(work: Callable[[], object]) -> tuple[float, float]:
-    taken = seconds(work)
-    status = Path("/proc/self/status").read_text()
-    return taken, int(status.split("VmHWM:")[1].split()[0]) / 1000
+    return seconds(work), peak_megabytes()
 
 
 def alone(work: Callable[[], object]) -> tuple[float, float]:

@@ -103,8 +103,12 @@ def _listening(
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """The one that CHROMIUM names, or that on the PATH, or Playwright's own."""
+    """The one that CHROMIUM names, or one on the PATH, or Playwright's own.
+
+    The headless shell has no windows to draw, which halves the cost of a visit.
+    """
     with sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        path = os.environ.get("CHROMIUM") or found
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=path, args=quiet)

@@ -21,6 +21,11 @@ def bpe_continue(document: str, texts: list[str], size: int) -> dict[str, Any]:
     return _ask("extend", document, texts, size)
 
 
+def peak_megabytes() -> float:
+    status = Path("/proc/self/status")  # Linux only
+    return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1000 if status.exists() else 0
+
+
 def _ask(*request: object) -> dict[str, Any]:
     env = os.environ | {"PYTHONPATH": str(PEERS)}
     command = [sys.executable, "-P", __file__]
@@ -57,6 +62,7 @@ def _train(algorithm: str, texts: list[str], size: int) -> dict[str, Any]:
     start = time.perf_counter()
     tokenizer.train_from_iterator(texts, trainer)
     return {
+        "megabytes": peak_megabytes(),
         "seconds": time.perf_counter() - start,
         "model": json.loads(tokenizer.to_str())["model"],
     }

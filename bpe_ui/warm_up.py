@@ -19,6 +19,7 @@ from bpe_core.algorithms.bpe import BPERun, BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.text.conventions import CONVENTIONS
+from bpe_core.tokenizer_files import model_settings
 from bpe_ui import samples
 from bpe_ui.lessons.vocabulary_size import PROMPT, Study
 from bpe_ui.player import routes
@@ -111,17 +112,24 @@ def experiments_page() -> None:
             prompts.encoded_corpus(subject, samples.load("speeches-1m"))
 
 
-STEPS: list[Callable[[], object]] = [  # in the order of likely use
+def chat_page() -> None:
+    if hub.is_stored(hub.CHAT_MODEL) and hub.holds(hub.CHAT_MODEL, model_settings.FILES):
+        models.with_chat_template(hub.CHAT_MODEL).encode_chat([{"role": "user", "content": ""}])
+
+
+# Real models come early, since the disk cache does not hold them: a restart must open them again.
+STEPS: list[Callable[[], object]] = [
     partial(bpe_page, "sennrich"),
     first_screen,
+    chat_page,
+    experiments_page,
+    models_page,
     tokenize_page,
     vocabulary_page,
     partial(bpe_page, "speeches-1m"),
-    models_page,
     tour,
     routes.compressed_plotly,
     extend_page,
-    experiments_page,
 ]
 
 

@@ -88,7 +88,7 @@ def compiled() -> str:
 
 def marked(name: str, source: dict[str, str], shown: Sequence[Call] = ()) -> Verdict:
     cells = [Cell(n, f"step {i}", 1, source[n]) for i, n in enumerate(NAMES, 1) if n in source]
-    verdict = marking.mark(compiled(), name, cells, ties, shown)
+    verdict = marking.mark(build.result() if build.done() else compiled(), name, cells, ties, shown)
     passed[name] = fingerprint([source.get(name), ties]) if verdict.passed else ""
     return verdict
 

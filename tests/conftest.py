@@ -65,9 +65,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         folder = folder_of(item)
 
-        # A group runs in one process, so its fixtures are built once. The browser's tests share
-        # a server, and other tests share only what their own file builds.
-        item.add_marker(pytest.mark.xdist_group(folder if folder == "browser" else item.path.stem))
+        # A file runs in one process, so that its fixtures are built once.
+        item.add_marker(pytest.mark.xdist_group(f"{folder}-{item.path.stem}"))
 
         # `-m quick` leaves out what needs a browser, a real library or a real model.
         has_model = re.search(

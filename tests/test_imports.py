@@ -15,6 +15,7 @@ LAYERS = [
     "bpe_core.errors",
     "bpe_core.limits",
     "bpe_core.progress",
+    "bpe_core.results",
     "bpe_core.textbook",
     "bpe_core.text",
     "bpe_core.display",

@@ -235,6 +235,7 @@ class Tokenizer(ABC):
             )
         return ids
 
+    @cached_property
     def is_lossless(self) -> bool:
         """Do its steps show that every text decodes to exactly itself? False may mean unknown."""
         return False
@@ -376,6 +377,7 @@ class WordTokenizer(Tokenizer):
             before = token
         return b"".join(parts)
 
+    @cached_property
     def is_lossless(self) -> bool:
         pipeline = self.pipeline
         is_plain = type(pipeline) is Pipeline and pipeline.normalise == "none"

@@ -139,7 +139,7 @@ def _measures(
     unknown = [id for id in tokenizer.unknown_ids if id < len(usage)]
     if like is not None:
         lost, lost_ignoring_case = like.lost, like.lost_ignoring_case
-    elif tokenizer.is_lossless():
+    elif tokenizer.is_lossless:
         lost = lost_ignoring_case = 0.0
     else:
         ids = np.flatnonzero(usage)
@@ -164,10 +164,10 @@ class Tally:
         self, corpus: Corpus, pipeline: Pipeline, words: Counter[str] | None = None
     ) -> None:
         self.corpus = corpus
-        self.words = words or corpus.words(pipeline)
+        self.words = words or corpus.words(pipeline.for_counting)
         self.counts = np.fromiter(self.words.values(), np.int64)
         self.is_wordlike = np.array([any(map(str.isalnum, word)) for word in self.words], bool)
-        self.specials = corpus.special_counts(pipeline)
+        self.specials = corpus.special_counts(pipeline.for_counting)
 
     def encode(self, tokenizer: WordTokenizer) -> EncodedWords:
         return EncodedWords.of(tokenizer.encode_words(self.words))
@@ -201,6 +201,8 @@ class Tally:
 
 def lost_ignoring_case(tokenizer: Tokenizer, text: str, ids: Iterable[int]) -> float:
     """That figure of `Measures`, for a text that is already encoded."""
+    if tokenizer.is_lossless:
+        return 0.0
     return _losses({text: 1}, _kept_bytes(tokenizer, Counter(ids).items()))[1]
 
 
@@ -262,7 +264,7 @@ def strip_whitespace(content: bytes) -> bytes:
 @shared_regex_budget()
 def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent) -> float:
     """The share of all the lines that decode to exactly themselves."""
-    if tokenizer.is_lossless():
+    if tokenizer.is_lossless:
         return 1.0
     if corpus.split_by and isinstance(encoder := _for_counts(tokenizer, corpus), WordTokenizer):
         # Its words are split already, so only an unknown token can change one.

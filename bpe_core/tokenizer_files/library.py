@@ -103,7 +103,7 @@ class LibraryTokenizer(Tokenizer):
     def with_template(self) -> "LibraryTokenizer":
         """The same model, adding [CLS], [SEP] or </s> as a plain call of the library does."""
         templated = copy.copy(self)
-        templated.adds_template = True
+        templated.adds_template, templated.is_lossless = True, False
         return templated
 
     def encode(self, text: str, *, specials: bool = True) -> list[int]:
@@ -132,10 +132,11 @@ class LibraryTokenizer(Tokenizer):
         probe.decoder = self.guarded_decoder
         dry_run(probe.to_str(), "decode", [vocab[name] for name in names], sum(map(len, names)))
 
+    @cached_property
     def is_lossless(self) -> bool:
         file = self.file
         is_bytes = file.algorithm == "BPE" and file.decodes_bytes and file.by_bytes
-        has_marks = file.normalisers or file.prefix or file.suffix or self.adds_template
+        has_marks = file.normalisers or file.prefix or file.suffix
         is_exact = all(
             regex.fullmatch("[!-~]+", each["content"]) and not (each["lstrip"] or each["rstrip"])
             for each in file.added.values()
@@ -171,7 +172,9 @@ class LibraryTokenizer(Tokenizer):
 
     def with_parts(self, parts: Json) -> "LibraryTokenizer":
         """With these parts of its file replaced, such as the "normalizer"."""
-        return self._rewritten(self._document() | parts, keeps_tokens=False)
+        spells_alike = self.file.by_bytes and "ByteLevel" in json.dumps(parts)
+        keeps_tokens = spells_alike and "added_tokens" not in parts
+        return self._rewritten(self._document() | parts, keeps_tokens=keeps_tokens)
 
     def variant(self, parts: Json) -> "LibraryTokenizer":
         """`with_parts`, made only once."""

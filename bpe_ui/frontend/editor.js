@@ -76,7 +76,9 @@ class Editor {
   /** @param {LabComponent<EditorData>} component */
   update(component) {
     const { data } = component;
-    if (data.opened !== this.component.data.opened) this.#store(data.code);
+    const { dataset } = document.body; // it outlives an editor that Streamlit mounts again
+    if (data.opened !== (dataset.labOpened ?? data.opened)) this.#store(data.code);
+    dataset.labOpened = data.opened;
     if (data.step !== this.component.data.step) this.#changeStep();
     this.component = component;
     const text = this.#code[data.step] ?? data.starter;

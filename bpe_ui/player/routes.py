@@ -123,18 +123,12 @@ async def _timeline_part(request: Request) -> Response:
     return _json(body)
 
 
-def _plotly(request: Request) -> Response:
-    return FileResponse(
-        PLOTLY, media_type="text/javascript", headers={"Cache-Control": "max-age=86400"}
-    )
-
-
 @cache
 def compressed_plotly() -> bytes:
     return gzip.compress(PLOTLY.read_bytes(), 6, mtime=0)
 
 
-def _versioned_plotly(request: Request) -> Response:
+def _plotly(request: Request) -> Response:
     """Compressed once, where Streamlit would do it again for each visitor."""
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
@@ -144,8 +138,7 @@ def _versioned_plotly(request: Request) -> Response:
 
 
 ROUTES = [
-    Route(f"/lab/{PLOTLY_FILE}", _versioned_plotly),
-    Route("/lab/plotly.js", _plotly),
+    Route(f"/lab/{PLOTLY_FILE}", _plotly),
     Route("/lab/reel/{ticket}", _timeline_part),
     Route("/lab/reel/{ticket}/{window:int}", _timeline_part, methods=["GET", "POST"]),
 ]

@@ -137,6 +137,11 @@ def is_stored(name: str) -> bool:
     return _cached(name, FILE) is not None
 
 
+def holds(name: str, files: Sequence[str]) -> bool:
+    """Could `companions` give these with no network?"""
+    return all(_cached(name, file) or _is_known_to_lack(name, file) for file in files)
+
+
 def _cached(name: str, file: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 

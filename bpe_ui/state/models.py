@@ -199,7 +199,7 @@ def load(name: str, *, for_chat: bool = False) -> Tokenizer:
             f"This server fetches only the offered models, and {name[:60]} is not one. "
             "Upload its tokenizer.json, or ask the owner to start with --allow-any-model."
         )
-    opened = _with_chat_template if for_chat else from_hub
+    opened = with_chat_template if for_chat else from_hub
     return _unless_failed((name, for_chat), lambda: opened(name))
 
 
@@ -218,7 +218,7 @@ def _unless_failed(key: object, fetch: Callable[[], T]) -> T:
         raise
 
 
-def _with_chat_template(name: str) -> Tokenizer:
+def with_chat_template(name: str) -> Tokenizer:
     model = from_hub(name)
     return TOKENIZERS.remember(
         (name, "chat"),

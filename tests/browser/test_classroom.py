@@ -24,6 +24,7 @@ SUBJECTS = {
     "^practice": "table.given",
     "tab=history": ".st-key-reference tbody tr",
     "^learn": ".passage",
+    "^write": ".editor .sheet",
     "": ".player .say",
 }
 

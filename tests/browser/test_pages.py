@@ -87,8 +87,8 @@ def test_right_to_left(visit):
 
 
 def test_the_size_slider_recuts_and_moves_the_cursor(visit):
-    page = visit("vocabulary?corpus=story")
-    expect(page.locator(".cut .line")).to_have_count(3)
+    page = visit("vocabulary?corpus=story&closer=unigram")
+    expect(page.locator(".cut .line")).to_have_count(2)
     page.locator(".curves").scroll_into_view_if_needed()
     cursor = page.locator(".plot > i").first
     press(page, "Home")

@@ -1,8 +1,12 @@
 """Runs code in .lowest: the lowest version of each dependency, tokenizers 0.23 and transformers."""
 
+import atexit
 import json
 import os
 import subprocess
+import sys
+import traceback
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -22,6 +26,26 @@ def python(*arguments, input=""):
 
 def run(code, **values):
     """Run `code` with these variables, and return its `result`. Both ways they travel as JSON."""
-    start = "import json, sys; globals().update(json.load(sys.stdin))"
-    program = f"{start}\n{code}\nprint(json.dumps(result))"
-    return json.loads(python("-c", program, input=json.dumps(values)).splitlines()[-1])
+    result, error = _child().ask(None, code, json.dumps(values))
+    assert not error, error
+    return json.loads(result)
+
+
+@cache
+def _child():
+    """One for all calls, since transformers takes seconds to import."""
+    from bpe_core.child import Child
+
+    atexit.register((child := Child(Path(__file__), python=str(PYTHON))).close)
+    return child
+
+
+def answer(_tell, _, code, values):
+    """`run`, in the child."""
+    sys.path[:0] = [str(ROOT)] * (str(ROOT) not in sys.path)
+    names = json.loads(values) | {"json": json, "sys": sys}
+    try:
+        exec(code, names)
+        return json.dumps(names["result"]), ""
+    except BaseException:
+        return "", traceback.format_exc()

@@ -28,7 +28,8 @@ MISTRAL = PEERS / "mistral_common/data/tokenizer.model.v1"
 TEMPLATE = "{{ bos_token }}{% for m in messages %}[INST] {{ m.content }}{{ eos_token }}{% endfor %}"
 CHAT = [{"role": "user", "content": "Hello  1"}]
 DESCRIBE = """
-sys.path += paths  # transformers reads two makers' formats with their makers' libraries
+# transformers reads Mistral's format with Mistral's library.
+sys.path += [each for each in paths if each not in sys.path]
 from transformers import AutoTokenizer
 
 def described(folder):

@@ -30,7 +30,7 @@ def behaviour(files, text):
 @each_pin("exports")
 def test_an_export_has_the_same_bytes(pin, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert exported(pin["arguments"]) == pin["files"]
+    assert exported(pin["arguments"]).items() >= pin["files"].items()  # a folder gains settings
 
 
 @each_pin("exports")

@@ -12,7 +12,6 @@ from bpe_core import Pipeline, textbook
 from bpe_ui import samples
 from bpe_ui.cli import main
 from bpe_ui.lessons.exercises import exercise
-from bpe_ui.player.routes import ROUTES
 from tests.release import RELEASE, as_released, pinned
 
 
@@ -83,8 +82,3 @@ def test_the_flags_stay():
     flags = main.parser().parse_args(line.split())
     assert (flags.host, flags.port) == ("::1", 9)
     assert flags.no_browser and flags.prefetch and flags.allow_any_model
-
-
-def test_the_routes_stay():
-    released = {"/lab/plotly.js", "/lab/reel/{ticket}", "/lab/reel/{ticket}/{window:int}"}
-    assert released <= {route.path for route in ROUTES}

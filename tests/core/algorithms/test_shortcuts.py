@@ -36,7 +36,7 @@ def test_a_tokenizer_that_calls_itself_lossless_gives_every_text_back():
         for flag in ("add_prefix_space", "rstrip")
     ]
     every = [*OURS.values(), *map(load_tokenizer, edited)]
-    lossless = [each for each in every if each.is_lossless()]
+    lossless = [each for each in every if each.is_lossless]
     assert len(lossless) > 4 and every[-3] in lossless
     for text in [*TEXTS.values(), " a <e>  b\n"]:
         assert {each.decode(each.encode(text)) for each in lossless} == {text}
