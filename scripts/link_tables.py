@@ -12,6 +12,8 @@ START, END = "<!-- Written by scripts/link_tables.py -->\n", "<!-- End of the ta
 TOPICS = {
     "corpus": "Corpus, tokenizer and text",
     "step": "The player",
+    "guess": "Guessing",
+    "present": "Presenting",
     "word": "The word to explain",
     "find": "How a word is encoded",
     "search": "Merge history and merge trees",
