@@ -8,6 +8,7 @@ import streamlit as st
 from bpe_core.algorithms.bpe import BPERun
 from bpe_core.checker.check import run_check
 from bpe_core.checker.encoders import run_ids_check
+from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.checker.traps import EOT, TRAP_CORPUS_SIZE, trap_corpus
 from bpe_core.display.markup import h
 from bpe_core.errors import check_size
@@ -18,7 +19,7 @@ from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing import captions
 from bpe_ui.lessons.known_mistakes import example_ids, example_list
-from bpe_ui.player.check import CAUSE_NAMES, CheckedTimeline, ids_verdict, side_by_side, verdict
+from bpe_ui.player.check import CheckedTimeline, ids_verdict, side_by_side, verdict
 from bpe_ui.server import cached
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.limits import MAX_TEXT_BYTES, for_training

@@ -120,19 +120,10 @@ class BothMistakes(MergesByReplace, OverlapsOnce):
         return [pair for _, run in groupby(super().pairs_in(word)) for pair in list(run)[::2]]
 
 
-# One guess at what the student's code does, apart from its tie rule.
-
-
-_CHAINS: dict[tuple[bool, bool], type[Chain]] = {
-    (False, False): Chain,
-    (True, False): OverlapsOnce,
-    (False, True): MergesByReplace,
-    (True, True): BothMistakes,
-}
-
-
 @dataclass(frozen=True)
 class Attempt:
+    """All of a guess but its tie rule."""
+
     pipeline: Pipeline
     deleted: tuple[str, ...] = ()  # taken out of the text first, so that their neighbours meet
     pieces: str = ""  # a regex: the pipeline is given each match by itself
@@ -168,8 +159,9 @@ class Attempt:
         pieces: Counter[str] = Counter()
         for part, count in parts.items():
             for text, is_special in self.pipeline.segments(self.without_deleted(part)):
-                found = re.findall(self.pieces, text) if self.pieces else [text]
-                for piece in () if is_special else found:
+                if is_special:
+                    continue
+                for piece in re.findall(self.pieces, text) if self.pieces else [text]:
                     pieces[piece] += count
         return Corpus(counts=pieces).words(self.pipeline)
 
@@ -185,4 +177,7 @@ class Attempt:
         layout, tokens = self.arrays(split, limits)
         if self.bug:
             return Incremental(layout, tokens, self.pipeline, self.bug)
-        return _CHAINS[self.overlaps_once, self.by_replace](layout, tokens, self.pipeline)
+        kind = OverlapsOnce if self.overlaps_once else Chain
+        if self.by_replace:
+            kind = BothMistakes if self.overlaps_once else MergesByReplace
+        return kind(layout, tokens, self.pipeline)

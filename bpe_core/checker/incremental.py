@@ -6,7 +6,7 @@ a merge it visits only the words in the index, and changes only the counts besid
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from enum import Enum, auto
+from enum import Enum
 from itertools import groupby, pairwise, repeat
 
 from bpe_core.algorithms.chain import Chain
@@ -14,24 +14,92 @@ from bpe_core.algorithms.run import GAP, NEVER, WordArrays
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair, Token
 
+_LOWER = "To merge `b + c` in `a b c d`, subtract the word's count from `(a, b)` and `(c, d)`."
+_CHECK_ENTRY = (
+    "After each pop, compare the entry's count with your table's. If they differ, drop the entry."
+    " Push a new one whenever a count changes, also when it falls."
+)
+_RECOUNT_WORD = (
+    "Subtract all the pairs of the old word, merge it from the left, and add all the pairs of the"
+    " new word."
+)
+_MERGE_ALL = "Go on through the word after a merge, and merge every occurrence."
+
 
 class Bug(Enum):
-    """mistakes.py says in words what each does."""
+    NEITHER_LOWERED = (
+        "stale-counts",
+        "the counts of the pairs beside a merge are never lowered",
+        _LOWER,
+    )
+    LEFT_NOT_LOWERED = (
+        "stale-counts",
+        "the count of the pair to the left of a merge is not lowered",
+        _LOWER,
+    )
+    RIGHT_NOT_LOWERED = (
+        "stale-counts",
+        "the count of the pair to the right of a merge is not lowered",
+        _LOWER,
+    )
+    STALE_ENTRY_TAKEN = (
+        "stale-heap",
+        "a heap entry is taken although its pair's count has fallen since",
+        _CHECK_ENTRY,
+    )
+    STALE_ENTRY_TAKEN_EVEN_IF_GONE = (
+        "stale-heap",
+        "the top of the heap is taken with no look at its pair's present count",
+        _CHECK_ENTRY,
+    )
+    LOWERED_NOT_PUSHED = (
+        "stale-heap",
+        "a pair whose count has fallen is never pushed onto the heap again",
+        _CHECK_ENTRY,
+    )
+    NEW_PAIRS_NOT_INDEXED = (
+        "stale-index",
+        "new pairs are not added to the index from pairs to words",
+        "After a merge, add the word to the index under each pair that holds the new token.",
+    )
+    WORD_DROPPED_FROM_INDEX = (
+        "stale-index",
+        "a word leaves a pair's index although it still holds that pair in another place",
+        "Remove a word from a pair's index only if the pair is nowhere in the new word.",
+    )
+    FREQUENCY_IGNORED = (
+        "update-weights",
+        "the update after a merge changes each count by 1, however often the word occurs",
+        "In the update, add and subtract the word's count, and not 1.",
+    )
+    ABAB_UPDATED_TWICE = (
+        "update-overlaps",
+        "the neighbours are read from the old word, so that in abab the middle is updated twice",
+        _RECOUNT_WORD,
+    )
+    AAA_UPDATED_TWICE = (
+        "update-overlaps",
+        "the counts are updated for overlapping occurrences, so that aaa is updated twice",
+        _RECOUNT_WORD,
+    )
+    COUNTED_ONCE_A_WORD = (
+        "once-per-word",
+        "a pair is counted once in a word, however often the word holds it",
+        "Count from a list of the word's pairs, and not from a set.",
+    )
+    FIRST_OCCURRENCE_ONLY = (
+        "once-per-word",
+        "only a pair's first occurrence in each word is merged",
+        _MERGE_ALL,
+    )
+    FIRST_OCCURRENCE_AT_A_TIME = (
+        "once-per-word",
+        "each merge takes only a pair's first occurrence in each word, so the pair can win again",
+        _MERGE_ALL,
+    )
 
-    LEFT_NOT_LOWERED = auto()
-    RIGHT_NOT_LOWERED = auto()
-    NEITHER_LOWERED = auto()
-    STALE_ENTRY_TAKEN = auto()
-    STALE_ENTRY_TAKEN_EVEN_IF_GONE = auto()
-    LOWERED_NOT_PUSHED = auto()
-    NEW_PAIRS_NOT_INDEXED = auto()
-    WORD_DROPPED_FROM_INDEX = auto()
-    FREQUENCY_IGNORED = auto()
-    ABAB_UPDATED_TWICE = auto()
-    AAA_UPDATED_TWICE = auto()
-    COUNTED_ONCE_A_WORD = auto()
-    FIRST_OCCURRENCE_ONLY = auto()
-    FIRST_OCCURRENCE_AT_A_TIME = auto()
+    def __init__(self, cause: str, does: str, cure: str) -> None:
+        self.cause, self.does, self.cure = cause, does, cure
 
 
 class Incremental(Chain):
@@ -114,9 +182,10 @@ class Incremental(Chain):
                 changes[changed] += by * weight
                 if by < 0 and drops_words:
                     self.index[changed].discard(number)
-            for found in pairwise(word) if indexes_new_pairs else ():
-                if new in found or found == pair:
-                    self.index[found].add(number)
+            if indexes_new_pairs:
+                for found in pairwise(word):
+                    if new in found or found == pair:
+                        self.index[found].add(number)
 
         for changed, by in changes.items():
             self.table[changed] += by

@@ -36,40 +36,36 @@ def _joined(chain: Chain, pair: Pair) -> bytes:
     return b"".join(_contents(chain, pair))
 
 
-def _own(name: str, takes: str, code: str) -> dict[str, Rule]:
-    return {name: Rule(TIE_RULES[name].key, takes, code)}
-
-
 RULES = {
-    **_own(
-        "first",
+    "first": Rule(
+        TIE_RULES["first"].key,
         "the pair that is seen first",
         "Count the pairs afresh, in the order of the text, and take `max(counts, key=counts.get)`.",
     ),
-    **_own(
-        "greatest",
+    "greatest": Rule(
+        TIE_RULES["greatest"].key,
         "the greatest pair, as bytes",
         "Take `max(counts, key=lambda pair: (counts[pair], pair))`, with a pair as two bytes "
         "objects.",
     ),
-    **_own(
-        "smallest",
+    "smallest": Rule(
+        TIE_RULES["smallest"].key,
         "the smallest pair, as bytes",
         "Take `min(counts, key=lambda pair: (-counts[pair], pair))`, with a pair as two bytes "
         "objects.",
     ),
-    **_own(
-        "greatest-spelled",
+    "greatest-spelled": Rule(
+        TIE_RULES["greatest-spelled"].key,
         "the greatest pair, as it is spelled with marks such as Ġ and </w>",
         "Take `max(counts, key=lambda pair: (counts[pair], pair))`, with a pair as two strings.",
     ),
-    **_own(
-        "smallest-ids",
+    "smallest-ids": Rule(
+        TIE_RULES["smallest-ids"].key,
         "the pair with the smallest ids",
         "Take `min(counts, key=lambda pair: (-counts[pair], pair))`, with a pair as two ids.",
     ),
-    **_own(
-        "shortest",
+    "shortest": Rule(
+        TIE_RULES["shortest"].key,
         "the pair that makes the shortest token, and then the smallest",
         "With `token = left + right`, take the smallest `(-count, len(token), token)`.",
     ),
@@ -112,28 +108,25 @@ RULES = {
 }
 ANY = "any"  # as a rule: whichever of the tied pairs the list takes
 
-
-# The usual mistakes: what each does to training, and what to change in the code that has it.
-
-
-CAUSES = (
-    "ties",
-    "specials",
-    "split",
-    "normalise",
-    "alphabet",
-    "boundary",
-    "word-counts",
-    "overlaps",
-    "str-replace",
-    "stale-counts",
-    "stale-heap",
-    "stale-index",
-    "update-weights",
-    "update-overlaps",
-    "once-per-word",
-    "chunks",
-)
+CAUSE_NAMES = {
+    "ties": "Another tie rule",
+    "specials": "Special tokens",
+    "split": "Another split",
+    "normalise": "Normalising",
+    "alphabet": "Characters or bytes",
+    "boundary": "Another word marker",
+    "word-counts": "Word counts ignored",
+    "overlaps": "Overlaps counted once",
+    "str-replace": "Merging by str.replace",
+    "stale-counts": "Counts not lowered",
+    "stale-heap": "A stale heap",
+    "stale-index": "A stale index",
+    "update-weights": "Word counts ignored in the update",
+    "update-overlaps": "Overlaps updated twice",
+    "once-per-word": "Once in each word",
+    "chunks": "Counting in chunks",
+}
+CAUSES = tuple(CAUSE_NAMES)
 
 
 @dataclass(frozen=True)
@@ -196,18 +189,14 @@ def _specials(right: Pipeline, text: str) -> Iterator[Mistake]:
             'First cut the text with `re.split("|".join(map(re.escape, specials)), text)`. Then '
             "split each part into words by itself."
         )
-        ways: dict[str, dict[str, Any]] = {
-            "the special tokens are not set apart before the text is split": {},
-            "the special tokens are deleted, so that the texts round them meet": {
-                "deleted": right.specials
-            },
-        }
+        does = "the special tokens are not set apart before the text is split"
+        yield Mistake("specials", does, cure, {"specials": ()})
+        does = "the special tokens are deleted, so that the texts round them meet"
+        yield Mistake("specials", does, cure, {"specials": (), "deleted": right.specials})
         if any("|" in special for special in right.specials):
             unescaped = tuple(filter(None, "|".join(right.specials).split("|")))
             does = "the special tokens go into a regex without re.escape, which reads | as “or”"
-            ways[does] = {"specials": unescaped}
-        for does, changes in ways.items():
-            yield Mistake("specials", does, cure, {"specials": ()} | changes)
+            yield Mistake("specials", does, cure, {"specials": unescaped})
         if not right.drops_whitespace:
             does = "each text between special tokens is stripped of its outer whitespace"
             cure = "Do not call `.strip()`: spaces and line ends are text too."
@@ -223,6 +212,11 @@ def _specials(right: Pipeline, text: str) -> Iterator[Mistake]:
         )
 
 
+def _by_regex_of(model: str) -> tuple[str, str]:
+    how = f"Use `regex.findall` with {model}'s pattern, on the whole text"
+    return f"is split by {model}'s regex", f"{how}, and keep every match as it is."
+
+
 SPLIT_WORDING = {  # what each does, and how to write it
     "whitespace": ("is split at whitespace, which is thrown away", "Use `text.split()`."),
     "spaces": ("is split only at spaces and line ends", r'Use `re.findall(r"[^ \r\n]+", text)`.'),
@@ -230,19 +224,10 @@ SPLIT_WORDING = {  # what each does, and how to write it
         "is split at whitespace and round each punctuation mark",
         "Split at whitespace, and make each punctuation mark a word.",
     ),
-    **{
-        split: (
-            f"is split by {model}'s regex",
-            f"Use `regex.findall` with {model}'s pattern, on the whole text, and keep every match"
-            " as it is.",
-        )
-        for split, model in {
-            "gpt2": "GPT-2",
-            "gpt4": "GPT-4",
-            "gpt4o": "GPT-4o",
-            "qwen": "Qwen",
-        }.items()
-    },
+    "gpt2": _by_regex_of("GPT-2"),
+    "gpt4": _by_regex_of("GPT-4"),
+    "gpt4o": _by_regex_of("GPT-4o"),
+    "qwen": _by_regex_of("Qwen"),
     "before-space": ("is split before each space", 'Use `re.findall(" [^ ]*|[^ ]+", text)`.'),
     "none": ("is not split into words at all", "Train on the whole text as one sequence."),
     "custom": ("", "Split the text with the regex that is set here."),
@@ -265,19 +250,17 @@ def _splits(right: Pipeline) -> Iterator[Mistake]:
     cure = SPLIT_WORDING[right.split][1] + " Make each digit a word of its own." * right.digits
     # Where the right split keeps the space by itself, another split does not put it back.
     keeps_by_itself = right.boundary == "space" and not right.drops_whitespace
-    plain = {
-        "pattern": "",
-        "digits": False,
-        "boundary": "none" if keeps_by_itself else right.boundary,
-    }
+    boundary = "none" if keeps_by_itself else right.boundary
+    plain = {"pattern": "", "digits": False, "boundary": boundary}
     for split, (does, _) in SPLIT_WORDING.items():
         if does and (split != right.split or right.digits):
             unless = _UNSPLIT if split == "none" else ""
             yield Mistake("split", f"the text {does}", cure + unless, plain | {"split": split})
     for pieces, does in _PIECES.items():
         yield Mistake("split", does, cure, plain | {"split": "whitespace", "pieces": pieces})
-    for pieces, does in () if right.drops_whitespace else _LINES.items():
-        yield Mistake("split", does, f"Read the file whole. {cure}", {"pieces": pieces})
+    if not right.drops_whitespace:
+        for pieces, does in _LINES.items():
+            yield Mistake("split", does, f"Read the file whole. {cure}", {"pieces": pieces})
 
 
 _NORMALISERS = {
@@ -340,96 +323,13 @@ def _boundaries(right: Pipeline, marker: str) -> Iterator[Mistake]:
 
 # The bugs that come with making a trainer fast.
 
-_LOWER = "To merge `b + c` in `a b c d`, subtract the word's count from `(a, b)` and `(c, d)`."
-_CHECK_ENTRY = (
-    "After each pop, compare the entry's count with your table's. If they differ, drop the entry."
-    " Push a new one whenever a count changes, also when it falls."
-)
-_RECOUNT_WORD = (
-    "Subtract all the pairs of the old word, merge it from the left, and add all the pairs of the"
-    " new word."
-)
-_MERGE_ALL = "Go on through the word after a merge, and merge every occurrence."
-_BUGS = {  # the cause, what it does, and the cure
-    Bug.NEITHER_LOWERED: (
-        "stale-counts",
-        "the counts of the pairs beside a merge are never lowered",
-        _LOWER,
-    ),
-    Bug.LEFT_NOT_LOWERED: (
-        "stale-counts",
-        "the count of the pair to the left of a merge is not lowered",
-        _LOWER,
-    ),
-    Bug.RIGHT_NOT_LOWERED: (
-        "stale-counts",
-        "the count of the pair to the right of a merge is not lowered",
-        _LOWER,
-    ),
-    Bug.STALE_ENTRY_TAKEN: (
-        "stale-heap",
-        "a heap entry is taken although its pair's count has fallen since",
-        _CHECK_ENTRY,
-    ),
-    Bug.STALE_ENTRY_TAKEN_EVEN_IF_GONE: (
-        "stale-heap",
-        "the top of the heap is taken with no look at its pair's present count",
-        _CHECK_ENTRY,
-    ),
-    Bug.LOWERED_NOT_PUSHED: (
-        "stale-heap",
-        "a pair whose count has fallen is never pushed onto the heap again",
-        _CHECK_ENTRY,
-    ),
-    Bug.NEW_PAIRS_NOT_INDEXED: (
-        "stale-index",
-        "new pairs are not added to the index from pairs to words",
-        "After a merge, add the word to the index under each pair that holds the new token.",
-    ),
-    Bug.WORD_DROPPED_FROM_INDEX: (
-        "stale-index",
-        "a word leaves a pair's index although it still holds that pair in another place",
-        "Remove a word from a pair's index only if the pair is nowhere in the new word.",
-    ),
-    Bug.FREQUENCY_IGNORED: (
-        "update-weights",
-        "the update after a merge changes each count by 1, however often the word occurs",
-        "In the update, add and subtract the word's count, and not 1.",
-    ),
-    Bug.ABAB_UPDATED_TWICE: (
-        "update-overlaps",
-        "the neighbours are read from the old word, so that in abab the middle is updated twice",
-        _RECOUNT_WORD,
-    ),
-    Bug.AAA_UPDATED_TWICE: (
-        "update-overlaps",
-        "the counts are updated for overlapping occurrences, so that aaa is updated twice",
-        _RECOUNT_WORD,
-    ),
-    Bug.COUNTED_ONCE_A_WORD: (
-        "once-per-word",
-        "a pair is counted once in a word, however often the word holds it",
-        "Count from a list of the word's pairs, and not from a set.",
-    ),
-    Bug.FIRST_OCCURRENCE_ONLY: (
-        "once-per-word",
-        "only a pair's first occurrence in each word is merged",
-        _MERGE_ALL,
-    ),
-    Bug.FIRST_OCCURRENCE_AT_A_TIME: (
-        "once-per-word",
-        "each merge takes only a pair's first occurrence in each word, so the pair can win again",
-        _MERGE_ALL,
-    ),
-}
-UPDATE_BUGS = [Mistake(*words, {"bug": bug}) for bug, words in _BUGS.items()]
+UPDATE_BUGS = [Mistake(bug.cause, bug.does, bug.cure, {"bug": bug}) for bug in Bug]
 
 
 def chunk_mistakes(right: Pipeline, text: str) -> Iterator[Mistake]:
     for chunking in usual_chunkings(text, right.specials):
-        chunks = (
-            f"{chunking.parts} chunks" if chunking.parts else f"chunks of {chunking.size:,} bytes"
-        )
+        parts, size = chunking.parts, chunking.size
+        chunks = f"{parts} chunks" if parts else f"chunks of {size:,} bytes"
         if chunking.overwrites:
             does = (
                 f"the file is counted in {chunks}, and each one's counts replace the earlier ones"

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.steps import PairSource, PairSources, Step
 from bpe_core.checker.encoders import IdsCheck
+from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.checker.report import Check, Sentence
 from bpe_core.checker.trial import PairFinder
 from bpe_core.display.chips import Chips
@@ -18,24 +19,6 @@ from bpe_ui.drawing.charts import literal
 from bpe_ui.player.merges import BARS, ROWS, MergeTimeline
 from bpe_ui.player.timeline import Bar, Frame
 
-CAUSE_NAMES = {
-    "ties": "Another tie rule",
-    "specials": "Special tokens",
-    "split": "Another split",
-    "normalise": "Normalising",
-    "alphabet": "Characters or bytes",
-    "boundary": "Another word marker",
-    "word-counts": "Word counts ignored",
-    "overlaps": "Overlaps counted once",
-    "str-replace": "Merging by str.replace",
-    "stale-counts": "Counts not lowered",
-    "stale-heap": "A stale heap",
-    "stale-index": "A stale index",
-    "update-weights": "Word counts ignored in the update",
-    "update-overlaps": "Overlaps updated twice",
-    "once-per-word": "Once in each word",
-    "chunks": "Counting in chunks",
-}
 _ENCODER_CAUSES = {
     "longest-match": "longest match",
     "merge-order": "merges in the wrong order",

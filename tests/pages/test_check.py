@@ -3,13 +3,12 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from bpe_core import check_trainer
-from bpe_core.checker.mistakes import CAUSES
+from bpe_core.checker.mistakes import CAUSE_NAMES, CAUSES
 from bpe_core.display.links import pack
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_core.textbook import bpe as textbook
 from bpe_ui import samples
-from bpe_ui.player.check import CAUSE_NAMES
 from tests.conftest import TEXTS
 from tests.core.checker.fast_student import with_bug
 from tests.core.checker.test_causes import corpus
