@@ -8,11 +8,10 @@ from functools import cache
 from bpe_core.algorithms.bpe import BPERun
 from bpe_core.algorithms.training import named_convention, where_to_stop
 from bpe_core.checker.attempts import Attempt
-from bpe_core.checker.evidence import gather
 from bpe_core.checker.outcomes import about_unnamed, accepted, with_its_name
 from bpe_core.checker.report import ROWS, Check, Verdict
 from bpe_core.checker.search import Search
-from bpe_core.checker.trial import Difference
+from bpe_core.checker.trial import Difference, gather
 from bpe_core.corpus_files.decoding import with_lf
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
@@ -86,11 +85,8 @@ class Reference:
         """A little past `count`, to see whether training could go on, and how."""
         if self.trained_for < count + ROWS:
             self.trained_for = count + ROWS
-            run = BPERun(
-                WordCounts(counts=self.words, convention=self.convention),
-                self.convention,
-                self.limits,
-            )
+            counts = WordCounts(counts=self.words, convention=self.convention)
+            run = BPERun(counts, self.convention, self.limits)
             run.train(self.trained_for)
             self.merges = [(run.tokens[left], run.tokens[right]) for left, right in run.pairs]
             self.smallest_size = run.smallest_size
@@ -124,7 +120,7 @@ class Checker:
             corpora = [Corpus(with_lf(self.text)), Corpus(self.text)]
         self.references = [Reference(each, self.convention, limits) for each in corpora]
 
-    def read(self, mine: object, name: str = LIST) -> MergeList:
+    def read(self, mine: object, name: str) -> MergeList:
         merges = best_reading(mine, self.text, self.pipeline, name)
         if merges.share_in_text() < LEAST_IN_TEXT:
             raise InputError(
@@ -202,16 +198,18 @@ class Checkers:
     @shared_regex_budget()
     def check(self, mine: object, name: str, progress: Progress, *size: int | None) -> Check:
         closest = self.under(self.conventions[0])
-        listed, most = closest.read(mine, name), -1
+        listed = first_read = closest.read(mine, name)
         if self.is_named:
             return closest.check(listed, progress, *size)
-        whole, first_read = [], listed
-        for convention in filter(
-            lambda c: first_read.could_come_from(c.pipeline), self.conventions
-        ):
+        whole, most = [], -1
+        for convention in self.conventions:
+            if not first_read.could_come_from(convention.pipeline):
+                continue
             with suppress(InputError):  # the corpus is split in another way, or is past a limit
-                merges = (checker := self.under(convention)).read(mine, name)
-                if (agreed := max(checker.agreeing(merges, GLANCE))) == GLANCE:
+                checker = self.under(convention)
+                merges = checker.read(mine, name)
+                agreed = max(checker.agreeing(merges, GLANCE))
+                if agreed == GLANCE:
                     agreed = max(checker.agreeing(merges))
                 if agreed > most:
                     closest, listed, most = checker, merges, agreed
@@ -219,8 +217,10 @@ class Checkers:
                     whole.append(checker.check(merges, progress, *size))
                     if whole[-1].agrees:
                         break
-        found = max(whole, key=lambda each: each.agrees) if whole else None
-        found = found or closest.check(listed, progress, *size)
+        if whole:
+            found = max(whole, key=lambda each: each.agrees)
+        else:
+            found = closest.check(listed, progress, *size)
         if self.corpus.split_by and not whole:
             doubt = "The words of a large corpus are split in one way only. Name your convention."
             return replace(found, doubt=doubt)

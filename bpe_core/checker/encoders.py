@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, pairwise, takewhile
@@ -22,19 +22,19 @@ from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import Progress, silent
 from bpe_core.student_lists.ids import read_ids, read_vocabulary
 from bpe_core.student_lists.merges import saved_vocabulary
-from bpe_core.student_lists.spelling import MergeList, best_reading
+from bpe_core.student_lists.spelling import BYTE_ORDERS, MergeList, best_reading
 from bpe_core.text.conventions import Convention
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
-from bpe_core.text.token import PRINTABLE, UNKNOWN, Token
+from bpe_core.text.token import UNKNOWN, Token
 
-CAUSES = ("longest-match", "merge-order", "specials", "split")
 TURNS_SHOWN = 12
 LONG_WORD = 500  # symbols; merging a longer one in a wrong order would take too long
 _NO_SUCH_ID = Token(b"[no such id]", kind="unknown")
 
 Numbering = tuple[list[object], list[object]]  # the ids, and their tokens
 EncodeWord = Callable[[str], list[int]]
+Encoded = Iterator[tuple[str, list[Token]]]  # each word or special token, with its tokens
 
 
 class EncoderMistake(NamedTuple):
@@ -46,6 +46,10 @@ class EncoderMistake(NamedTuple):
 class AfterMerge(NamedTuple):
     rank: int  # of the merge that was just made, from 1; 0 before any
     tokens: list[Token]
+
+    @property
+    def title(self) -> str:
+        return f"Merge {self.rank:,}" if self.rank else "Start"
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,14 +98,10 @@ class IdsCheck(Result):
 
         lines = [self.headline(), *self.sentences(), *self.notes]
         if not self.is_right:
-            lines += [
-                "",
-                *text_table([["Yours", spelled(self.yours)], ["Right", spelled(self.right)]]),
-            ]
+            rows = [["Yours", spelled(self.yours)], ["Right", spelled(self.right)]]
+            lines += ["", *text_table(rows)]
         if self.replay:
-            rows = [
-                [f"Merge {n:,}" if n else "Start", spelled(tokens)] for n, tokens in self.replay
-            ]
+            rows = [[turn.title, spelled(turn.tokens)] for turn in self.replay]
             lines += ["", *text_table(rows)]
         return "\n".join(lines)
 
@@ -148,7 +148,8 @@ def run_ids_check(
     numbering = None if vocab is None else read_vocabulary(vocab)
     # With no special tokens named, an encoder may set apart those that look like one.
     named, barred = convention.pipeline.specials, specials_in(text)
-    tags = tuple({*re.findall(r"</?\w+>", text)}.intersection(map(str, (numbering or [[]])[-1])))
+    spellings = map(str, numbering[1]) if numbering else ()
+    tags = tuple({*re.findall(r"</?\w+>", text)}.intersection(spellings))
     likely = [named] if named else [barred + tags, tags, barred, ()]
     tried = {
         (rules.pipeline, each): rules  # as with a corpus, code may keep the CRs or drop them
@@ -184,7 +185,8 @@ def _check(
 
     def spells_the_text(tokens: list[Token]) -> bool:
         """Most wrong encoders' tokens still do."""
-        return _spelling(tokens) == wanted[: len(_spelling(tokens))] and bool(_spelling(tokens))
+        spelled = _spelling(tokens)
+        return bool(spelled) and wanted.startswith(spelled)
 
     def fit(reading: tuple[list[Token], str]) -> tuple[bool, bool, int]:
         tokens = reading[0]
@@ -257,10 +259,9 @@ def tokenizer_of(listed: MergeList, text: str, pipeline: Pipeline) -> BPETokeniz
     tokens = first_tokens(pipeline, set(known), hashes=False)
     tokens += [token for left, right in pairs for token in (left, right, left.join(right))]
     ids = {token: id for id, token in enumerate(dict.fromkeys(tokens))}
+    merges = {(ids[left], ids[right]): ids[left.join(right)] for left, right in pairs}
     try:
-        tokenizer = BPETokenizer(
-            pipeline, list(ids), {(ids[a], ids[b]): ids[a.join(b)] for a, b in pairs}
-        )
+        tokenizer = BPETokenizer(pipeline, list(ids), merges)
         tokenizer.alphabet  # noqa: B018  # building it reads every token
     except UnicodeDecodeError:
         raise InputError(
@@ -269,14 +270,17 @@ def tokenizer_of(listed: MergeList, text: str, pipeline: Pipeline) -> BPETokeniz
     return tokenizer
 
 
+def special_token(name: str) -> Token:
+    return Token(name.encode(), kind="special")
+
+
 def encoded_words(
     tokenizer: BPETokenizer, pipeline: Pipeline, text: str, encode_word: EncodeWord
-) -> Iterator[tuple[str, list[Token]]]:
-    """Each word or special token, with its tokens."""
+) -> Encoded:
     known: dict[str, list[Token]] = {}
     for segment, is_special in pipeline.segments(text):
         if is_special:
-            yield segment, [Token(segment.encode(), kind="special")]
+            yield segment, [special_token(segment)]
             continue
         for word in pipeline.words(segment):
             if word not in known:
@@ -284,7 +288,7 @@ def encoded_words(
             yield word, known[word]
 
 
-def _gives(encoded: Iterable[tuple[str, list[Token]]], yours: list[Token]) -> bool:
+def _gives(encoded: Encoded, yours: list[Token]) -> bool:
     """It stops at the first word that differs, so a wrong guess costs little."""
     start = 0
     for _, tokens in encoded:
@@ -296,8 +300,7 @@ def _gives(encoded: Iterable[tuple[str, list[Token]]], yours: list[Token]) -> bo
 
 def tokens_of(spellings: Sequence[object], listed: MergeList, pipeline: Pipeline) -> list[Token]:
     """Tokens that are written as the list writes its own."""
-    specials = [Token(name.encode(), kind="special") for name in pipeline.specials]
-    named = {token.content: token for token in [*specials, UNKNOWN]}
+    named = {token.content: token for token in [*map(special_token, pipeline.specials), UNKNOWN]}
     try:
         halves = [bytes(s) if isinstance(s, list | tuple | bytes) else str(s) for s in spellings]
     except (TypeError, ValueError):
@@ -311,48 +314,51 @@ def _readings(
 ) -> Iterator[tuple[list[Token], str]]:
     """The student's tokens under each numbering that they may have, with its description."""
     pipeline = tokenizer.pipeline
-    specials = [Token(name.encode(), kind="special") for name in pipeline.specials]
     if not isinstance(theirs[0], Integral):
         yield tokens_of(theirs, listed, pipeline), ""
         if isinstance(theirs[0], str):  # they may be plain text, where the merges are spelled
             plain = [str(each).encode(errors="replace") for each in theirs]
             yield tokens_of(plain, listed, pipeline), ""
         return
-    numberings: list[tuple[Mapping[object, Token], str]] = []
+
+    def read(numbering: Iterable[tuple[object, Token]]) -> list[Token]:
+        by_id = dict(numbering)
+        return [by_id.get(id, _NO_SUCH_ID) for id in theirs]
+
     if vocab is not None:
         ids, spellings = vocab
-        by_id = dict(zip(ids, tokens_of(spellings, listed, pipeline), strict=True))
-        numberings.append((by_id, "The ids were read with your vocabulary."))
-    elif pipeline.alphabet == "characters":
+        tokens = tokens_of(spellings, listed, pipeline)
+        yield read(zip(ids, tokens, strict=True)), "The ids were read with your vocabulary."
+        return
+    if pipeline.alphabet == "characters":
         raise InputError(
             "Ids of characters can be numbered in any order. Give your vocabulary too, or give the"
             " tokens in place of the ids."
         )
-    else:
-        made = [left.join(right) for left, right in listed.under(pipeline)]
-        for order, by in (range(256), "by value"), (PRINTABLE, "in GPT-2's order"):
-            single = [Token(bytes([byte])) for byte in order]
-            for where, tokens in (
-                ("after the merges", single + made + specials),
-                ("after the bytes", single + specials + made),
-                ("first", specials + single + made),
-            ):
-                about = f"The ids were read as the bytes {by}, and then the merges"
-                about += f", with the special tokens {where}." if specials else "."
-                numberings.append((dict(enumerate(tokens)), about))
-    for by_number, about in numberings:
-        yield [by_number.get(id, _NO_SUCH_ID) for id in theirs], about
+    made = [left.join(right) for left, right in listed.under(pipeline)]
+    specials = [*map(special_token, pipeline.specials)]
+    for by, order in BYTE_ORDERS.items():
+        single = [Token(bytes([byte])) for byte in order]
+        for where, tokens in (
+            ("after the merges", single + made + specials),
+            ("after the bytes", single + specials + made),
+            ("first", specials + single + made),
+        ):
+            about = f"The ids were read as the bytes {by}, and then the merges"
+            about += f", with the special tokens {where}." if specials else "."
+            yield read(enumerate(tokens)), about
 
 
 # The usual mistakes.
 
 
-def _mistakes(
-    tokenizer: BPETokenizer, text: str
-) -> Iterator[tuple[EncoderMistake, Iterator[tuple[str, list[Token]]]]]:
+def _mistakes(tokenizer: BPETokenizer, text: str) -> Iterator[tuple[EncoderMistake, Encoded]]:
     """Each with what it makes of the text, which is worked out only as it is compared."""
     right = tokenizer.pipeline
-    encoded = partial(encoded_words, tokenizer)
+
+    def encoded(pipeline: Pipeline, encode_word: EncodeWord = tokenizer.encode_word) -> Encoded:
+        return encoded_words(tokenizer, pipeline, text, encode_word)
+
     by_rank = (
         "Of all the pairs in the word, merge the one that comes first in your list of merges."
         " Repeat that until no pair is in the list."
@@ -362,10 +368,10 @@ def _mistakes(
     )
     unsplit = replace(right, split="none", pattern="")
     for pipeline in [right] if right.drops_whitespace else [right, unsplit]:
-        yield longest, encoded(pipeline, text, longest_match(tokenizer))
+        yield longest, encoded(pipeline, longest_match(tokenizer))
     for does, choose in _ORDERS.items():
         merge = partial(_merge_in_order, tokenizer, choose)
-        yield EncoderMistake("merge-order", does, by_rank), encoded(right, text, merge)
+        yield EncoderMistake("merge-order", does, by_rank), encoded(right, merge)
 
     cure = (
         "First split the text at the special tokens, escaped and longest first, and keep them:"
@@ -374,34 +380,21 @@ def _mistakes(
     )
     if right.specials:
         does = "special tokens are encoded as ordinary text"
-        yield (
-            EncoderMistake("specials", does, cure),
-            encoded(replace(right, specials=()), text, tokenizer.encode_word),
-        )
-        kept = (
-            each
-            for each in encoded(right, text, tokenizer.encode_word)
-            if each[0] not in right.specials
-        )
+        yield EncoderMistake("specials", does, cure), encoded(replace(right, specials=()))
+        kept = ((word, tokens) for word, tokens in encoded(right) if word not in right.specials)
         yield EncoderMistake("specials", "special tokens are dropped", cure), kept
-        shortest = [
+        shortest = tuple(
             a for a in right.specials if not any(a != b and a.startswith(b) for b in right.specials)
-        ]
-        does = "a short special token is matched before a longer one that starts with it"
-        yield (
-            EncoderMistake("specials", does, cure),
-            encoded(replace(right, specials=tuple(shortest)), text, tokenizer.encode_word),
         )
+        does = "a short special token is matched before a longer one that starts with it"
+        yield EncoderMistake("specials", does, cure), encoded(replace(right, specials=shortest))
 
     cure = "Split the text into words exactly as in training, and merge inside each word."
     for split, (does, _) in SPLIT_WORDING.items():
         if does and split != right.split:
             boundary = "none" if right.boundary == "space" else right.boundary
             other = replace(right, split=split, pattern="", boundary=boundary)
-            yield (
-                EncoderMistake("split", f"the text {does}", cure),
-                encoded(other, text, tokenizer.encode_word),
-            )
+            yield EncoderMistake("split", f"the text {does}", cure), encoded(other)
 
 
 def longest_match(tokenizer: BPETokenizer) -> EncodeWord:

@@ -60,9 +60,8 @@ def accepted(convention: Convention, is_named: bool, text: str = "") -> list[Con
 
 
 def about_unnamed(convention: Convention, agrees: bool) -> str:
-    specials = " and ".join(convention.pipeline.specials)
-    which = (convention.called or "these settings") + f", with {specials} set apart" * bool(
-        specials
-    )
+    which = convention.called or "these settings"
+    if specials := convention.pipeline.specials:
+        which += f", with {' and '.join(specials)} set apart"
     found = f"Yours is {which}" if agrees else f"None fits, and the closest is {which}"
     return f"No convention was named, so each was tried. {found}."

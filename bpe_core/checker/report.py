@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bpe_core.checker.evidence import Evidence, times
 from bpe_core.checker.mistakes import CAUSES, RULES
 from bpe_core.checker.outcomes import Result
 from bpe_core.checker.search import Explanation
-from bpe_core.checker.trial import Difference
+from bpe_core.checker.trial import Difference, Evidence
 from bpe_core.display.labels import labels_under, text_table
 from bpe_core.student_lists.spelling import TokenPair
 from bpe_core.text.conventions import CONVENTIONS, Convention
@@ -78,11 +77,11 @@ class Check(Result):
             why = f"no pair occurs {least:,} times any more" if count else "no pair is left"
             return [*start, f", but {self.reference} has stopped, because {why}."]
         if your_count == count:
-            counts = f"Both occur {times(count)}."
+            counts = f"Both occur {_times(count)}."
         elif your_count:
-            counts = f"Yours occurs {times(your_count)}, and the other {times(count)}."
+            counts = f"Yours occurs {_times(your_count)}, and the other {_times(count)}."
         else:
-            counts = f"Yours does not occur at that step, and the other occurs {times(count)}."
+            counts = f"Yours does not occur at that step, and the other occurs {_times(count)}."
         return [*start, f", and {self.reference} takes ", expected, f". {counts}"]
 
     def cause(self) -> str:
@@ -128,9 +127,8 @@ class Check(Result):
         if self.verdict == "explained":
             return [self._other_convention()]
         if self.difference:
-            least = self.convention.min_count
-            return [f"Stop when no pair occurs at least {times(least)}."]
-        if is_miscounted(len(self.merges) - (self.asked or 0), self.convention) and self.asked:
+            return [f"Stop when no pair occurs at least {_times(self.convention.min_count)}."]
+        if self.asked and is_miscounted(len(self.merges) - self.asked, self.convention):
             return [
                 f"A vocabulary size counts the {self.smallest_size:,} tokens that are there before "
                 "any merge, special tokens included."
@@ -225,6 +223,10 @@ def is_miscounted(extra: int, convention: Convention) -> bool:
     """Are these extra merges just the tokens that a vocabulary size would have to count?"""
     specials, by_bytes = len(convention.pipeline.specials), convention.pipeline.alphabet == "bytes"
     return extra > 0 and extra in ((specials, 256, 256 + specials) if by_bytes else (1, specials))
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
 
 
 def _differing(one: Convention, other: Convention) -> tuple[str, ...]:

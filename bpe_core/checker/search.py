@@ -61,15 +61,17 @@ class Search:
             attempts.add(attempt)
             return attempt if is_new else None
 
+        ones: dict[str, Explanation] = {}  # by their causes
+        twos: dict[tuple[str, str], Explanation] = {}
         rules: Sequence[str] = [rule for rule in RULES if rule not in self.trial.differences]
-        ones: list[Explanation] = [(tie_mistake(rule, self.ties),) for rule in rules]
-        twos: list[Explanation] = []
+        if rules:
+            ones["ties"] = (tie_mistake(rules[0], self.ties),)
         # A later group could fit by chance, so it is tried only if no earlier one has the answer.
         for number, group in enumerate([mistakes, UPDATE_BUGS, self._chunk_mistakes()]):
             if number and ones:
                 break
             for mistake in tracked(list(group), stage(progress, number / 6, (number + 1) / 6)):
-                if any(mistake.cause == found.cause for (found,) in ones):
+                if mistake.cause in ones:
                     continue
                 # Two mistakes that give a legal list by chance would be a false lead.
                 is_alone = ones or self.is_legal or mistake.cause == "chunks"
@@ -77,17 +79,18 @@ class Search:
                     untried(mistake), [self.ties] if is_alone else list(RULES)
                 )
                 if self.ties in rules:
-                    ones.append((mistake,))
-                twos += [(tie_mistake(rule, self.ties), mistake) for rule in rules]
+                    ones[mistake.cause] = (mistake,)
+                elif rules and ("ties", mistake.cause) not in twos:
+                    twos["ties", mistake.cause] = tie_mistake(rules[0], self.ties), mistake
         if ones or self.is_legal:
-            return list(_one_of_each(ones))
+            return list(ones.values())
 
         pairs = [pair for pair in combinations(mistakes, 2) if pair[0].cause != pair[1].cause]
         for pair in tracked(pairs, stage(progress, 0.5, 1)):
-            is_named = _causes(pair) in map(_causes, twos)
-            if not is_named and self.giving_the_list(untried(*pair), [self.ties]):
-                twos.append(pair)
-        return list(_one_of_each(twos))
+            causes = pair[0].cause, pair[1].cause
+            if causes not in twos and self.giving_the_list(untried(*pair), [self.ties]):
+                twos[causes] = pair
+        return list(twos.values())
 
     def _chunk_mistakes(self) -> Iterator[Mistake]:
         """Those whose cuts break enough words to turn the first difference round."""
@@ -147,15 +150,3 @@ class Search:
         is_marked = attempt.pipeline.boundary in END_MARKED or attempt.suffix
         lacks_marker = self.merges.marker and not is_marked
         return not lacks_marker and self.merges.could_come_from(attempt.pipeline)
-
-
-def _causes(explanation: Explanation) -> tuple[str, ...]:
-    return tuple(mistake.cause for mistake in explanation)
-
-
-def _one_of_each(explanations: Sequence[Explanation]) -> Iterator[Explanation]:
-    seen = set()
-    for explanation in explanations:
-        if _causes(explanation) not in seen:
-            seen.add(_causes(explanation))
-            yield explanation

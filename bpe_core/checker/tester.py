@@ -3,12 +3,11 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.checker.encoders import tokens_of
+from bpe_core.checker.encoders import special_token, tokens_of
 from bpe_core.display.markup import plural
 from bpe_core.errors import InputError
 from bpe_core.student_code.calling import Call, Outcome, Trainer
@@ -25,17 +24,18 @@ LONG_TEXT = 100_000  # characters, for each of which a call gets its time limit 
 UNCOUNTED = 7  # tokens such as [PAD] or a line end, which a trainer of characters may count
 # Under every convention its first merge is a + b, but only if the words' counts are heeded.
 PROBE = "xabx xabx yaby yaby wcdw vcdv ucdu"
+Problem = Literal["raised", "hung", "unreadable", "differs", "length", "vocabulary"]
 
 
 class Failure(NamedTuple):
-    problem: Literal["raised", "hung", "unreadable", "differs", "length", "vocabulary"]
+    problem: Problem
     text: str
     size: int  # as the trainer was given it
     asked: int  # merges
     vocab_size: int
     right: list[TokenPair]
-    detail: str = ""  # the error, or what was returned in place of merges
-    mine: MergeList | None = None
+    detail: str  # the error, or what was returned in place of merges
+    mine: MergeList | None
 
 
 @dataclass
@@ -80,18 +80,20 @@ class Tester:
 
     def _call(self, text: str, run: BPERun, asked: int) -> tuple[int, Outcome]:
         shape, pipeline = self.shape, self.convention.pipeline
-        specials = [list(pipeline.specials)] * shape.takes_specials
-        size = run.size_at(asked) - (0 if specials else len(pipeline.specials))
-        size = asked if shape.by_merges else size
+        left_out = 0 if shape.takes_specials else len(pipeline.specials)
+        size = asked if shape.by_merges else run.size_at(asked) - left_out
         first = shape.first_argument(text, self.caller.saved(text), pipeline)
+        specials = [list(pipeline.specials)] if shape.takes_specials else []
         return size, self.caller.call((first, size, *specials), asked, len(text))
 
     def probed(self, is_only_form: bool) -> Iterator["Tester"]:
         """Itself, knowing where the merges are in its result, if it can be called in this way."""
         run, every = self.right(PROBE)
         kind, value, _ = self._call(PROBE, run, min(len(every), UNCOUNTED + 1))[1]
+        if kind != "returned":
+            return
         parts = dict(enumerate(value)) if isinstance(value, tuple) else {}
-        for part, result in ({None: value} | parts).items() if kind == "returned" else ():
+        for part, result in ({None: value} | parts).items():
             try:
                 mine = best_reading(result, PROBE, run.pipeline)
             except InputError:
@@ -114,24 +116,22 @@ class Tester:
         if (asked := int((len(every) - more) * share)) < 1:
             return None
         size, (kind, value, printed) = self._call(text, run, asked)
-        failure = partial(
-            Failure,
-            text=text,
-            size=size,
-            asked=asked,
-            vocab_size=run.size_at(asked),
-            right=every[:asked],
-        )
-        if kind != "returned":
-            said = str(value) if kind == "hung" else f"It failed:\n{value}".rstrip()
-            return failure("hung" if kind == "hung" else "raised", detail=said)
+
+        def failure(problem: Problem, detail: str = "", mine: MergeList | None = None) -> Failure:
+            vocab_size, right = run.size_at(asked), every[:asked]
+            return Failure(problem, text, size, asked, vocab_size, right, detail, mine)
+
+        if kind == "hung":
+            return failure("hung", str(value))
+        if kind == "raised":
+            return failure("raised", f"It failed:\n{value}".rstrip())
         if self.shape.part is not None and isinstance(value, tuple) and value[self.shape.part :]:
             value = value[self.shape.part]
         try:
             mine = None if _is_empty(value) else best_reading(value, text, pipeline, "Its result")
         except InputError as error:
             hint = " It printed something, but it must return its merges." * bool(printed)
-            return failure("unreadable", detail=f"{error}{hint}")
+            return failure("unreadable", f"{error}{hint}")
 
         merges = mine.under(pipeline) if mine else []
         if merges[: len(every)] != every[: len(merges)]:
@@ -139,15 +139,13 @@ class Tester:
         if not asked - (0 if is_exact else UNCOUNTED) <= len(merges) <= asked + more:
             should = f"{'' if is_exact else 'about '}{asked:,}"
             said = f"It made {plural(len(merges), 'merge')}, and should make {should}."
-            return failure("length", detail=said, mine=mine)
+            return failure("length", said, mine)
         vocab = saved_vocabulary(value) if mine else None
         # A textbook's "vocab" is its words, so in that shape only one of ids is a vocabulary.
         has_ids = isinstance(vocab, Mapping) and all(isinstance(key, int) for key in vocab)
         is_checked = vocab is not None and (self.has_vocabulary or has_ids)
         if mine and is_checked and (fault := self._fault_in(vocab, mine, run)):
-            return failure(
-                "vocabulary", detail=f"Its merges are right, but its vocabulary {fault}."
-            )
+            return failure("vocabulary", f"Its merges are right, but its vocabulary {fault}.")
         return None
 
     def _fault_in(self, vocab: object, mine: MergeList, run: BPERun) -> str:
@@ -165,7 +163,7 @@ class Tester:
             alphabet = [run.tokens[id] for word in run.words for id in symbols(word)]
         specials = pipeline.specials if self.shape.takes_specials else ()
         needed = [*alphabet, *(left.join(right) for left, right in mine.under(pipeline))]
-        needed += [Token(name.encode(), kind="special") for name in specials]
+        needed += map(special_token, specials)
         if lacking := next((token for token in needed if token not in held), None):
             return f"lacks the token {lacking.content!r}"
         is_larger = self.shape.is_usual and pipeline.alphabet == "bytes" and len(ids) > len(needed)

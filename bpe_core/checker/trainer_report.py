@@ -157,11 +157,11 @@ class TrainerCheck(Result):
 
 def _as_code(text: str) -> str:
     """A Python expression for a text. A long trap repeats itself, so it need not be written out."""
+    if len(text) <= SHOWN:
+        return repr(text)
     parts, end = [], 0
-    for found in re.finditer(r"(?s)(.{1,60}?)\1{9,}+", text) if len(text) > SHOWN else ():
-        parts += [
-            repr(text[end : found.start()]),
-            f"{found[1]!r} * {len(found[0]) // len(found[1])}",
-        ]
+    for found in re.finditer(r"(?s)(.{1,60}?)\1{9,}+", text):
+        repeats = len(found[0]) // len(found[1])
+        parts += [repr(text[end : found.start()]), f"{found[1]!r} * {repeats}"]
         end = found.end()
     return " + ".join(part for part in [*parts, repr(text[end:])] if part != "''")

@@ -110,7 +110,8 @@ def search(
         best = stopping or max(rounds, key=lambda each: (not each.failure, len(each.tried)))
         tester, failure = best.tester, best.failure
         notes = [] if is_named else [about_unnamed(tester.convention, not failure)]
-        notes += [] if tester.shape.is_usual else [f"It was given {tester.shape}."]
+        if not tester.shape.is_usual:
+            notes.append(f"It was given {tester.shape}.")
         result = TrainerCheck(tester.convention, tester.shape, best.tried, tuple(notes))
         if doubt := _doubt(best, cure):
             return replace(result, doubt=doubt)

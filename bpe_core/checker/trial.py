@@ -24,6 +24,8 @@ from bpe_core.text.token import Pair, Token
 #
 # So one pass tries every tie rule, and it stops when the last of them has taken another pair.
 
+TABLE_ROWS = 5
+
 
 class Difference(NamedTuple):
     rank: int  # of the merge, from 1
@@ -36,6 +38,13 @@ class Difference(NamedTuple):
 class Trial(NamedTuple):
     differences: dict[str, Difference]  # the first, for each rule that has one
     counts: list[int]  # of the list's merges, as far as the trial went
+
+
+class Evidence(NamedTuple):
+    """What the true counts say about a wrong list, whether or not a known mistake gives it."""
+
+    table: list[tuple[TokenPair, int]]  # the best pairs at the first difference, and the list's
+    wrong_choices: int  # merges that are not the right one, given all those before them
 
 
 class PairFinder:
@@ -54,6 +63,10 @@ class PairFinder:
             self.known += 1
         pair = self.ids.get(merge[0], -1), self.ids.get(merge[1], -1)
         return pair if self.chain.counts.get(pair) else None
+
+    def count(self, merge: TokenPair) -> int:
+        pair = self.find(merge)
+        return self.chain.counts[pair] if pair else 0
 
 
 class TiedPairs:
@@ -96,6 +109,10 @@ class TiedPairs:
                     heapq.heappush(heap, (RULES[rule].key(self.chain, fresh), fresh))
 
 
+def halves(chain: Chain, pair: Pair) -> TokenPair:
+    return chain.tokens[pair[0]], chain.tokens[pair[1]]
+
+
 def train_along(chain: Chain, merges: Sequence[TokenPair], rules: Collection[str]) -> Trial:
     finder, tied_pairs = PairFinder(chain), TiedPairs(chain)
     differences: dict[str, Difference] = {}
@@ -106,7 +123,7 @@ def train_along(chain: Chain, merges: Sequence[TokenPair], rules: Collection[str
         for rule in rules:
             winner = pair if rule == ANY and count == tied_pairs.most else tied_pairs.winner(rule)
             if pair is None or winner != pair:
-                expected = (chain.tokens[winner[0]], chain.tokens[winner[1]]) if winner else None
+                expected = halves(chain, winner) if winner else None
                 differences[rule] = Difference(rank, merge, count, expected, tied_pairs.most)
         rules = [rule for rule in rules if rule not in differences]
         if not (rules and pair):
@@ -114,6 +131,21 @@ def train_along(chain: Chain, merges: Sequence[TokenPair], rules: Collection[str
         counts.append(count)
         tied_pairs.merge(pair, rules)
     return Trial(differences, counts)
+
+
+def gather(chain: Chain, merges: Sequence[TokenPair], ties: str, first: Difference) -> Evidence:
+    """Follow the whole list on the true counts, wrong merges and all."""
+    finder, tied_pairs = PairFinder(chain), TiedPairs(chain)
+    wrong_choices, table = 0, {}
+    for rank, merge in enumerate(merges, 1):
+        if rank == first.rank:
+            best = [halves(chain, pair) for pair in tied_pairs.ranking.top(TABLE_ROWS)]
+            table = {each: finder.count(each) for each in [first.expected, merge, *best] if each}
+        pair = finder.find(merge)
+        wrong_choices += pair is None or pair != tied_pairs.winner(ties)
+        if pair:
+            tied_pairs.merge(pair, [ties])
+    return Evidence(sorted(table.items(), key=lambda row: -row[1]), wrong_choices)
 
 
 # Ruling an attempt out without training on the whole corpus.
@@ -155,7 +187,9 @@ class SpotChecks:
 
     def passed(self, attempt: Attempt, rules: Sequence[str]) -> Sequence[str]:
         """The tie rules under which the attempt may still give the list."""
-        for spot in self.spots if _splits_by_passage(attempt, self.corpus.text) else ():
+        if not _splits_by_passage(attempt, self.corpus.text):
+            return rules
+        for spot in self.spots:
             if rules:
                 rules = self._check(attempt, spot, rules)
         return rules
@@ -164,12 +198,12 @@ class SpotChecks:
         merges = self.merges.under(attempt.pipeline)
         watched = (*(merges[step] for step in spot.steps), *spot.rivals)
         words = self._words(attempt, watched)
+        if not words:
+            return []
         # Most mistakes leave these few words as they are, so most answers are known already.
         key = spot, attempt.training, tuple(words.items()), tuple(rules)
         if key not in self._passed:
-            self._passed[key] = (
-                _best_at(attempt.chain(words), merges, spot.steps, watched, rules) if words else []
-            )
+            self._passed[key] = _best_at(attempt.chain(words), merges, spot.steps, watched, rules)
         return self._passed[key]
 
     def _words(self, attempt: Attempt, watched: tuple[TokenPair, ...]) -> Mapping[str, int]:

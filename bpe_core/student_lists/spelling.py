@@ -18,6 +18,7 @@ EXCERPT = 1_000
 LEAST_IN_TEXT = 0.25
 _END_MARKERS = ("</w>", "</W>", "<\\w>", "<w>", "<eow>", "<EOW>", "_", "·", "$", "#")
 FEW_SPACES = 1_000
+BYTE_ORDERS = {"by value": list(range(256)), "in GPT-2's order": list(PRINTABLE)}
 
 
 class MergeList:
@@ -117,8 +118,9 @@ class MergeList:
         written = "".join(made)
         # A sign that the text has too is taken as it stands, unless it starts words as spaces do.
         signs = [s for s in "Ġ▁␣" if s not in self.text or 10 * starts[s] > len(made)]
-        if "_" not in self.text and not any("_" in token.lstrip("_") for token in made):
-            signs += ["_"] * any(re.match(r"_[^\W_]", token) for token in made)
+        only_leads = "_" not in self.text and not any("_" in token.lstrip("_") for token in made)
+        if only_leads and any(re.match(r"_[^\W_]", token) for token in made):
+            signs.append("_")
         return max((s for s in [" ", *signs] if s in written), key=starts.__getitem__, default="")
 
     @cached_property
@@ -195,7 +197,7 @@ def _numberings(
     start = given[0] if isinstance(given[0], int) else 0
     are_ids = start >= 256 and given == list(range(start, start + len(given)))  # and not counts
     for first in [start] if are_ids else dict.fromkeys([256, 256 + specials]):
-        for order, named in (range(256), "by value"), (PRINTABLE, "in GPT-2's order"):
+        for named, order in BYTE_ORDERS.items():
             for zero in dict.fromkeys([0, first - 256]):  # special tokens may come before the bytes
                 yield (
                     dict(enumerate(order, zero)),
@@ -214,9 +216,8 @@ def _spelled_out(written: Sequence[Written], symbols: dict[int, int], first: int
             return []
         halves += [contents[left], contents[right]]
         contents[id] = contents[left] + contents[right]
-        bytes_left -= len(
-            contents[id]
-        )  # thirty merges of a token with itself would make a gigabyte
+        # Thirty merges of a token with itself would make a gigabyte.
+        bytes_left -= len(contents[id])
     return halves
 
 

@@ -10,6 +10,7 @@ from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.encoders import encoded_words, longest_match, tokenizer_of
 from bpe_core.checker.mistakes import UPDATE_BUGS, chunk_mistakes, usual_mistakes
+from bpe_core.checker.trial import halves
 from bpe_core.progress import Progress, silent
 from bpe_core.student_lists.spelling import TokenPair, best_reading
 from bpe_core.text.conventions import Convention
@@ -96,7 +97,7 @@ def example_merges(corpus: Corpus, attempt: Attempt, ties: str, merges: int) -> 
     ranking = ByFrequency(chain, Convention(attempt.pipeline, ties))
     pairs: list[TokenPair] = []
     while len(pairs) < merges and (pair := ranking.best()):
-        pairs.append((chain.tokens[pair[0]], chain.tokens[pair[1]]))
+        pairs.append(halves(chain, pair))
         ranking.merged(pair, *chain.merge(pair))
     return pairs
 
@@ -113,11 +114,8 @@ def example_list(
     mistakes = [*usual_mistakes(right.pipeline, text, "</w>"), *UPDATE_BUGS]
     if corpus.text:  # overwritten counts come last, and change the most
         mistakes += [*chunk_mistakes(right.pipeline, text)][-1:]
-    lists = (
-        _printed(corpus, mistake.made_in(right), ties)
-        for mistake in mistakes
-        if mistake.cause == cause
-    )
+    of_that_kind = (mistake for mistake in mistakes if mistake.cause == cause)
+    lists = (_printed(corpus, mistake.made_in(right), ties) for mistake in of_that_kind)
     return next((each for each in lists if each != answer), answer)
 
 
@@ -127,11 +125,8 @@ def _printed(corpus: Corpus, attempt: Attempt, ties: str) -> str:
         return content if attempt.pipeline.alphabet == "bytes" else content.decode()
 
     merges = example_merges(corpus, attempt, ties, MERGES)
-    return (
-        "["
-        + ",\n ".join(repr((as_printed(left), as_printed(right))) for left, right in merges)
-        + "]"
-    )
+    lines = (repr((as_printed(left), as_printed(right))) for left, right in merges)
+    return "[" + ",\n ".join(lines) + "]"
 
 
 def example_ids(merges: str | bytes, text: str, pipeline: Pipeline) -> str:
