@@ -58,10 +58,8 @@ class Child:
         """With no other `python` named, it finds the same modules as we do."""
         paths = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, sys.path)])
         env = os.environ | ({} if python else {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"})
-        command, pipe = (
-            [python or sys.executable, __file__, str(script), *arguments],
-            subprocess.PIPE,
-        )
+        command = [python or sys.executable, __file__, str(script), *arguments]
+        pipe = subprocess.PIPE
         self.process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=stderr, env=env, **_OWN_GROUP
         )

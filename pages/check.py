@@ -95,9 +95,8 @@ def merges_box(cause: str | None, rows: int) -> str | bytes:
         note("Your merges are those in ", name, ". Close it under “Upload” to type.")
         return file.data
     if typed is not None:
-        return text_boxes.text_box(
-            typed, rows, params.MINE, "Your merges, typed or printed by Python"
-        )
+        label = "Your merges, typed or printed by Python"
+        return text_boxes.text_box(typed, rows, params.MINE, label)
     made_of = corpus, convention, cause
     text = cached.compute(
         "Making an example…", ("example", made_of), example_list, *made_of, heavy=is_slow
@@ -142,13 +141,12 @@ def check_merges(target: int) -> None:
         if st.session_state.setdefault("checked", source) != source:
             st.session_state["checked"] = source
             session.put(params.STEP, None)
+        named = next((c for c in CONVENTIONS.values() if c.called == check.convention.called), None)
         with stage:
             start = timeline.diverging_step
             step = player.play(timeline, start=len(check.merges) if start is None else start)
             draw(h("h2.minor", "The two lists, round this step"))
             draw(side_by_side(check, run, timeline.chips, step))
-        named = next((c for c in CONVENTIONS.values() if c.called == check.convention.called), None)
-        with stage:
             toolbar.caption(current, captions.how_trained(right_way, named))
     return None
 
@@ -166,11 +164,12 @@ def check_encoder() -> None:
         ids = session.raw(params.ENCODED)
         # Ids that we made up must get no verdict as if they were the visitor's.
         is_example_ids = ids is None and is_example and text == EXAMPLE_TEXT
+        label = "Your ids or tokens"
+        if is_example_ids:
+            ids = example_ids(mine, text, convention.pipeline)
+            label = "An example: paste your own ids over it"
+        ids = ids or ""
         with left:
-            ids = example_ids(mine, text, convention.pipeline) if is_example_ids else ids or ""
-            label = (
-                "An example: paste your own ids over it" if is_example_ids else "Your ids or tokens"
-            )
             st.text_area(label, height=100, **controls.bind(params.ENCODED, ids))
         if not ids.strip():
             return note("Paste the ids or the tokens that your encoder gives for this text.")

@@ -177,7 +177,7 @@ class Attempt:
         layout, tokens = self.arrays(split, limits)
         if self.bug:
             return Incremental(layout, tokens, self.pipeline, self.bug)
-        kind = OverlapsOnce if self.overlaps_once else Chain
+        kind: type[Chain] = OverlapsOnce if self.overlaps_once else Chain
         if self.by_replace:
             kind = BothMistakes if self.overlaps_once else MergesByReplace
         return kind(layout, tokens, self.pipeline)

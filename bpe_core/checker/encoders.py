@@ -20,7 +20,7 @@ from bpe_core.display.markup import plural
 from bpe_core.errors import InputError, utf8
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import Progress, silent
-from bpe_core.student_lists.ids import read_ids, read_vocabulary
+from bpe_core.student_lists.ids import Numbering, read_ids, read_vocabulary
 from bpe_core.student_lists.merges import saved_vocabulary
 from bpe_core.student_lists.spelling import BYTE_ORDERS, MergeList, best_reading
 from bpe_core.text.conventions import Convention
@@ -32,7 +32,6 @@ TURNS_SHOWN = 12
 LONG_WORD = 500  # symbols; merging a longer one in a wrong order would take too long
 _NO_SUCH_ID = Token(b"[no such id]", kind="unknown")
 
-Numbering = tuple[list[object], list[object]]  # the ids, and their tokens
 EncodeWord = Callable[[str], list[int]]
 Encoded = Iterator[tuple[str, list[Token]]]  # each word or special token, with its tokens
 

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral
 
 from bpe_core.corpus_files.decoding import decode
@@ -11,6 +12,7 @@ from bpe_core.errors import InputError
 from bpe_core.student_lists.merges import decoded_tokens
 from bpe_core.student_lists.pickles import is_pickle, read_pickle
 
+Numbering = tuple[list[object], list[object]]  # the ids, and their tokens
 _FORMS = "Give a list of ids or of tokens, such as [464, 3290], or what print(ids) shows."
 
 
@@ -23,21 +25,14 @@ def as_data(value: object, name: str) -> object:
     if not isinstance(value, str):
         return value
     # What numpy and torch put round a list or a number.
-    text = re.sub(
-        r"^\s*(?:\w+ *= *)?(?:(?:tensor|array)\((.*?)(?:,\s*dtype=\S+)?\)\s*$)?",
-        r"\1",
-        value,
-        count=1,
-        flags=re.DOTALL,
-    )
+    wrapping = r"(?s)^\s*(?:\w+ *= *)?(?:(?:tensor|array)\((.*?)(?:,\s*dtype=\S+)?\)\s*$)?"
+    text = re.sub(wrapping, r"\1", value, count=1)
     text = re.sub(r"np\.u?int\d+\((\d+)\)", r"\1", text)
     if re.fullmatch(r"(?:[\d\s,;\[\]()]|tensor\(|array\()*+", text, re.ASCII):
         return [int(number[:18]) for number in re.findall(r"\d+", text)]
     for parse in json.loads, ast.literal_eval:
-        try:
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return parse(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
     if text.lstrip().startswith(("[", "(", "{")):
         raise InputError(
             f"{name} is cut short, or has a quotation mark that is not closed. {_FORMS}"
@@ -57,10 +52,8 @@ def read_ids(given: object) -> list[object]:
     raise InputError(f"The list of ids is empty, or holds things of several kinds. {_FORMS}")
 
 
-def read_vocabulary(
-    given: object, name: str = "The vocabulary"
-) -> tuple[list[object], list[object]]:
-    """The ids and the tokens, from a list or from a dictionary either way round."""
+def read_vocabulary(given: object, name: str = "The vocabulary") -> Numbering:
+    """From a list, or from a dictionary either way round."""
     vocab = as_data(given, name)
     for key in "model", "vocab":
         if isinstance(vocab, Mapping) and isinstance(vocab.get(key), Mapping):

@@ -94,11 +94,10 @@ def readings(mine: object, name: str = LIST) -> list[ListReading]:
     found: list[ListReading] = []
     for content, notes in _contents(mine, name):
         try:
-            merges = (
-                _from_text(content, name)
-                if isinstance(content, str)
-                else _from_objects(content, name)
-            )
+            if isinstance(content, str):
+                merges = _from_text(content, name)
+            else:
+                merges = _from_objects(content, name)
             _check_halves(merges, name)
         except InputError:
             if not found:
@@ -191,15 +190,13 @@ def _decoded(merges: list[Written]) -> Iterator[tuple[list[Written], str]]:
     """Text cannot hold every byte, so people write them in a code. A first merge joins single
     bytes, which shows the code."""
     for code, to_bytes in _CODES.items():
-        try:
+        with contextlib.suppress(ValueError):
             first = [to_bytes(str(half)) for half in merges[0][:2]]
             if isinstance(merges[0].left, str) and [*map(len, first)] == [1, 1]:
                 decoded = [
                     Written(to_bytes(str(a)), to_bytes(str(b)), made) for a, b, made in merges
                 ]
                 yield decoded, f"The tokens were read as {code}."
-        except ValueError:
-            continue
 
 
 def _printed_bytes(text: str) -> bytes:

@@ -12,7 +12,7 @@ from typing import Any
 from bpe_core import InputError
 from bpe_core.checker import trainers
 from bpe_core.checker.check import Checkers
-from bpe_core.checker.encoders import run_ids_check
+from bpe_core.checker.encoders import IdsCheck, run_ids_check
 from bpe_core.checker.report import Check
 from bpe_core.corpus_files.decoding import decode
 from bpe_core.limits import MAX_MERGE_LIST_BYTES
@@ -25,6 +25,7 @@ from bpe_ui.cli import files, options, reading, terminal
 from bpe_ui.drawing.table_files import to_csv
 
 _CODES = {"agrees": terminal.DONE, "differs": terminal.DIFFERENT, "cannot tell": terminal.BAD_INPUT}
+_AGREES = {"agrees": "yes", "differs": "no", "cannot tell": "cannot tell"}
 MAX_TEXT_BYTES = 5_000_000  # of a text that an encoder is checked on
 
 
@@ -63,9 +64,8 @@ def add_flags(parser: ArgumentParser) -> None:
         about = f"for {purpose} (default: {default})"
         group.add_argument(flag, type=float, default=default, metavar="SECONDS", help=about)
 
-    add = parser.add_argument_group(
-        "checking an encoder", "The corpus may be left out."
-    ).add_argument
+    about = "The corpus may be left out."
+    add = parser.add_argument_group("checking an encoder", about).add_argument
     add("--text", metavar="FILE", help="the text that your encoder was given")
     add("--ids", metavar="FILE", help="the ids or the tokens that it gave")
     add("--vocab", metavar="FILE", help="your vocabulary, if its numbering is unusual")
@@ -105,10 +105,11 @@ def _overall(*outcomes: object) -> dict[str, object]:
     return {"agrees": outcome == "agrees", "outcome": outcome}
 
 
-def _findings(found: Check) -> dict[str, object]:
+def _findings(found: Check | IdsCheck) -> dict[str, object]:
+    verdict = {"verdict": found.verdict} if isinstance(found, Check) else {}
     return {
         **_overall(found.outcome),
-        "verdict": found.verdict,
+        **verdict,
         "first_difference": found.first_difference,
         "causes": found.causes,
         "explanation": str(found),
@@ -159,12 +160,7 @@ def _check_encoder(flags: Namespace, merges_file: str) -> dict[str, object]:
     vocab = files.read_file(flags.vocab, MAX_MERGE_LIST_BYTES) if flags.vocab else None
     convention, is_named = options.convention_from(flags), options.names_a_convention(flags)
     found = run_ids_check(merges, text, ids, convention, vocab, is_named)
-    result: dict[str, object] = {
-        **_overall(found.outcome),
-        "first_difference": found.first_difference,
-        "causes": found.causes,
-        "explanation": str(found),
-    }
+    result = _findings(found)
     if flags.mine:
         result["merges"] = trained = _check_merges(flags, merges)
         result |= _overall(found.outcome, trained["outcome"])
@@ -231,9 +227,7 @@ def _in_class(check: Check, others: Collection[Check]) -> Check:
 def _class_columns(rows: list[dict[str, Any]]) -> dict[str, list[Any]]:
     return {
         "File": [row["file"] for row in rows],
-        "Agrees": [
-            {"agrees": "yes", "differs": "no"}.get(r["outcome"], "cannot tell") for r in rows
-        ],
+        "Agrees": [_AGREES[row["outcome"]] for row in rows],
         "Verdict": [row["verdict"] for row in rows],
         "First difference": [row["first_difference"] or "" for row in rows],
         "Cause": [", ".join(row["causes"]) for row in rows],

@@ -57,17 +57,17 @@ def run(flags: Namespace) -> int:
 
     result = {"submissions": rows}
     columns = {"File": [row["file"] for row in rows], "Points": [row["points"] for row in rows]}
-    columns |= {
-        name: [int(row["steps"][n]["passed"]) for row in rows] for n, name in enumerate(NAMES)
-    }
+    for number, name in enumerate(NAMES):
+        columns[name] = [int(row["steps"][number]["passed"]) for row in rows]
     contents: dict[Path, str | bytes] = {}
     if flags.output:
         is_csv = flags.output.lower().endswith(".csv")
         contents[Path(flags.output)] = to_csv(columns) if is_csv else terminal.as_json(result)
     if flags.gradescope:
         contents[Path(flags.gradescope)] = terminal.as_json(_for_gradescope(rows[0]))
-    for row in rows if flags.feedback else ():
-        contents[Path(flags.feedback, f"{quote(row['file'], safe=' ')}.txt")] = _feedback(row)
+    if flags.feedback:
+        for row in rows:
+            contents[Path(flags.feedback, f"{quote(row['file'], safe=' ')}.txt")] = _feedback(row)
     files.write_files(contents)
 
     if flags.json:
@@ -104,12 +104,14 @@ def _graded(name: str, path: Path, compiled: str, flags: Namespace) -> Json:
         verdicts = {step: marking.mark(compiled, step, cells, flags.ties) for step in NAMES}
 
     def row(step: str, verdict: Verdict) -> Json:
-        hint = f"\nHint: {steps(flags.ties)[step].hints[0]}"
+        explanation = verdict.explanation()
+        if verdict.call and not flags.no_hints:
+            explanation += f"\nHint: {steps(flags.ties)[step].hints[0]}"
         return {
             "name": step,
             "passed": verdict.passed,
             "input": verdict.call and str(verdict.call),
-            "explanation": verdict.explanation() + hint * bool(verdict.call and not flags.no_hints),
+            "explanation": explanation,
         }
 
     return {

@@ -130,9 +130,8 @@ def _gpt2() -> Iterator[tuple[Any, ...]]:
         {"a": 64, "c": 66, "t": 83, "Ġ": 220, "at": 265, "Ġc": 269},
     )
     for number, text in enumerate(_texts(("ab", "aAé", "abc"))):
-        words = (
-            text.replace(" ", "| ").replace("a", "a|", 1).strip("|").replace("||", "|").split("|")
-        )
+        cut = text.replace(" ", "| ").replace("a", "a|", 1)  # | is where a word ends
+        words = cut.strip("|").replace("||", "|").split("|")
         merges = bpe.train({spell_bytes(text): 1}, 8)  # some would cross from word to word
         tokens = sorted({*spell_bytes(text), *map("".join, merges)})
         ids = random.Random(number).sample(range(300), len(tokens))

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +29,8 @@ SLOTS = max(4, os.cpu_count() or 1)
 _RIGHT: LRUCache[tuple[str, str], object] = LRUCache(1_000)  # a class is given the same inputs
 _slots = threading.BoundedSemaphore(SLOTS)
 
+Build = Callable[[list[Any]], object]  # makes an argument of the units that are left of it
+
 
 class Verdict(NamedTuple):
     passed: bool
@@ -44,7 +46,8 @@ class Verdict(NamedTuple):
         lines = [self.said]
         if self.call:
             lines += [f"Input: {self.call}", f"Expected: {self.right!r}"]
-            lines += [] if self.error else [f"Yours: {self.theirs!r}"[:2_000]]
+            if not self.error:
+                lines.append(f"Yours: {self.theirs!r}"[:2_000])
         return "\n".join([*lines, self.error]).strip()
 
 
@@ -133,9 +136,10 @@ class Trial:
         smallest, budget = first, self.spent + 5 * SMALL_FUEL
         fuel = SMALL_FUEL // 10 if first.error.startswith(ENDLESS) else SMALL_FUEL
 
-        def fails_with(place: int, value: object) -> Verdict | None:
+        def fails_with(place: int, build: Build, units: list[Any]) -> Verdict | None:
             assert smallest.call
             name, old = smallest.call
+            value = build(units)
             call = Call(name, (*old[:place], value, *old[place + 1 :]))
             try:
                 is_tried = value and self.spent < budget and right_answer(call, self.ties) != ""
@@ -148,8 +152,10 @@ class Trial:
             for way in range(12):
                 assert smallest.call
                 ways = list(_ways_to_shrink(smallest.call.arguments[place]))
-                for units, build in ways[way : way + 1]:
-                    smallest = shrink(smallest, units, lambda u: fails_with(place, build(u)))  # noqa: B023
+                if way >= len(ways):
+                    break
+                units, build = ways[way]
+                smallest = shrink(smallest, units, partial(fails_with, place, build))
         return smallest
 
 
@@ -157,8 +163,15 @@ class Trial:
 _SHRUNK = {name: [1, 0] for name in ("train", "train_fast", "encode", "encode_text", "encode_gpt2")}
 
 
-def _ways_to_shrink(value: Any) -> Iterator[tuple[list[Any], Callable[[list[Any]], object]]]:
-    """The units that a value may lose, and how to make a value of those that are left."""
+def _ways_to_shrink(value: Any) -> Iterator[tuple[list[Any], Build]]:
+    """Each is the units that a value may lose."""
+
+    def respelled(word: bpe.Word, left: list[Any]) -> object:
+        return left and {tuple(left) if each == word else each: n for each, n in value.items()}
+
+    def recounted(word: bpe.Word, left: list[Any]) -> object:
+        return left and value | {word: len(left)}
+
     if isinstance(value, int):
         yield [0] * value, len
     elif not isinstance(value, dict):
@@ -166,22 +179,15 @@ def _ways_to_shrink(value: Any) -> Iterator[tuple[list[Any], Callable[[list[Any]
     else:
         yield list(value.items()), dict
         for word, count in value.items():
-            yield (
-                list(word),
-                lambda left, word=word: (
-                    left  # type: ignore[misc]
-                    and {tuple(left) if each == word else each: n for each, n in value.items()}
-                ),
-            )
-            yield [0] * count, lambda left, word=word: left and value | {word: len(left)}  # type: ignore[misc]
+            yield list(word), partial(respelled, word)
+            yield [0] * count, partial(recounted, word)
 
 
 @cache
 def _textbook_fuel(compiled: str) -> int:
-    with closing(
-        Trial(compiled, "train", [Cell("", "", 1, inspect.getsource(bpe))], "first")
-    ) as it:
-        return it.call(race()._replace(function="train"), 10**12).fuel
+    textbook = Cell("", "", 1, inspect.getsource(bpe))
+    with closing(Trial(compiled, "train", [textbook], "first")) as trial:
+        return trial.call(race()._replace(function="train"), 10**12).fuel
 
 
 def _unwritten(lacking: Any, cells: Sequence[Cell]) -> str:
@@ -215,10 +221,11 @@ def _marked(trial: Trial, shown: Sequence[Call]) -> Verdict:
             return trial.shrunk(failure)
         passed = (share := round(reply.fuel / usual, 2)) <= FAST
         said += f" It does {share:.0%} of the work of plain `train`. The aim is {FAST:.0%} or less."
-    said += " But a line outside your functions stops with an error." * bool(trial.error)
+    if trial.error:
+        said += " But a line outside your functions stops with an error."
     for step in trial.left_out:
-        is_earlier = NAMES.index(step) < NAMES.index(trial.step)
-        said += f" Your step “{steps()[step].title}” cannot be run, so ours stood in." * is_earlier
+        if NAMES.index(step) < NAMES.index(trial.step):
+            said += f" Your step “{steps()[step].title}” cannot be run, so ours stood in."
     results = tuple(reply.value for reply in replies[len(replies) - len(shown) :])
     printed = trial.printed + replies[0].printed
     return Verdict(passed, said, error=trial.error, printed=printed, shown=results)

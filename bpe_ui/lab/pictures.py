@@ -30,17 +30,15 @@ def _tokens(tokens: tuple[str, ...], is_pair: bool) -> Markup:
 
 def drawn(value: Any, kind: str) -> Markup:
     """`kind` is the name of an argument or a function. What has no usual shape is shown as code."""
-    value, has_pairs = (
-        plain(value),
-        kind in ("pair", "merges", "count_pairs", "train", "train_fast"),
-    )
+    value = plain(value)
+    has_pairs = kind in ("pair", "merges", "count_pairs", "train", "train_fast")
     items: list[Child]
     if isinstance(value, str) and value:
         return joined("“", visible(value[:500]), "”")
-    if _are_tokens(value) and kind in ("vocabulary", "words"):
-        items = [
-            numbered(t, n) if kind == "vocabulary" else drawn(t, "") for n, t in enumerate(value)
-        ]
+    if _are_tokens(value) and kind == "vocabulary":
+        items = [numbered(token, id) for id, token in enumerate(value)]
+    elif _are_tokens(value) and kind == "words":
+        items = [drawn(word, "") for word in value]
     elif _are_tokens(value):
         return _tokens(value, kind == "pair")
     elif type(value) is tuple and value and all(map(_are_tokens, value)):
@@ -67,26 +65,18 @@ def call_table(call: Call, results: dict[str, object]) -> Markup:
 
 
 def verdict_box(verdict: Verdict, *more: Child) -> Markup:
-    call, found = verdict.call, {"★ expected": verdict.right}
-    found = found if verdict.error else {"◆ yours": verdict.theirs, **found}
-    which = "an" if repr(verdict.theirs) == "None" and not verdict.error else "the smallest"
-    return h(
-        "section.diagnosis.agreed" if verdict.passed else "section.diagnosis",
-        h("h2", "✓ " * verdict.passed, with_code(verdict.said)),
-        [h("p", f"This is {which} input that shows it:"), call_table(call, found)]
-        if call
-        else None,
-        h("pre.output", verdict.error, tabindex=0) if verdict.error else None,
-        h(
-            "p.aside",
-            "To try it, add this below your code, with no indent: ",
-            h("code", f"print({call})"),
-        )
-        if call and len(str(call)) < 300
-        else None,
-        more,
-        [h("p.aside", "Your code printed:"), h("pre.output", verdict.printed, tabindex=0)]
-        if verdict.printed
-        else None,
-        role="status",
-    )
+    call, example, to_try, printed = verdict.call, None, None, None
+    if call:
+        yours = {} if verdict.error else {"◆ yours": verdict.theirs}
+        which = "an" if repr(verdict.theirs) == "None" and not verdict.error else "the smallest"
+        results = call_table(call, {**yours, "★ expected": verdict.right})
+        example = h("p", f"This is {which} input that shows it:"), results
+    if call and len(str(call)) < 300:
+        line = h("code", f"print({call})")
+        to_try = h("p.aside", "To try it, add this below your code, with no indent: ", line)
+    if verdict.printed:
+        printed = h("p.aside", "Your code printed:"), h("pre.output", verdict.printed, tabindex=0)
+    error = h("pre.output", verdict.error, tabindex=0) if verdict.error else None
+    title = h("h2", "✓ " * verdict.passed, with_code(verdict.said))
+    kind = "section.diagnosis.agreed" if verdict.passed else "section.diagnosis"
+    return h(kind, title, example, error, to_try, more, printed, role="status")

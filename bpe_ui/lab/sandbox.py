@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 from concurrent.futures import Future
+from contextlib import closing
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -22,6 +23,8 @@ MAX_RESULT = 500_000  # characters of JSON
 GUEST = Path(__file__).with_name("guest.py")
 _WORLD = "package lab:guest; world guest { export run: func(request: string) -> string; }"
 ENDLESS = "Your code was still running after far more work than this needs. Does a loop never end?"
+_CRASHED = "Your code made Python stop. Does it use much memory, or nest things very deeply?"
+_TOO_MUCH = "It returned far too much."
 
 
 class Reply(NamedTuple):
@@ -80,11 +83,7 @@ class Sandbox:
         try:
             text = self.run(self.store, repr(request))
             self.run.post_return(self.store)
-            answer = (
-                json.loads(text)
-                if len(text) <= MAX_RESULT
-                else {"error": "It returned far too much."}
-            )
+            answer = json.loads(text) if len(text) <= MAX_RESULT else {"error": _TOO_MUCH}
             value, error = _value(answer.get("value")), str(answer.get("error", ""))[:3_000]
         except (
             WasmtimeError,
@@ -96,15 +95,11 @@ class Sandbox:
             RecursionError,
         ):
             self.is_broken, value = True, None
-            crashed = (
-                "Your code made Python stop. Does it use much memory, or nest things very deeply?"
-            )
-            error = crashed if self.store.get_fuel() else ENDLESS
+            error = _CRASHED if self.store.get_fuel() else ENDLESS
         printed = self.printed.decode(errors="replace")
-        more = "\n… and more, which is not shown." * (len(printed) > MAX_PRINTED)
-        return Reply(
-            value, _text(error), printed[:MAX_PRINTED] + more, fuel - self.store.get_fuel()
-        )
+        if len(printed) > MAX_PRINTED:
+            printed = printed[:MAX_PRINTED] + "\n… and more, which is not shown."
+        return Reply(value, _text(error), printed, fuel - self.store.get_fuel())
 
     def close(self) -> None:
         self.store.close()
@@ -168,16 +163,14 @@ def _build(folder: Path | None) -> str:
         tempfile.TemporaryFile(dir=folder).close()
     except (AssertionError, OSError):  # there is no cache folder, or it is read-only
         folder = Path(_spare_folder().name)
-    child = Child(Path(__file__))
     try:
-        child.ask(str(folder / name), seconds=600)
+        with closing(Child(Path(__file__))) as child:
+            child.ask(str(folder / name), seconds=600)
     except (EOFError, TimeoutError):
         raise InputError(
             "The Python that runs your code could not be built on this server. Building it needs"
             " about 500 MB of memory and 100 MB of disk. Try again later."
         ) from None
-    finally:
-        child.close()
     return str(folder / name)
 
 

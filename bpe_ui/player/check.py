@@ -13,7 +13,7 @@ from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.checker.report import Check, Sentence
 from bpe_core.checker.trial import PairFinder
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import h, joined, table, with_code
+from bpe_core.display.markup import Child, h, joined, table, with_code
 from bpe_core.text.token import Pair, Token
 from bpe_ui.drawing.charts import literal
 from bpe_ui.player.merges import BARS, ROWS, MergeTimeline
@@ -48,25 +48,28 @@ def _title(check: Check) -> str:
         return where + _TITLES[check.verdict]
     if not check.explanations:
         return f"{where}The cause: another convention"
-    first, *rest = (CAUSE_NAMES[mistake.cause] for mistake in check.explanations[0])
-    return f"{where}{'A possible' if check.may_be_chance else 'The'} cause: " + ", and ".join(
-        name[0].lower() + name[1:] for name in [first, *rest]
-    )
+    names = (CAUSE_NAMES[mistake.cause] for mistake in check.explanations[0])
+    causes = ", and ".join(name[0].lower() + name[1:] for name in names)
+    return f"{where}{'A possible' if check.may_be_chance else 'The'} cause: {causes}"
+
+
+def _diagnosis(agrees: bool, title: str, *body: Child) -> Markup:
+    kind = "section.diagnosis.agreed" if agrees else "section.diagnosis"
+    return h(kind, h("h2", title), body, role="status")
 
 
 def verdict(check: Check, chips: Chips, hint: str = "") -> Markup:
     advice = check.advice()
     lead = h("b", "What to change: ") if check.explanations else None
-    return h(
-        "section.diagnosis.agreed" if check.agrees else "section.diagnosis",
-        h("h2", _title(check)),
+    return _diagnosis(
+        check.agrees,
+        _title(check),
         h("p", check.doubt) if check.doubt else None,
         None if check.difference else h("p", draw_sentence(check.headline(), chips)),
         h("p", check.cause()),
         h("p", h("b", hint)) if hint else None,
         h("p", lead, with_code(" ".join(advice))) if advice else None,
         h("p.aside", with_code(" ".join(check.remarks()))) if check.remarks() else None,
-        role="status",
     )
 
 
@@ -78,37 +81,27 @@ def ids_verdict(check: IdsCheck) -> Markup:
         return h("div.chips", map(chips.chip, tokens))
 
     if check.doubt:
-        return h("section.diagnosis", h("h2", "It cannot tell"), h("p", check.doubt), role="status")
-    title = (
-        "✓ They agree" if check.agrees else f"First difference: token {check.first_difference:,}."
-    )
-    if check.causes:
-        title += f" The cause: {' or '.join(map(_ENCODER_CAUSES.__getitem__, check.causes))}"
-    sentences = check.sentences()
-    diagnosis = h(
-        "section.diagnosis.agreed" if check.agrees else "section.diagnosis",
-        h("h2", title),
-        h("p", check.headline() if check.agrees else sentences[0]),
-        h("p", h("b", "What to change: "), with_code(" ".join(sentences[1:])))
-        if check.causes
-        else None,
-        h("p.aside", " ".join(check.notes)) if check.notes else None,
-        role="status",
-    )
+        return _diagnosis(False, "It cannot tell", h("p", check.doubt))
+    notes = h("p.aside", " ".join(check.notes)) if check.notes else None
     if check.agrees:
-        return diagnosis
-    rows = [[f"Merge {n:,}" if n else "Start", row(tokens)] for n, tokens in check.replay]
+        return _diagnosis(True, "✓ They agree", h("p", check.headline()), notes)
+    title, advice = f"First difference: token {check.first_difference:,}.", None
+    finding, *rest = check.sentences()
+    if check.causes:
+        title += f" The cause: {' or '.join(_ENCODER_CAUSES[cause] for cause in check.causes)}"
+        advice = h("p", h("b", "What to change: "), with_code(" ".join(rest)))
+    rows = [[turn.title, row(turn.tokens)] for turn in check.replay]
     return joined(
-        diagnosis,
+        _diagnosis(False, title, h("p", finding), advice, notes),
         table([], [["◆ Yours", row(check.yours)], ["★ Right", row(check.right)]], "plain.lists"),
         h("p", h("b", "Your own merges, replayed on that word")) if rows else None,
         table([], rows, "plain.lists") if rows else None,
     )
 
 
-def side_by_side(check: Check, run: MergeRun, chips: Chips, step: int, rows: int = 12) -> Markup:
+def side_by_side(check: Check, run: MergeRun, chips: Chips, step: int) -> Markup:
     """The visitor's merges beside the correct ones, around one step."""
-    count = len(check.merges)
+    count, rows = len(check.merges), 12
     start = max(min(step - 3, count - rows), 0)
 
     def row(rank: int) -> list[str]:
@@ -151,10 +144,9 @@ class CheckedTimeline(MergeTimeline):
         if step.number == self.diverging_step:
             say = draw_sentence(self.check.headline(), self.chips)
             return replace(frame, say=say, bars=self.with_your_bar(step, frame.bars))
-        is_agreed = step.number < (
-            len(self.check.merges) if self.diverging_step is None else self.diverging_step
-        )
-        return replace(frame, say=joined(frame.say, " ✓ You took it too." if is_agreed else ""))
+        agreed = len(self.check.merges) if self.diverging_step is None else self.diverging_step
+        tick = " ✓ You took it too." if step.number < agreed else ""
+        return replace(frame, say=joined(frame.say, tick))
 
     def with_your_bar(self, step: Step, bars: list[Bar]) -> list[Bar]:
         """Put the visitor's pair second, next to the winner."""
@@ -171,16 +163,11 @@ class CheckedTimeline(MergeTimeline):
         if step.number != self.diverging_step or self.is_small:
             return super().words(step, sources, before)
         your_pair = self.your_pair(step)
+        yours = step.sources(your_pair, ROWS).first if your_pair else []
         return h(
             "div.two",
             self.column(step, "next", "★ The pair that wins", sources, "No pair is merged."),
-            self.column(
-                step,
-                "next",
-                "◆ Your pair",
-                step.sources(your_pair, ROWS).first if your_pair else [],
-                "No word holds it at this step.",
-            ),
+            self.column(step, "next", "◆ Your pair", yours, "No word holds it at this step."),
         )
 
     def sides(self, step: Step, ids: list[int]) -> list[str]:
