@@ -89,7 +89,7 @@ def use_one_thread() -> None:
         tokenizers.set_max_threads(1)
 
 
-# The parts of a probe: see library.py.
+# The parts of a probe: see probes.py.
 
 
 def byte_tokenizer(vocab: dict[str, int], split: Any = None, **marks: str) -> tokenizers.Tokenizer:

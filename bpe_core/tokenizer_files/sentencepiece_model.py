@@ -19,12 +19,9 @@ from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair
 from bpe_core.tokenizer_files import engine
 from bpe_core.tokenizer_files.converting import document, every_merge
-from bpe_core.tokenizer_files.library import (
-    LibraryTokenizer,
-    Normalised,
-    Preparer,
-    replay_encoder_of,
-)
+from bpe_core.tokenizer_files.library import LibraryTokenizer
+from bpe_core.tokenizer_files.probes import Normalised, Preparer
+from bpe_core.tokenizer_files.replay_encoders import replay_encoder_of
 from bpe_core.tokenizer_files.tokenizer_json import added, replace, split_by
 
 # The numbers that the format gives to kinds of piece, and to kinds of model.
