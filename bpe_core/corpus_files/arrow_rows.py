@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from bpe_core.corpus_files.sources import Source, check_unpacked
-from bpe_core.corpus_files.tables import Record, Table, check_rows
+from bpe_core.corpus_files.tables import Record, check_rows
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
 from bpe_core.text.counts_record import KEY
@@ -22,20 +22,16 @@ def is_parquet(start: bytes) -> bool:
 
 def saved_record(source: Source) -> bytes | None:
     """What a counts file says of itself. None for any other file."""
-    import pyarrow
-    from pyarrow import parquet
+    from pyarrow import ArrowException, parquet
 
-    with source.open() as file, suppress(pyarrow.ArrowException, OSError):
+    with source.open() as file, suppress(ArrowException, OSError):
         return (parquet.read_metadata(file).metadata or {}).get(KEY)
     return None  # reading its rows will say what is wrong
 
 
-def arrow_table(source: Source, limits: Limits) -> Table:
-    def records() -> Iterator[Record]:
-        rows = (row for batch in batches(source, limits) for row in batch.to_pylist())
-        return ((f"row {number:,}", row) for number, row in enumerate(rows, 1))
-
-    return Table.of_records(records)
+def records(source: Source, limits: Limits) -> Iterator[Record]:
+    rows = (row for batch in batches(source, limits) for row in batch.to_pylist())
+    return ((f"row {number:,}", row) for number, row in enumerate(rows, 1))
 
 
 def batches(source: Source, limits: Limits) -> Iterator[Any]:
@@ -43,9 +39,8 @@ def batches(source: Source, limits: Limits) -> Iterator[Any]:
     import pyarrow
 
     name, size = source.name, 0
+    read = _parquet if is_parquet(source.start) else _arrow
     with source.open() as file:
-        read = _parquet if is_parquet(file.read(5)) else _arrow
-        file.seek(0)
         try:
             for batch in read(file, name, limits):
                 size += sum(map(_size, batch.columns))
@@ -65,7 +60,8 @@ def _arrow(file: IO[bytes], name: str, limits: Limits) -> Iterator[Any]:
         lengths = (int.from_bytes(each, "little") for each in _PACKED_BUFFER.findall(file.read()))
         check_unpacked(name, sum(lengths), limits)
         file.seek(0)
-    is_stream, _ = file.read(6) != b"ARROW1", file.seek(0)
+    is_stream = file.read(6) != b"ARROW1"
+    file.seek(0)
     whole = ipc.open_stream(file) if is_stream else ipc.open_file(file)
     wanted = [
         place

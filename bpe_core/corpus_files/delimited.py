@@ -64,10 +64,13 @@ class Dialect(NamedTuple):
                 return
             except csv.Error:
                 cells = None
-            # Many TSV files quote nothing, so a `"` in them must not swallow the next rows.
-            tabs = {line.count("\t") for line in taken if line.strip()} if taken[1:] else {0}
-            usual = usual if taken[1:] else taken[0].count("\t") or usual
-            is_unquoted = self.separator == "\t" and tabs == {usual or max(*tabs, 1)}
+            is_unquoted = False
+            if len(taken) == 1:
+                usual = taken[0].count("\t") or usual
+            elif self.separator == "\t":
+                # Many TSV files quote nothing, so a `"` in them must not swallow the next rows.
+                tabs = {line.count("\t") for line in taken if line.strip()}
+                is_unquoted = tabs == {usual or max(*tabs, 1)}
             if cells is None or is_unquoted:
                 for number, line in enumerate(taken, first):
                     unclosed = number == first and len(taken) > 1 and not is_unquoted
@@ -91,7 +94,6 @@ class Dialect(NamedTuple):
 
 
 def first_lines(head: list[str], separator: str) -> tuple[Dialect, list[Line]]:
-    """The first rows of a file, as they are with this separator."""
     dialect = Dialect(separator)
     lines = list(islice(dialect.split(head), SAMPLE_ROWS))
     last_cells = [line.cells[-1] for line in lines if len(line.cells) > 1]
@@ -182,10 +184,10 @@ def _find_format(head: list[str], separator: str, column: str | None) -> CsvForm
         return None
     # The usual width. A tie goes to the lower rows, since titles stand above.
     usual = Counter(len(line.cells) for line in reversed(lines)).most_common(1)[0][0]
+    asked = column.lower() if column else None
     header, most = None, 0
     for line in top:
-        asked = (column or "").lower()
-        known = sum(tables.is_known_name(c) or c.lower() == asked != "" for c in line.cells)
+        known = sum(tables.is_known_name(cell) or cell.lower() == asked for cell in line.cells)
         if known > most and _could_be_header(line):
             header, most = line, known
         if tables.word_count(" ".join(line.cells)) > 12:

@@ -12,8 +12,8 @@ from bpe_core.corpus_files.word_counts import IF_COUNTS, Entry
 from bpe_core.display.readings import RowNotes, quoted
 from bpe_core.errors import ColumnError, InputError, NoTextError
 from bpe_core.limits import Limits
-from bpe_core.text import counts_record
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.counts_record import from_batches
 
 CSV, JSON_LINES, ARROW = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson"), (".arrow", ".feather")
 TABLES = (*CSV, *JSON_LINES, *ARROW, ".json", ".parquet")
@@ -43,34 +43,33 @@ class Reading:
     def pieces(self, *, keep_crs: bool = False) -> Iterator[str | Corpus]:
         """Its text a piece at a time, or else its counts whole."""
         source, suffix, name = self.source, self.source.suffix, self.source.name
-        is_arrow = arrow_rows.is_parquet(source.start) or (source.size and suffix in ARROW)
-        if is_arrow and source.is_packed:  # these formats are read from their end
-            with source.open() as unpacked:
-                source = Source.copied(name, unpacked)
-        if is_arrow and (record := arrow_rows.saved_record(source)):
-            yield counts_record.from_batches(record, arrow_rows.batches(source, self.limits), name)
-            return
-        if is_arrow:
-            self.table = arrow_rows.arrow_table(source, self.limits)
+        if arrow_rows.is_parquet(source.start) or (source.size and suffix in ARROW):
+            if source.is_packed:  # these formats are read from their end
+                with source.open() as unpacked:
+                    source = Source.copied(name, unpacked)
+            if record := arrow_rows.saved_record(source):
+                yield from_batches(record, arrow_rows.batches(source, self.limits), name)
+                return
+            self.table = Table.of_records(lambda: arrow_rows.records(source, self.limits))
             if self.kind == "text" and not self.column:
                 self.notes.append("This format has no plain text form, so one column was read.")
+            yield from self._rows_of(self.table)
+            return
+        self.file = file = TextFile(source, self.encoding)
+        self.notes += file.notes
+        if not file.head.strip() and not any(map(str.strip, file.pieces())):
+            raise NoTextError(f"{name} is empty. Give some text, or words with their counts.")
+        self.table = self._table_in(file)
+        if counts := self._list_of_counts(file, self.table):
+            yield Corpus(counts=counts)
+        elif self.table and self._is_read_by_rows(self.table):
+            yield from self._rows_of(self.table)
+        elif self.kind == "counts":
+            cure = "Put a word and its count on each line, or read it as text."
+            raise InputError(f"{name} holds no word counts. {cure}")
         else:
-            self.file = file = TextFile(source, self.encoding)
-            self.notes += file.notes
-            if not file.head.strip() and not any(map(str.strip, file.pieces())):
-                raise NoTextError(f"{name} is empty. Give some text, or words with their counts.")
-            self.table = self._table_in(file)
-            if counts := self._list_of_counts(file, self.table):
-                yield Corpus(counts=counts)
-                return
-            if not (self.table and self._is_read_by_rows(self.table)):
-                if self.kind == "counts":
-                    cure = "Put a word and its count on each line, or read it as text."
-                    raise InputError(f"{name} holds no word counts. {cure}")
-                self.table = None
-                yield from file.pieces(keep_crs=keep_crs)
-                return
-        yield from self._rows_of(self.table)
+            self.table = None
+            yield from file.pieces(keep_crs=keep_crs)
 
     def _table_in(self, file: TextFile) -> Table | None:
         suffix = self.source.suffix
@@ -114,10 +113,9 @@ class Reading:
         """Counts with no header to name them: a word and a number on each line, or a dictionary."""
         suffix, name, is_asked = self.source.suffix, file.name, self.kind == "counts"
         may_be = suffix in (*CSV, ".json") or (self.is_alone and suffix not in _SOURCE_CODE)
-        is_table = (
-            suffix in JSON_LINES or self.column or (table and word_counts.names_counts(table))
-        )
-        if is_table or self.kind == "text" or not (may_be or is_asked):
+        if suffix in JSON_LINES or self.column or (table and word_counts.names_counts(table)):
+            return None  # it is a table
+        if self.kind == "text" or not (may_be or is_asked):
             return None
         notes = RowNotes()
         entries: Iterable[Entry]
@@ -133,14 +131,13 @@ class Reading:
             counts = None if doubt else word_counts.add_up(entries, notes, name, self.limits)
         except InputError as error:
             if is_asked or suffix in CSV or not isinstance(error, word_counts.NotAListError):
-                cure = " You can also choose one column." * (len(self.columns) > 1)
+                cure = " You can also choose one column." if len(self.columns) > 1 else ""
                 raise ColumnError(f"{error}{cure}", self.columns if cure else ()) from None
             counts, doubt = None, f"it is not a whole list. {error}".removesuffix(".")
-        self.notes += (
-            [f"The numbers were not read as counts, because {doubt}. {IF_COUNTS}"]
-            if doubt
-            else notes
-        )
+        if doubt:
+            self.notes.append(f"The numbers were not read as counts, because {doubt}. {IF_COUNTS}")
+        else:
+            self.notes += notes
         return counts
 
     def _rows_of(self, table: Table) -> Iterator[str | Corpus]:

@@ -130,11 +130,10 @@ def json_table(file: TextFile, limits: Limits, *, has_lines: bool) -> Table:
     lists = {key: first for key, (_, first, is_list) in members.items() if is_list}
     lengths = {length for length, _, _ in members.values()}
     named = tables.find_name(lists, _KEYS_OF_ROWS)
-    of_rows = [key for key in lists if isinstance(lists[key], dict)]
-    of_rows = [named] if named else of_rows
+    of_rows = [named] if named else [key for key in lists if isinstance(lists[key], dict)]
     has_text = tables.find_name(members.keys() - lists.keys(), tables.TEXT)
     others = quoted(key for key in members if key not in (*of_rows, "columns"))
-    notes = (f"Read the rows under {quoted(of_rows)}, and not {others}.",) * bool(others)
+    notes = (f"Read the rows under {quoted(of_rows)}, and not {others}.",) if others else ()
     if of_rows and "columns" in lists and isinstance(lists[of_rows[0]], list):  # pandas' "split"
         names = [str(name) for _, name in items("columns")]
 

@@ -210,7 +210,6 @@ class Reader:
         return replace(self.described(total), had_crs=self.has_crs)
 
     def joined(self, pieces: Iterable[str | Corpus]) -> Corpus:
-        """All of the pieces, in memory."""
         parts: list[Corpus] = []
         for is_text, group in groupby(pieces, lambda piece: isinstance(piece, str)):
             parts += [Corpus("".join(map(str, group)))] if is_text else map(as_corpus, group)  # noqa: B031

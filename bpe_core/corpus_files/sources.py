@@ -98,17 +98,20 @@ class Source:
         with explained(self.name):
             self.raw = raw = io.BytesIO(data) if isinstance(data, bytes) else data.open("rb")
             with raw:
-                start, _ = raw.read(8), raw.seek(0)
+                start = raw.read(8)
+                raw.seek(0)
                 fitting = (each for magic, each in _UNPACKERS.items() if re.match(magic, start))
                 yield next(fitting, lambda file: file)(raw)
 
 
 def unpack(data: bytes, name: str, limits: Limits = LIBRARY) -> bytes:
     """What a packed file holds. Any other file is returned as it is."""
-    with (source := Source(name, data)).open() as file:
-        # One byte past the limit is enough to know, however much more there is.
-        data = data if file is source.raw else file.read(limits.corpus_bytes + 1)
-        check_unpacked(name, len(data) * (file is not source.raw), limits)
+    source = Source(name, data)
+    with source.open() as file:
+        if file is not source.raw:
+            # One byte past the limit is enough to know, however much more there is.
+            data = file.read(limits.corpus_bytes + 1)
+            check_unpacked(name, len(data), limits)
     return data
 
 

@@ -27,7 +27,6 @@ class NotAListError(InputError):
 
 def add_up(entries: Iterable[Entry], notes: RowNotes, name: str, limits: Limits) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    where, word, count = "", "", 0
     for rows, (where, word, number) in enumerate(entries, 1):
         tables.check_rows(name, rows, limits.rows)
         tables.check_characters(word, name, where)
@@ -160,11 +159,10 @@ def _is_bare_word(line: str) -> bool:
     return re.fullmatch(r"\s*[^\s\d]+\s*", line) is not None
 
 
-def _is_ranking(lines: Iterable[re.Match[str] | None]) -> bool:
+def _is_ranking(form: re.Pattern[str], lines: list[tuple[int, str]]) -> bool:
     """`1 the 500`: the ranks start at the top, and the counts fall."""
-    rows = [
-        (int(each["rank"]), int(re.sub(r"\.0$|\D", "", each["count"]))) for each in lines if each
-    ]
+    found = filter(None, (form.fullmatch(text[:999]) for _, text in lines))
+    rows = [(int(each["rank"]), int(re.sub(r"\.0$|\D", "", each["count"]))) for each in found]
     return len(rows) > 1 and rows[0][0] <= 1 and all(a[1] >= b[1] for a, b in pairwise(rows))
 
 
@@ -183,10 +181,7 @@ def find_list(file: TextFile) -> CountList | None:
         len(above) > TITLE_LINES
         or len(entries) < max(len(above), len(misfits), 1)
         or not {*names}.difference(["rank"]).isdisjoint(tables.NOT_COUNT)
-        or (
-            "rank" in form.groupindex
-            and not _is_ranking([form.fullmatch(text[:999]) for _, text in rest])
-        )
+        or ("rank" in form.groupindex and not _is_ranking(form, rest))
         or all(tables.word_count(word) >= tables.SENTENCE for _, word, _ in entries)
     )
     return None if is_other else CountList(form, above, entries, misfits)
