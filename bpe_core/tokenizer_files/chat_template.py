@@ -50,8 +50,10 @@ class ChatTemplate:
         if self.steps and tokenizer.algorithm == "BPE":
             tokenizer = as_library(tokenizer).variant(self.steps)
         guarded = as_library(tokenizer) if self.settings.get("sanitize_control_tokens") else None
-        added = guarded and {t["content"]: t["special"] for t in guarded.file.added.values()}
-        controls = added and (added, self.settings.get("chat_control_tokens"), OPEN, CLOSE)
+        controls = None
+        if guarded and guarded.file.added:
+            added = {token["content"]: token["special"] for token in guarded.file.added.values()}
+            controls = added, self.settings.get("chat_control_tokens"), OPEN, CLOSE
         request = source, {**variables, **self.roles}, written, most, controls
         try:
             kind, value = child.ask(_SCRIPT, *request, seconds=TEMPLATE_SECONDS)

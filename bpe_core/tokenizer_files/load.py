@@ -43,9 +43,8 @@ def load_tokenizer(
     [2, 0, 1]
     """
     files = data if isinstance(data, Mapping) else {name: data}
-    return open_sources(
-        [TokenizerFile(content, name) for name, content in files.items()], split
-    ).tokenizer
+    sources = [TokenizerFile(content, name) for name, content in files.items()]
+    return open_sources(sources, split).tokenizer
 
 
 def open_sources(sources: Sequence[TokenizerFile], split: str | None = None) -> Opened:

@@ -46,7 +46,8 @@ def open_merges(
     source: TokenizerFile, vocab_file: TokenizerFile | None, asked: str | None
 ) -> Opened:
     first = next(number for number, line in enumerate(source.lines) if line.strip(" \t"))
-    header = line if (line := source.lines[first].strip()).startswith("#version") else ""
+    first_line = source.lines[first].strip()
+    header = first_line if first_line.startswith("#version") else ""
     lines = _read(source, skip=first + bool(header))
     merges = list(lines.values())
     made = {left + right for left, right in merges}
@@ -74,22 +75,15 @@ def open_merges(
         specials = {"<|endoftext|>": len(vocab)} if len(merges) == GPT2_MERGES else {}
         about_ids = (
             "With no vocab.json, the ids are in GPT-2's order: the 256 bytes, then one for each"
-            f" merge{', then <|endoftext|>' * bool(specials)}."
+            f" merge{', then <|endoftext|>' if specials else ''}."
         )
     guess = guess_split(from_printable(name) for name in vocab if set(name) <= BYTE_OF.keys())
     split, about_split = choose_split(asked, guess, PATTERNS, source.name)
     tokenizer = LibraryTokenizer(byte_bpe(vocab, merges, specials, PATTERNS[split]), source.name)
-    missing = len(BYTE_OF.keys() - vocab.keys())
-    about_bytes = f"The vocabulary lacks {missing} of the 256 bytes, which are dropped from a text."
-    return with_notes(
-        tokenizer,
-        split,
-        PATTERNS,
-        about_split,
-        about_ids,
-        about_bytes * bool(missing),
-        is_assumed=not asked,
-    )
+    notes = [about_split, about_ids]
+    if lost := len(BYTE_OF.keys() - vocab.keys()):
+        notes += [f"The vocabulary lacks {lost} of the 256 bytes, which are dropped from a text."]
+    return with_notes(tokenizer, split, PATTERNS, *notes, is_assumed=not asked)
 
 
 def _read(source: TokenizerFile, *, skip: int) -> dict[int, Merge]:

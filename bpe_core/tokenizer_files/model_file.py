@@ -8,7 +8,7 @@ from typing import Any
 import regex
 
 from bpe_core.algorithms.saved import Json
-from bpe_core.errors import InputError, check_size, check_type, utf8
+from bpe_core.errors import InputError, check_size
 from bpe_core.limits import MAX_FILE_BYTES, MAX_MODEL_IDS, MAX_WORDPIECE_WORD
 from bpe_core.text.token import BYTE_OF, Pair, Token
 
@@ -16,10 +16,8 @@ _PRINTABLE = frozenset(BYTE_OF)
 TO_BYTES = {ord(character): byte for character, byte in BYTE_OF.items()}  # Ġ to a space, etc.
 
 
-def parse_json(data: bytes | str, name: str) -> Json:
+def parse_json(data: bytes, name: str) -> Json:
     """Parse a tokenizer.json or a BPE Lab file, and check that it has a model."""
-    data = utf8(data) if isinstance(data, str) else data
-    check_type("data", data, bytes)
     check_size(name, len(data), MAX_FILE_BYTES, "Check that it is the tokenizer, not the weights.")
     try:
         file = json.loads(data)
@@ -156,10 +154,6 @@ class ModelFile:
     @property
     def has_characters_and_unknown(self) -> bool:
         return not self.by_bytes and any(token.kind == "unknown" for token in self.tokens)
-
-    def as_token(self, word: str) -> Token:
-        """A whole word, with the flags that it would have as one token."""
-        return Token(word.encode(), ends=bool(self.suffix))
 
     @property
     def sets_han_apart(self) -> bool:

@@ -123,9 +123,8 @@ def _changed(tokenizer: Tokenizer, settings: Settings) -> Tokenizer:
         return tokenizer.with_reserved([*added])
     if isinstance(tokenizer, LibraryTokenizer):
         listed = settings.added[: len(settings.values.get("added_tokens_decoder") or ())]
-        added |= {
-            each["content"]: added[each["content"]] | each for each in listed
-        }  # its flags win
+        for token in listed:
+            added[token["content"]] = added[token["content"]] | token  # its flags win
     # Otherwise the file keeps its own split: the model was trained with that, whatever its class.
     sets_prefix = settings.class_name == LLAMA or settings.values.get("add_prefix_space")
     parts = settings.steps if sets_prefix and tokenizer.algorithm == "BPE" else {}

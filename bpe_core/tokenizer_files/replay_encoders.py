@@ -43,7 +43,7 @@ class FileAlphabet(Alphabet):
         file = self.file
         if file.by_bytes and len(self.plain) == 256 and not (file.prefix or file.suffix):
             return [self.plain[byte] for byte in word.encode()]
-        return self.symbols_of(file.as_token(word))
+        return self.symbols_of(Token(word.encode(), ends=bool(file.suffix)))
 
     def symbols_of(self, token: Token) -> list[int]:
         file, units = self.file, self._units(token.content)

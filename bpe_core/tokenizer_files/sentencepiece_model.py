@@ -67,7 +67,8 @@ class SentencePieceTokenizer(LibraryTokenizer):
     def with_merges(self, merges: Mapping[Pair, int]) -> "SentencePieceTokenizer":
         names = list(self.file.names)
         for (left, right), id in merges.items():
-            names += [names[left] + names[right]] * (id == len(names))
+            if id == len(names):
+                names.append(names[left] + names[right])
         return self._with_pieces(names[self.vocab_size :], NORMAL)
 
     def with_characters(self, characters: Sequence[str]) -> "SentencePieceTokenizer":

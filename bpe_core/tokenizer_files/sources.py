@@ -100,7 +100,9 @@ class TokenizerFile:
 
     def _named_setting(self) -> str:
         """A browser saves a second copy as `added_tokens (1).json`."""
-        names = SETTINGS, ROLE_MAP, ADDED, *[MODEL_SETTINGS] * ("model_type" in self.json)
+        names = [SETTINGS, ROLE_MAP, ADDED]
+        if "model_type" in self.json:
+            names.append(MODEL_SETTINGS)
         stem = PurePath(self.name).stem
         return next((name for name in names if name.removesuffix(".json") in stem), "")
 

@@ -42,11 +42,10 @@ def open_word_pieces(source: TokenizerFile, asked: str | None) -> Opened:
         "max_input_chars_per_word": MAX_WORDPIECE_WORD,
         "vocab": vocab,
     }
+    specials = {name: id for name, id in vocab.items() if name in (unknown, *SPECIALS)}
     data = document(
         model,
-        added_tokens=added(
-            {name: id for name, id in vocab.items() if name in (unknown, *SPECIALS)}
-        ),
+        added_tokens=added(specials),
         decoder={"type": "WordPiece", "prefix": "##", "cleanup": True},
         post_processor=_template(vocab),
         **_preparation(split),
@@ -74,5 +73,5 @@ def _template(vocab: dict[str, int]) -> Json | None:
     """The step that puts [CLS] before a text and [SEP] after it."""
     if not {"[CLS]", "[SEP]"} <= vocab.keys():
         return None
-    first, last = (["[CLS]", vocab["[CLS]"]], ["[SEP]", vocab["[SEP]"]])
+    first, last = ["[CLS]", vocab["[CLS]"]], ["[SEP]", vocab["[SEP]"]]
     return {"type": "BertProcessing", "cls": first, "sep": last}
