@@ -97,19 +97,15 @@ class Chips:
         if not self.spell:
             return label
         # A file's spelling is shown as it is, so only an id can tell two such tokens apart.
-        spelling, unspelled = (
-            "".join(part.text for part in self.parts(each)) for each in (token, self.tokens[token])
-        )
+        spelling = "".join(part.text for part in self.parts(token))
+        unspelled = "".join(part.text for part in self.parts(self.tokens[token]))
         is_clear = label == unspelled and len(self.spell(token)) <= LONGEST
         return spelling if is_clear else f"{spelling} (id {token})"
 
     def pair_label(self, pair: Pair) -> str:
         if pair not in self._pair_labels:
-            self._pair_labels[pair] = self._pair_label(pair)
+            self._pair_labels[pair] = " + ".join(isolated(self.label(id)) for id in pair)
         return self._pair_labels[pair]
-
-    def _pair_label(self, pair: Pair) -> str:
-        return " + ".join(isolated(self.label(id)) for id in pair)
 
     def chip(self, token: int | Token, state: str = "", **attributes: object) -> Markup:
         """A token's colour comes from its content, so it is the same on every page."""
@@ -122,20 +118,19 @@ class Chips:
     def _chip(self, token: int | Token, state: str, attributes: dict[str, object]) -> Markup:
         parts = self.parts(token)
         token = self.tokens[token] if isinstance(token, int) else token
-        is_symbol = len(token.content.decode(errors="surrogateescape")) + token.ends <= 1
-        colour = (
-            "symbol" if is_symbol else f"hue{zlib.crc32(token.content + b'.' * token.ends) % HUES}"
-        )
-        kind = colour if token.kind in ("text", "fallback") else token.kind
-        direction = (
-            "rtl" if not token.content.isascii() and direction_of(token.content) == "rtl" else None
-        )
+        if token.kind not in ("text", "fallback"):
+            kind: str = token.kind
+        elif len(token.content.decode(errors="surrogateescape")) + token.ends <= 1:
+            kind = "symbol"
+        else:
+            kind = f"hue{zlib.crc32(token.content + b'.' * token.ends) % HUES}"
+        is_rtl = not token.content.isascii() and direction_of(token.content) == "rtl"
         inside = _parts(parts)
         if len(token.content) > LONGEST and (difference := self.distinct.told_apart(token)):
             inside += str(h("small", difference))
-        if attributes or direction:
-            selector = f"span.chip.{kind}{f'.{state}' * bool(state)}"
-            return h(selector, Markup(inside), dir=direction, **attributes)
+        if attributes or is_rtl:
+            selector = f"span.chip.{kind}.{state}" if state else f"span.chip.{kind}"
+            return h(selector, Markup(inside), dir="rtl" if is_rtl else None, **attributes)
         return Markup(f'<span class="chip {kind} {state}">{inside}</span>')  # the hot path
 
     def with_id(self, id: int, drawn: Markup | None = None) -> Markup:
@@ -154,24 +149,21 @@ class Chips:
         whole = b"".join([token.content for token in tokens])
         if whole and whole.isascii() and b"\n" not in whole:  # most rows: one line, left to right
             return h("span.run", Markup("".join(drawn)), dir="ltr")
-        groups: list[tuple[str | None, str]] = []
-        start = 0
+        directions: list[str | None] = []
+        groups: list[str] = []
+        end = 0
         for count, glyph in glyph_groups(tokens):
-            html = "".join(drawn[start : start + count])
+            start, end = end, end + count
+            html = "".join(drawn[start:end])
             if glyph:
-                html = h("span.glyph", h("b", visible(glyph)), h("span", Markup(html)))
-            content = b"".join(
-                t.content for t in tokens[start : start + count] if t.kind != "unknown"
-            )
-            start += count
+                html = str(h("span.glyph", h("b", visible(glyph)), h("span", Markup(html))))
+            content = b"".join(t.content for t in tokens[start:end] if t.kind != "unknown")
             is_break = b"\n" in content
-            groups.append(
-                ("ltr" if is_break else direction_of(content), str(html) + "<br>" * is_break)
-            )
-        directions = _resolved([direction for direction, _ in groups])
-        runs = groupby(zip(directions, groups, strict=True), key=lambda item: item[0])
+            directions.append("ltr" if is_break else direction_of(content))
+            groups.append(f"{html}<br>" if is_break else html)
+        runs = groupby(zip(_resolved(directions), groups, strict=True), key=lambda item: item[0])
         return joined(
-            h("span.run", Markup("".join(g[1] for _, g in run)), dir=d) for d, run in runs
+            h("span.run", Markup("".join(html for _, html in run)), dir=d) for d, run in runs
         )
 
     def text(self, ids: Sequence[int]) -> Markup:

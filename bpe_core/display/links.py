@@ -41,7 +41,8 @@ def pack(corpus: Corpus) -> str | None:
 
 def link(page: str, corpus: Corpus, convention: Convention, **params: object) -> str | None:
     """To a page of the app on this machine, or None if the link would be too long."""
-    query = urlencode(settings_params(convention) | {"data": (data := pack(corpus))} | params)
+    data = pack(corpus)
+    query = urlencode(settings_params(convention) | {"data": data} | params)
     return f"{LOCAL}{page}?{query}" if data and len(query) <= MAX_QUERY else None
 
 

@@ -49,11 +49,9 @@ def h(selector: str, *children: Child, **attributes: object) -> Markup:
 def listed(items: Sequence[Child], more: int = 0) -> Markup:
     """`a, b and c`, or `a, b and 5 more`."""
     *rest, last = [*items, f"{more:,} more"] if more else items
-    return joined(
-        [(", ", item) if place else item for place, item in enumerate(rest)],
-        " and " * bool(rest),
-        last,
-    )
+    if not rest:
+        return joined(last)
+    return joined(rest[0], [(", ", item) for item in rest[1:]], " and ", last)
 
 
 def listed_text(items: Sequence[str]) -> str:
@@ -76,11 +74,8 @@ def table(head: Sequence[Child], rows: Iterable[Sequence[Child]], kind: str = "p
     body = (
         h("tr", h("th", first, scope="row"), (h("td", c) for c in rest)) for first, *rest in rows
     )
-    top = (
-        h("thead", h("tr", (h("th", c, scope="col") if c else h("td") for c in head)))
-        if head
-        else None
-    )
+    titles = (h("th", c, scope="col") if c else h("td") for c in head)
+    top = h("thead", h("tr", titles)) if head else None
     return h("div.scroll", h(f"table.{kind}", top, h("tbody", body)), tabindex=0)
 
 
@@ -103,6 +98,5 @@ def document(title: str, styles: str, *body: Child) -> str:
     meta = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
     maker = Markup('<meta name="generator" content="BPE Lab">')
     head = h("head", maker, meta, h("title", title), h("style", Markup(styles)))
-    return (
-        f"<!doctype html>{h('html', head, h('body', h('main', h('h1', title), body)), lang='en')}"
-    )
+    main = h("main", h("h1", title), body)
+    return f"<!doctype html>{h('html', head, h('body', main), lang='en')}"

@@ -89,9 +89,8 @@ def run_html(run: Trained) -> str:
 
 def tokenizer_html(tokenizer: Vocabulary) -> str:
     chips = Chips.of(tokenizer)
-    pairs = getattr(
-        getattr(tokenizer, "replay_encoder", tokenizer), "pairs", ()
-    )  # a real model's too
+    encoder = getattr(tokenizer, "replay_encoder", tokenizer)  # so a real model has merges too
+    pairs = getattr(encoder, "pairs", ())
     return _picture(
         _about_tokenizer(tokenizer), _tokens(chips), _merges(chips, pairs) if pairs else None
     )

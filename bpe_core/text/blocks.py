@@ -10,9 +10,7 @@ from bpe_core.text.pipeline import Pipeline, Segment
 
 BLOCK = 8_000_000  # characters
 MAX_UNCUT = 64_000_000  # characters with no safe place to cut, which must be held whole
-AROUND = (
-    16  # characters on each side of a cut, which decide whether a built-in split cuts there too
-)
+AROUND = 16  # characters on each side of a cut, which decide if a built-in split cuts there too
 TRIES = 200
 # From the end backwards: where whitespace starts, or a line. A normaliser may delete a mark.
 _CANDIDATES = regex.compile(r"(?r)(?<=[^\s\pM])(?=\s)|(?<=\n)(?=[^\s\pM])")

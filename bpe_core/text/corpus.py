@@ -184,9 +184,9 @@ class WordCounts(Corpus, Mapping[str, int]):
         return hashlib.sha256(ascii([super().digest, about]).encode()).hexdigest()
 
     def counted(self, pipeline: Pipeline) -> "WordCounts":
-        both = self.split_by, pipeline.splitting
-        if both[0] != both[1]:
-            made, wanted = _differences(*both), _differences(*both[::-1])
+        own, other = self.split_by, pipeline.splitting
+        if own != other:
+            made, wanted = _differences(own, other), _differences(other, own)
             raise InputError(
                 f"The words of {self.name or 'these counts'} were counted with {made}, and this"
                 f" needs {wanted}. Use the settings that they were counted with, or count again."

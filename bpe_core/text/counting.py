@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
@@ -17,13 +17,13 @@ from bpe_core.text import blocks
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus, WordCounts, added_up, as_corpus
 from bpe_core.text.pipeline import Pipeline
-from bpe_core.text.sampling import in_blocks
+from bpe_core.text.sampling import Pieces, in_blocks
 
 MOST_WORKERS = 16  # one process reads the files, and it cannot keep more than this busy
 
 
 def count_pieces(
-    pieces: Iterable[str | Corpus],
+    pieces: Pieces,
     convention: Convention,
     name: str,
     executor: Executor | None = None,

@@ -30,10 +30,6 @@ def about(counts: WordCounts) -> dict[str, Any]:
     }
 
 
-def convention_in(record: Any) -> Convention:
-    return Convention(Pipeline(**record["pipeline"]), record["ties"], record["min_count"])
-
-
 def damaged(name: str) -> InputError:
     return InputError(f"{name} is a counts file that is damaged. Count the text again.")
 
@@ -43,7 +39,7 @@ def restored(record: Any, words: dict[str, int], name: str) -> WordCounts:
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{name} was saved by a newer BPE Lab. Upgrade to open it.")
     try:
-        convention = convention_in(record)
+        convention = Convention(Pipeline(**record["pipeline"]), record["ties"], record["min_count"])
         specials = {each: record["specials"].get(each, 0) for each in convention.pipeline.specials}
         for number in record["bytes"], record["spaced_words"], *specials.values():
             check_whole("A total", number, 0, 1000 * MAX_COUNT)

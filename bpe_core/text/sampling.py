@@ -15,9 +15,7 @@ Sampled = Callable[[Pieces, Pipeline], Pieces]  # takes samples from a text as i
 SAMPLE_BLOCK = 50_000  # characters
 
 
-def in_blocks(
-    pieces: Iterable[str | Corpus], pipeline: Pipeline, size: int
-) -> Iterator[str | Corpus]:
+def in_blocks(pieces: Pieces, pipeline: Pipeline, size: int) -> Iterator[str | Corpus]:
     """The text, cut again where the pipeline allows it. Counts pass through."""
     for is_text, group in groupby(pieces, lambda piece: isinstance(piece, str)):
         if is_text:
@@ -47,9 +45,12 @@ class EvenSample:
                 yield block
                 continue
             self.blocks.append(block)
-            yield from [block] * copies
-            if (length := length + len(block)) > self.most and self.blocks[1:]:
-                yield from [] if copies else self.blocks[::2]  # it gives every other block back
+            length += len(block)
+            if copies:
+                yield block
+            if length > self.most and len(self.blocks) > 1:
+                if not copies:
+                    yield from self.blocks[::2]  # it gives every other block back
                 self.blocks, self.every = self.blocks[1::2], 2 * self.every
                 length = sum(map(len, self.blocks))
 
