@@ -87,7 +87,8 @@ class ExtendedRun(BPERun):
         made, next_id = [], self.smallest_size
         for token in self.tokens[self.smallest_size :]:
             made.append(self.start.ids.get(token, next_id))
-            next_id += made[-1] == next_id
+            if made[-1] == next_id:
+                next_id += 1
         return made
 
     def id_of(self, place: int) -> int:
@@ -211,7 +212,9 @@ def extend(
             f"The base has {base.vocab_size:,} tokens, and all of them stay, so a vocabulary"
             f" of {size:,} adds nothing. Give the size that it should grow to."
         )
-    room = limits.vocab_size * bool(merges) if size is None else size - base.vocab_size
+    room = limits.vocab_size if merges else 0  # for characters, which do not count as merges
+    if size is not None:
+        room = size - base.vocab_size
     commonest = lacking_characters(base, corpus).most_common(room)
     characters = {character: count for character, count in commonest if count >= min_count}
     merges = merges if size is None else room - len(characters)

@@ -13,14 +13,6 @@ import numpy as np
 from bpe_core.algorithms.run import EncodedWords, Floats, Ints, totals
 
 
-def runs_of(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """For runs (5, 2) and (9, 3): the members 5 6 9 10 11, and their runs 0 0 1 1 1."""
-    run = np.repeat(np.arange(len(lengths)), lengths)
-    members_before = np.cumsum(lengths) - lengths  # in all the earlier runs
-    offset = np.arange(len(run)) - members_before[run]
-    return starts[run] + offset, run
-
-
 class Turn(NamedTuple):
     """The edges that end at one position, shortest first."""
 

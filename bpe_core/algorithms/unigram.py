@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from bpe_core.algorithms.lattices import Lattices, runs_of
+from bpe_core.algorithms.lattices import Lattices
 from bpe_core.algorithms.run import About, Algorithm, Floats, Ints, Run, Training, size_error
 from bpe_core.algorithms.seeds import find_seeds, numbering
 from bpe_core.algorithms.unigram_encoding import MAX_WORD, SavedUnigram, UnigramTokenizer
@@ -156,8 +156,9 @@ class UnigramRun(Run):
         starts = self.layout.starts[:-1]
         lengths = np.diff(self.layout.starts) - 1  # without the GAP
         parts = (lengths + MAX_WORD - 1) // MAX_WORD  # rounded up
-        part, word = runs_of(np.zeros_like(starts), parts)
-        offset = part * MAX_WORD
+        word = np.repeat(np.arange(len(parts)), parts)  # of each part
+        parts_before = np.cumsum(parts) - parts  # in all the earlier words
+        offset = (np.arange(len(word)) - parts_before[word]) * MAX_WORD
         length = np.minimum(lengths[word] - offset, MAX_WORD)
         return starts[word] + offset, length, self.layout.counts[word]
 
