@@ -75,7 +75,9 @@ def sent_tokens(tokenizer: Tokenizer, chats: Sequence[Chat], progress: Progress 
 
 def read_chats(reader: Reader, column: str) -> Iterator[Chat]:
     """The lists of messages that `column`, such as `messages.content`, is taken from."""
-    for source in reader.sources if "content" in column.split(".") else ():
+    if "content" not in column.split("."):
+        return
+    for source in reader.sources:
         reading = reader.reading(source, is_alone=False)
         with suppress(NoTextError):
             next(reading.pieces())

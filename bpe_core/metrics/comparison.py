@@ -19,6 +19,7 @@ from bpe_core.metrics.measures import (
     blocks_of,
     exact_round_trips,
     measure_corpus,
+    occurrences,
     with_word_cache,
 )
 from bpe_core.progress import Progress, silent
@@ -96,12 +97,6 @@ def _spans(places: list[int], shared: list[int]) -> list[range]:
     return [range(start, stop) for start, stop in pairwise([0, *firsts, len(places)])]
 
 
-def inner_cuts(tokens: Sequence[Token], word: str) -> set[int]:
-    """`un·help·ful` is cut at {2, 6}."""
-    edges = {0, len(_comparable(word.encode()))}
-    return set(starts(tokens, word)) - edges
-
-
 # Several tokenizers, trained on one corpus and measured on one text.
 
 
@@ -148,15 +143,14 @@ def word_ids(tokenizer: Tokenizer, written: str) -> list[int]:
 
 
 def word_cuts(tokenizer: Tokenizer, word: str) -> set[int]:
-    return inner_cuts([tokenizer.tokens[id] for id in in_context(tokenizer, word)], word)
+    """`un·help·ful` is cut at {2, 6}."""
+    tokens = [tokenizer.tokens[id] for id in in_context(tokenizer, word)]
+    edges = {0, len(_comparable(word.encode()))}
+    return set(starts(tokens, word)) - edges
 
 
 def letter_words(corpus: Corpus) -> Counter[str]:
-    words: Counter[str] = Counter()
-    for part, count in corpus.parts.items():
-        found = Counter(regex.findall(r"\pL[\pL\pM]{0,39}", part))
-        words.update({word: times * count for word, times in found.items()})
-    return words
+    return occurrences(corpus, regex.compile(r"\pL[\pL\pM]{0,39}").findall)
 
 
 @shared_regex_budget()

@@ -7,7 +7,7 @@ import copy
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple, TypeVar
 
@@ -116,7 +116,7 @@ def measure_corpus(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = si
     tokenizer = _for_counts(tokenizer, corpus)
     if isinstance(tokenizer, WordTokenizer):
         tally = Tally(corpus, tokenizer.pipeline)
-        return tally.measure(tokenizer, tally.encode(tokenizer))
+        return tally.measure(tokenizer, EncodedWords.of(tokenizer.encode_words(tally.words)))
 
     # A text is encoded whole, since a token can span a line end.
     usage = np.zeros(tokenizer.vocab_size, np.int64)
@@ -169,9 +169,6 @@ class Tally:
         self.is_wordlike = np.array([any(map(str.isalnum, word)) for word in self.words], bool)
         self.specials = corpus.special_counts(pipeline.for_counting)
 
-    def encode(self, tokenizer: WordTokenizer) -> EncodedWords:
-        return EncodedWords.of(tokenizer.encode_words(self.words))
-
     def measure(
         self,
         tokenizer: WordTokenizer,
@@ -210,11 +207,15 @@ def lost_spaces(tokenizer: Tokenizer, corpus: Corpus) -> int:
     """How many spaces and indents decoding does not give back. Line ends may become one space."""
     gaps = Counter(_ODD_GAP.findall(corpus.text))
     gaps[" "] = max(corpus.spaced_words - 1 - gaps.total(), 0) if corpus.text else 0
-    word, lost = (regex.findall(r"\pL", corpus.text[:999]) or ["a"])[0], 0  # it may know no "a"
+    letter = regex.search(r"\pL", corpus.text[:999])
+    word = letter[0] if letter else "a"  # the text's own if possible: it may know no "a"
+    lost = 0
     for gap, times in (+gaps).items():
+        wanted = len(gap.replace("\r", "").replace("\n", ""))
+        if wanted < len(gap):
+            wanted += 1  # for all its line ends
         back = tokenizer.decode(tokenizer.encode(word + gap + word)).strip()
-        kept, blanks = sum(map(str.isspace, back)), len(gap) - sum(map(gap.count, "\r\n"))
-        lost += times * max(blanks + (blanks < len(gap)) - kept, 0)
+        lost += times * max(wanted - sum(map(str.isspace, back)), 0)
     return lost
 
 
@@ -282,13 +283,20 @@ def exact_round_trips(tokenizer: Tokenizer, corpus: Corpus, progress: Progress =
     return ratio(exact, lines.total())
 
 
+def occurrences(corpus: Corpus, find: Callable[[str], Iterable[str]]) -> Counter[str]:
+    """What `find` finds in a text, or in the words of a table, with how often each occurs."""
+    if corpus.counts is None:
+        return Counter(find(corpus.text))
+    found: Counter[str] = Counter()
+    for word, count in corpus.counts.items():
+        for each in find(word):
+            found[each] += count
+    return found
+
+
 def lines_of(corpus: Corpus) -> Counter[str]:
-    """The lines that are not blank, or the words of a table, with how often each occurs."""
-    lines: Counter[str] = Counter()
-    for part, count in corpus.parts.items():
-        for line in filter(str.strip, part.split("\n")):
-            lines[line] += count
-    return lines
+    """The lines that are not blank, or the words of a table."""
+    return occurrences(corpus, lambda text: filter(str.strip, text.split("\n")))
 
 
 def blocks_of(text: str) -> list[str]:

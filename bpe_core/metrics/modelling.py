@@ -77,40 +77,44 @@ def model_sizes(
     sizes, sample = sorted(set(map(run.nearest, sizes))), even_sample(text, run.limits.model_text)
     if not (sample and any(corpus.text for corpus in held_out)):
         return Modelled(sizes, dict.fromkeys(orders, [None] * len(held_out)), 0, False, [])
-    number_of: dict[str, int] = {}
-    texts, repairs, smallest = [], [], run.sized(sizes[0])  # which loses the most
-    for corpus in Corpus(sample), *held_out:
-        words = _words_in_order(corpus.text, run.pipeline)
+    number_of: dict[str, int] = {}  # of each distinct word, in all the texts
+
+    def numbered(text: str) -> tuple[Ints, Counter[str]]:
+        words = _words_in_order(text, run.pipeline)
         counts = Counter(words)
         for word in counts:
             number_of.setdefault(word, len(number_of))
-        texts.append(np.fromiter(map(number_of.__getitem__, words), np.int64, len(words)))
-        repairs.append(repair_bits(smallest, corpus.text, counts) if texts[1:] else 0)
-    measured = [n for n in range(1, len(texts)) if len(texts[n]) and len(texts[0])]
+        return np.fromiter(map(number_of.__getitem__, words), np.int64, len(words)), counts
+
+    fitted, _ = numbered(sample)
+    smallest = run.sized(sizes[0])  # which loses the most
+    measured: dict[int, tuple[Ints, int]] = {}  # by place in `held_out`: its words and its repairs
+    for n, corpus in enumerate(held_out):
+        numbers, counts = numbered(corpus.text)
+        if len(numbers) and len(fitted):
+            measured[n] = numbers, repair_bits(smallest, corpus.text, counts)
     encode = run.encoder_by_size([dict.fromkeys(number_of, 1)])
 
     def at(size: int) -> tuple[dict[tuple[int, int], float], KneserNey | None]:
         [words] = encode(size)
-        model, bits = KneserNey(_written_out(texts[0], words), size, max(orders)), {}
-        for n in measured:
-            ids = _written_out(texts[n], words)
+        model, bits = KneserNey(_written_out(fitted, words), size, max(orders)), {}
+        for n, (numbers, repairs) in measured.items():
+            ids = _written_out(numbers, words)
             for order in orders:
-                bits[order, n] = (model.up_to(order).bits(ids) + repairs[n]) / held_out[n - 1].size
+                bits[order, n] = (model.up_to(order).bits(ids) + repairs) / held_out[n].size
         return bits, model.up_to(SHORT) if with_writers else None
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 2)) as threads:  # more would cost memory
-        jobs = [threads.submit(at, size) for size in (sizes if measured else ())]
+        jobs = [threads.submit(at, size) for size in sizes] if measured else []
         try:
             found = [job.result() for job in tracked(jobs, progress)]
         finally:
             threads.shutdown(cancel_futures=True)
-    curves = {
-        order: [
-            [bits[order, n] for bits, _ in found] if n in measured else None
-            for n in range(1, len(texts))
-        ]
-        for order in orders
-    }
+
+    def curve(order: int, n: int) -> list[float] | None:
+        return [bits[order, n] for bits, _ in found] if n in measured else None
+
+    curves = {order: [curve(order, n) for n in range(len(held_out))] for order in orders}
     writers = [writer for _, writer in found if writer]
     return Modelled(sizes, curves, len(sample.encode()), len(sample) < len(text), writers)
 

@@ -56,7 +56,7 @@ def hold_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:
 class Point:
     size: int
     train: Measures
-    held_out: Measures | None
+    held_out: Measures | None = None
 
     @property
     def fairest(self) -> Measures:
@@ -89,13 +89,14 @@ def measure_sizes(
     smallest = run.sized(sizes[0])
     encode = run.encoder_by_size([tally.words for tally in tallies])
     points: list[Point] = []
-    measures: Sequence[Measures | None] = [None] * len(tallies)
+    before: Sequence[Measures | None] = [None] * len(tallies)
     for size in tracked(sizes, progress):
-        measures = found = [
+        measures = [
             tally.measure(smallest, words, size, like)
-            for tally, words, like in zip(tallies, encode(size), measures, strict=True)
+            for tally, words, like in zip(tallies, encode(size), before, strict=True)
         ]
-        points.append(Point(size, found[0], found[1] if found[1:] else None))
+        points.append(Point(size, *measures))
+        before = measures
     return points
 
 
@@ -152,13 +153,10 @@ def sweep(
     round_trips = exact_round_trips(largest, corpus)  # the same at every size
     points = measure_sizes(run, corpus, None, sizes)
     [bits] = model_sizes(run, run.text, [corpus], sizes, [order]).bits_per_byte[order]
-    rows = Sweep(
-        SweepRow(
-            **vars(Measurement.of(point.train, round_trips)),
-            bits_per_byte=bits[n] if bits else None,
-        )
-        for n, point in enumerate(points)
-    )
+    rows = Sweep()
+    for n, point in enumerate(points):
+        figures = vars(Measurement.of(point.train, round_trips))
+        rows.append(SweepRow(**figures, bits_per_byte=bits[n] if bits else None))
     if bits and run.is_text_sampled:
         rows.notes = (f"The model was fitted on an even sample of {len(run.text):,} characters.",)
     return rows

@@ -21,17 +21,13 @@ from bpe_core.metrics.measures import (
     lines_of,
     lost_spaces,
     measure_with_round_trips,
+    occurrences,
     unknowns,
     with_word_cache,
 )
 from bpe_core.progress import Progress, silent, stage, tracked
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import shared_regex_budget
-
-# A finding is a value: who leads, by how much, and whether the comparison is fair.
-#
-# A page only puts it into words.
-
 
 MOST_LOST = 0.01  # a tokenizer that loses a larger share of a text only looks short
 ALPHABET_HANDICAP = 0.05  # of the vocabulary
@@ -117,6 +113,7 @@ def alphabet_handicaps(runs: Sequence[Run], size: int) -> list[AlphabetHandicap]
 
 WORST_WORDS = 5
 UNKNOWN_WORDS = 2  # of those, unless there are too few others
+# A run of letters, with the space before it if it has one: that can change its tokens.
 _WORD = regex.compile(rf"(?V1) ?[\pL--[{UNSPACED}]][[\pL\pM]--[{UNSPACED}]]{{0,39}}")
 
 
@@ -132,20 +129,11 @@ class EncodedWord(NamedTuple):
         return self.times * (len(self.ids) - 1)
 
 
-def _written_words(corpus: Corpus) -> Counter[str]:
-    """Runs of letters, each with the space before it if it has one: that can change its tokens."""
-    words: Counter[str] = Counter()
-    for part, count in corpus.parts.items():
-        for word, times in Counter(_WORD.findall(part)).items():
-            words[word] += times * count
-    return words
-
-
 def worst_words(
     tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent
 ) -> list[EncodedWord]:
     encodings: Counter[tuple[str, tuple[int, ...]]] = Counter()
-    for written, times in tracked(_written_words(corpus).items(), progress):
+    for written, times in tracked(occurrences(corpus, _WORD.findall).items(), progress):
         encodings[written.lstrip(), tuple(word_ids(tokenizer, written))] += times
     words = [
         EncodedWord(word, times, ids, is_unknown=not ids or unknowns(tokenizer, ids) > 0)
@@ -225,15 +213,16 @@ def _change(tokenizer: Tokenizer, before: str) -> Change | None:
 def commonest_changes(tokenizer: Tokenizer, corpus: Corpus) -> list[Change]:
     """For each kind of change, the corpus's commonest character that suffers it when alone."""
     characters: Counter[str] = Counter()
-    for part, count in corpus.parts.items():
-        for word, times in Counter(part.split()).items():
-            for character in regex.findall(r".\pM{0,3}", word):
-                characters[character] += times * count
+    for word, times in occurrences(corpus, str.split).items():
+        for character in regex.findall(r".\pM{0,3}", word):
+            characters[character] += times
     found: dict[str, Change] = {}
     for character, _ in characters.most_common():
         if change := _change(tokenizer, character):
             found.setdefault(change.kind, change)
-    return [*found.values(), *[Change("spaces", " ", "")] * bool(lost_spaces(tokenizer, corpus))]
+    if lost_spaces(tokenizer, corpus):
+        found["spaces"] = Change("spaces", " ", "")
+    return list(found.values())
 
 
 @shared_regex_budget()
@@ -243,14 +232,11 @@ def assess(
     """All the slow work for one row of a ranking."""
     tokenizer = with_word_cache(tokenizer)
     measures = measure_with_round_trips(tokenizer, corpus, stage(progress, 0, 0.7), limits)
-    return (
-        measures,
-        worst_words(tokenizer, corpus, stage(progress, 0.7, 0.85)),
-        commonest_changes(tokenizer, corpus) if measures.lost > MOST_LOST else [],
-        split_characters(tokenizer, corpus, stage(progress, 0.85, 1))
-        if is_unspaced(corpus)
-        else None,
-    )
+    worst = worst_words(tokenizer, corpus, stage(progress, 0.7, 0.85))
+    changes = commonest_changes(tokenizer, corpus) if measures.lost > MOST_LOST else []
+    if not is_unspaced(corpus):
+        return measures, worst, changes, None
+    return measures, worst, changes, split_characters(tokenizer, corpus, stage(progress, 0.85, 1))
 
 
 @dataclass(frozen=True)

@@ -57,11 +57,11 @@ def search(tokens: Sequence[Token], query: str) -> list[int]:
         content = token.content.lower()
         if typed in content:
             return True
-        has_start = (
-            token.continues and content.startswith(meant.content) if meant.continues else True
-        )
-        has_end = token.ends and content.endswith(meant.content) if meant.ends else True
-        return has_start and has_end and meant.content in content
+        if meant.continues and not (token.continues and content.startswith(meant.content)):
+            return False
+        if meant.ends and not (token.ends and content.endswith(meant.content)):
+            return False
+        return meant.content in content
 
     found = [id for id, token in enumerate(tokens) if matches(token)]
     if query:
