@@ -48,9 +48,9 @@ class Sample:
             return "For checking code"
         if self.language:
             return "Human rights, in other languages"
-        return (
-            "Worked examples" if self.counts else "Model-written text" if self.file else "Real text"
-        )
+        if self.counts:
+            return "Worked examples"
+        return "Model-written text" if self.file else "Real text"
 
 
 _CATALOGUE = tomllib.loads((FOLDER / "catalogue.toml").read_text(encoding="utf-8"))

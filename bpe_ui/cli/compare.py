@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bpe_core import InputError
 from bpe_core.corpus_files.read import Reader
@@ -38,6 +38,7 @@ from bpe_ui.cli.named_tokenizers import (
 from bpe_ui.drawing import verdicts
 
 MAX_CHATS = 20_000  # each is rendered and encoded by itself
+ByPart = dict[str, dict[str, Measures]]  # by the name of the part, and then of the tokenizer
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -67,7 +68,7 @@ def run(flags: Namespace) -> int:
             yield
         except InputError as error:
             failures[name] = str(error)
-            terminal.note(_with_name(name, str(error)))
+            _note_about(name, str(error))
 
     sources, rows, costs, chats = [], [], {}, _chats(reader, corpus)
     groups: dict[str, list[TokenizerFile]] = {}  # by the name of their row
@@ -76,7 +77,7 @@ def run(flags: Namespace) -> int:
             if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise PermissionError)
                 groups |= tokenizers_in(name)
             else:
-                sources.append(TokenizerFile(read_tokenizer(name), name))
+                sources.append(read_tokenizer(name))
     groups |= {group[0].name: group for group in grouped(sources, matching_merges_file)}
     for name, group in groups.items():
         with collect_failure(name):
@@ -87,19 +88,21 @@ def run(flags: Namespace) -> int:
         name: {row.name: measure_corpus(row.tokenizer, part) for row in rows}
         for name, part in _parts(reader, flags.corpus[0]).items()
     }
+    ranking = TokenizerRanking(rows)
     if rows and flags.json:
-        counts = {name: cost._asdict() for name, cost in costs.items()}
-        of_chats = {"chats": {"count": len(chats), "tokens": counts}} if chats else {}
-        found = _as_json(TokenizerRanking(rows), corpus)
-        for record in found["tokenizers"]:
-            record["parts"] = [
-                {"name": n} | asdict(by[record["name"]]) for n, by in by_part.items()
-            ]
-        terminal.print_json(found | of_chats | {"failures": failures})
+        result: dict[str, object] = {
+            "corpus": reading.about_corpus(corpus),
+            "winners": [entry.name for entry in ranking.contest.leaders],
+            "tokenizers": [_as_json(row, ranking, corpus, by_part) for row in ranking.rows],
+        }
+        if chats:
+            counts = {name: cost._asdict() for name, cost in costs.items()}
+            result["chats"] = {"count": len(chats), "tokens": counts}
+        terminal.print_json(result | {"failures": failures})
     elif rows:
-        _print_ranking(TokenizerRanking(rows), corpus)
+        _print_ranking(ranking, corpus)
         if by_part:
-            _print_parts([row.name for row in TokenizerRanking(rows).rows], by_part)
+            _print_parts([row.name for row in ranking.rows], by_part)
         if costs:
             _print_chat_costs(costs, len(chats))
     return terminal.BAD_INPUT if failures else terminal.DONE
@@ -113,7 +116,7 @@ def _parts(reader: Reader, folder: str) -> dict[str, Corpus]:
     return reading.parts_of(reader, lambda name: Path(name).relative_to(start).parts[0])
 
 
-def _print_parts(names: list[str], by_part: dict[str, dict[str, Measures]]) -> None:
+def _print_parts(names: list[str], by_part: ByPart) -> None:
     def cell(found: Measures) -> str:
         return verdicts.marked(f"{found.bytes_per_token:.2f}", Contestant("", 0, found.lost))
 
@@ -122,8 +125,8 @@ def _print_parts(names: list[str], by_part: dict[str, dict[str, Measures]]) -> N
     terminal.print_table({"Tokenizer": names} | columns, left=["Tokenizer"])
 
 
-def _with_name(name: str, message: str) -> str:
-    return message if name in message else f"{name}: {message}"
+def _note_about(name: str, message: str) -> None:
+    terminal.note(message if name in message else f"{name}: {message}")
 
 
 def _measure(
@@ -135,7 +138,7 @@ def _measure(
     for other in group[1:]:
         terminal.note(f"{group[0].name} was opened together with {other.name}.")
     for note in opened.tokenizer.notes:
-        terminal.note(_with_name(name, note))
+        _note_about(name, note)
     with progress_bar(f"Measuring {name}") as progress:
         return RankedTokenizer(name, opened.tokenizer, *assess(opened.tokenizer, corpus, progress))
 
@@ -146,7 +149,7 @@ def _chats(reader: Reader, corpus: Corpus) -> list[Chat]:
     except InputError as error:  # the ranking needs only a sample, so it can still be given
         terminal.note(f"Chats are not counted with their template. {error}")
         return []
-    if chats[MAX_CHATS:]:
+    if len(chats) > MAX_CHATS:
         terminal.note(
             f"Of the chats, only the first {MAX_CHATS:,} are counted with their template."
         )
@@ -169,7 +172,7 @@ def _chat_cost(row: RankedTokenizer, group: list[TokenizerFile], chats: list[Cha
         beside = companions(row.name, model_settings.FILES)
         tokenizer = model_settings.with_settings(tokenizer, beside | settings_among(group))
         for note in tokenizer.notes[len(row.tokenizer.notes) :]:
-            terminal.note(_with_name(row.name, note))
+            _note_about(row.name, note)
         if not tokenizer.chat_template:
             return ChatCost(content)
         with progress_bar(f"Counting the chats for {row.name}") as progress:
@@ -192,36 +195,26 @@ def _print_chat_costs(costs: dict[str, ChatCost], chats: int) -> None:
     terminal.print_table(columns, left=["Tokenizer"])
 
 
-def _as_json(ranking: TokenizerRanking, corpus: Corpus) -> dict[str, Any]:
-    def listed(row: RankedTokenizer, unit: str, found: list[EncodedWord]) -> list[object]:
+def _as_json(
+    row: RankedTokenizer, ranking: TokenizerRanking, corpus: Corpus, by_part: ByPart
+) -> dict[str, object]:
+    def listed(unit: str, found: list[EncodedWord]) -> list[object]:
         return [
             {unit: each.word, "count": each.times, "tokens": [*map(row.tokenizer.spell, each.ids)]}
             for each in found
         ]
 
-    def by_character(row: RankedTokenizer) -> dict[str, object]:
-        if row.split_characters is None:
-            return {}
-        return {
-            "tokens_per_character": ratio(row.measures.tokens, len(corpus.text)),
-            "split_characters": listed(row, "character", row.split_characters),
-        }
-
-    def record(row: RankedTokenizer) -> dict[str, object]:
-        return (
-            {"name": row.name, "rank": ranking.place(row)}
-            | asdict(row.measures)
-            | {"loses_text": row.entry.lost_text, "worst_words": listed(row, "word", row.worst)}
-            | by_character(row)
-            | {"unreachable_tokens": len(unreachable_tokens(row.tokenizer))}
-            | {"notes": row.tokenizer.notes, "assumed_split": row.tokenizer.assumed_split or None}
-        )
-
-    return {
-        "corpus": reading.about_corpus(corpus),
-        "winners": [entry.name for entry in ranking.contest.leaders],
-        "tokenizers": [*map(record, ranking.rows)],
-    }
+    record = {"name": row.name, "rank": ranking.place(row), **asdict(row.measures)}
+    record["loses_text"] = row.entry.lost_text
+    record["worst_words"] = listed("word", row.worst)
+    if row.split_characters is not None:
+        record["tokens_per_character"] = ratio(row.measures.tokens, len(corpus.text))
+        record["split_characters"] = listed("character", row.split_characters)
+    record["unreachable_tokens"] = len(unreachable_tokens(row.tokenizer))
+    record["notes"] = row.tokenizer.notes
+    record["assumed_split"] = row.tokenizer.assumed_split or None
+    record["parts"] = [{"name": part} | asdict(found[row.name]) for part, found in by_part.items()]
+    return record
 
 
 def _print_ranking(ranking: TokenizerRanking, corpus: Corpus) -> None:

@@ -113,7 +113,9 @@ def serve(flags: argparse.Namespace) -> None:
         "server.maxUploadSize": limits.MAX_UPLOAD_BYTES // 10**6,
         "browser.serverAddress": addresses(flags.host)[0],
         "logger.hideWelcomeMessage": "true",  # it would look up the machine's public address
-    } | ({"server.headless": "true"} if flags.no_browser else {})
+    }
+    if flags.no_browser:
+        options["server.headless"] = "true"
     if path:
         options["server.baseUrlPath"] = path
 

@@ -9,7 +9,7 @@ from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import progress_bar
-from bpe_core.tokenizer_files.folders import COMPANIONS
+from bpe_core.tokenizer_files.folders import COMPANIONS, as_base
 from bpe_core.tokenizer_files.load import open_sources
 from bpe_core.tokenizer_files.sources import (
     CHAT_KINDS,
@@ -31,15 +31,17 @@ def _is_path(name: str) -> bool:
     return os.path.lexists(name) or name.lower().endswith(FILE_ENDINGS) or name[:1] in "./~"
 
 
-def open_one(name: str) -> Tokenizer:
+def open_base(name: str) -> tuple[Tokenizer, dict[str, bytes]]:
+    """The tokenizer that --from names, with the files of its settings."""
     if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise PermissionError)
         sources = [source for group in tokenizers_in(name).values() for source in group]
     else:
-        sources = [TokenizerFile(read_tokenizer(name), name)]
+        sources = [read_tokenizer(name)]
     tokenizer = open_sources(sources).tokenizer
     for note in tokenizer.notes:
         terminal.note(note)
-    return tokenizer
+    settings = companions(name)
+    return as_base(tokenizer, settings), settings
 
 
 def companions(name: str, wanted: Sequence[str] = COMPANIONS) -> dict[str, bytes]:
@@ -68,8 +70,9 @@ def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
         paths = [whole]  # a model's other files say the same, less completely
 
     sources, passed_over = [], []
-    for path in (path for path in paths if path.name.lower().endswith(FILE_ENDINGS)):
-        if path.name in COMPANIONS:  # these hold no tokenizer, though one looks like a vocab.json
+    for path in paths:
+        # Companions hold no tokenizer, though one looks like a vocab.json.
+        if path.name in COMPANIONS or not path.name.lower().endswith(FILE_ENDINGS):
             continue
         try:
             source = TokenizerFile(files.read_file(str(path), MAX_FILE_BYTES), str(path))
@@ -89,11 +92,12 @@ def tokenizers_in(folder: str) -> dict[str, list[TokenizerFile]]:
     return {folder: groups[0]} if len(groups) == 1 else {group[0].name: group for group in groups}
 
 
-def read_tokenizer(name: str) -> bytes:
+def read_tokenizer(name: str) -> TokenizerFile:
     if _is_path(name):
-        return files.read_file(name, MAX_FILE_BYTES)
+        return TokenizerFile(files.read_file(name, MAX_FILE_BYTES), name)
     with progress_bar(f"Fetching {name}") as progress:
-        return hub.fetch(name, progress)
+        data = hub.fetch(name, progress)
+    return TokenizerFile(data, name)
 
 
 def matching_merges_file(
@@ -103,9 +107,7 @@ def matching_merges_file(
 
     def similarity(merges_file: TokenizerFile) -> tuple[bool, bool, int]:
         is_beside = Path(merges_file.name).parent == Path(vocab_file.name).parent
-        has_usual_name = merges_file.name.endswith(
-            merges_file.kind.value
-        )  # so merges.txt, and not codes.txt
+        has_usual_name = merges_file.name.endswith(merges_file.kind.value)  # so not codes.txt
         return is_beside, has_usual_name, agreement(vocab_file.name, merges_file.name)
 
     return max(merges_files, key=similarity)

@@ -21,6 +21,11 @@ from bpe_core.text.sampling import EvenSample, Sampled
 from bpe_ui.cli import files, terminal
 
 IN_MEMORY = 20_000_000  # bytes of text; of more, only the word counts or a sample are kept
+_FLAG_OF_CURE = {
+    "as text": "--kind text",
+    "as word counts": "--kind counts",
+    "encoding": "--encoding",
+}
 
 
 def add_corpus(parser: ArgumentParser, *, nargs: int | str = 1) -> None:
@@ -53,9 +58,7 @@ def _with_flags() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        cures = ["--kind text"] * ("as text" in str(error))
-        cures += ["--kind counts"] * ("as word counts" in str(error))
-        cures += ["--encoding"] * ("encoding" in str(error))
+        cures = [flag for wording, flag in _FLAG_OF_CURE.items() if wording in str(error)]
         if isinstance(error, ColumnError) and error.columns:
             cures.insert(0, f"--column with one of: {', '.join(map(repr, error.columns))}")
         raise InputError(f"{error} Give {'; or '.join(cures)}." if cures else str(error)) from None
@@ -107,18 +110,16 @@ def _read(
             length += len(piece) if isinstance(piece, str) else 0
         every = chain(start, pieces)
         if length <= IN_MEMORY:
-            corpus = reader.joined(start)
-        elif convention_for:
+            return reader.joined(start)
+        if convention_for:
             convention = convention_for(as_corpus(start[0]))
             rest = sampled(every, convention.pipeline) if sampled else every
-            corpus = reader.counted(rest, convention)
-        else:
-            sample = EvenSample(IN_MEMORY)
-            if any(isinstance(piece, Corpus) for piece in sample.rest(every, Pipeline())):
-                raise InputError(f"{reader.title} holds both text and word counts. Give one kind.")
-            name = f"an even sample, one part in {sample.every}, of {reader.title}"
-            corpus = replace(reader.described(sample.corpus), name=name)
-    return corpus
+            return reader.counted(rest, convention)
+        sample = EvenSample(IN_MEMORY)
+        if any(isinstance(piece, Corpus) for piece in sample.rest(every, Pipeline())):
+            raise InputError(f"{reader.title} holds both text and word counts. Give one kind.")
+        name = f"an even sample, one part in {sample.every}, of {reader.title}"
+        return replace(reader.described(sample.corpus), name=name)
 
 
 def count_with_crs(reader: Reader, pipeline: Pipeline) -> WordCounts:

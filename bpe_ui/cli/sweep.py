@@ -11,7 +11,6 @@ from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.display.markup import document, h, plural
 from bpe_core.errors import check_whole
 from bpe_core.limits import LIBRARY
-from bpe_core.metrics.measures import Measures
 from bpe_core.metrics.modelling import LONG, model_sizes
 from bpe_core.metrics.ngram import ORDERS
 from bpe_core.metrics.sweep import MIN_TEXT, Point, hold_out, log_sizes, measure_sizes
@@ -93,14 +92,11 @@ def run(flags: Namespace) -> int:
             trained, text, texts, sizes, [flags.order], False, stage(progress, 0.4, 1)
         )
     whole, *of_parts = model.bits_per_byte[flags.order]
-    rows = [
-        _row(point.fairest, whole, n) | {"rare": point.train.rare} for n, point in enumerate(points)
-    ]
+    rows = _rows(points, whole)
+    part_rows = {name: _rows(by_part[name], of_parts[n]) for n, name in enumerate(parts)}
     for n, row in enumerate(rows):
-        measured = zip(by_part.items(), of_parts, strict=True)
-        row["parts"] = [
-            {"name": name} | _row(each[n].train, bits, n) for (name, each), bits in measured
-        ]
+        row["rare"] = points[n].train.rare
+        row["parts"] = [{"name": name} | each[n] for name, each in part_rows.items()]
     finding = "There is no running text to fit a language model on, or to measure it on."
     if whole:
         how = how_fitted(model.fitted_bytes, model.is_sampled or bool(fitted.blocks))
@@ -121,23 +117,19 @@ def run(flags: Namespace) -> int:
             {
                 "corpus": reading.about_corpus(corpus),
                 "held_out_bytes": test.size,
-                "files": [str(output)] * bool(output),
+                "files": [str(output)] if output else [],
                 "sizes": rows,
                 "finding": finding,
             }
         )
         return terminal.DONE
     print(about, end="\n\n")
-    for columns in _columns(rows), {"Size": model.sizes} | _part_columns(rows):
-        if len(columns) > 1:
-            terminal.print_table(
-                {
-                    n: [format(v, _FORMATS.get(n, ".3f")) for v in each]
-                    for n, each in columns.items()
-                }
-            )
-            print()
-    print(f"Wrote {output}.\n" * bool(output) + finding)
+    _print_figures(_columns(rows))
+    if part_columns := _part_columns(rows):
+        _print_figures({"Size": model.sizes} | part_columns)
+    if output:
+        print(f"Wrote {output}.")
+    print(finding)
     return terminal.DONE
 
 
@@ -156,20 +148,35 @@ _FIGURES = {
 _FORMATS = {title: style for title, (_, style) in _FIGURES.items()}
 
 
-def _row(measures: Measures, bits: Sequence[float] | None, place: int) -> Row:
-    return asdict(measures) | {"bits_per_byte": bits[place] if bits else None}
+def _rows(points: Sequence[Point], bits: Sequence[float] | None) -> list[Row]:
+    return [
+        asdict(point.fairest) | {"bits_per_byte": bits[n] if bits else None}
+        for n, point in enumerate(points)
+    ]
+
+
+def _print_figures(columns: dict[str, list[Any]]) -> None:
+    cells = {
+        title: [format(value, _FORMATS.get(title, ".3f")) for value in values]
+        for title, values in columns.items()
+    }
+    terminal.print_table(cells)
+    print()
 
 
 def _columns(rows: Sequence[Row]) -> dict[str, list[Any]]:
     columns = {title: [row[key] or 0 for row in rows] for title, (key, _) in _FIGURES.items()}
-    return {title: each for title, each in columns.items() if any(each) or "Bits" not in title}
+    if not any(columns["Bits per byte"]):
+        del columns["Bits per byte"]
+    return columns
 
 
 def _by_part(rows: Sequence[Row], key: str) -> dict[str, list[Any]]:
-    parts = enumerate(rows[0]["parts"] if rows[0]["parts"][1:] else ())
-    return {
-        p["name"]: [row["parts"][n][key] for row in rows] for n, p in parts if p[key] is not None
-    }
+    parts = rows[0]["parts"]
+    if len(parts) < 2:  # a lone part is the whole
+        return {}
+    columns = {part["name"]: [row["parts"][n][key] for row in rows] for n, part in enumerate(parts)}
+    return {name: values for name, values in columns.items() if values[0] is not None}
 
 
 def _part_columns(rows: Sequence[Row]) -> dict[str, list[Any]]:

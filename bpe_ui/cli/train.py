@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
@@ -22,13 +22,8 @@ from bpe_core.tokenizer_files import folders
 from bpe_core.tokenizer_files.exports import EXPORTS
 from bpe_core.tokenizer_files.sources import MODEL_SETTINGS, NAMED_TEMPLATES, SETTINGS
 from bpe_ui.cli import files, options, reading, terminal
-from bpe_ui.cli.training import (
-    add_base,
-    add_training_flags,
-    open_base,
-    train_with_progress,
-    training_from,
-)
+from bpe_ui.cli.named_tokenizers import open_base
+from bpe_ui.cli.training import add_base, add_training_flags, train_with_progress, training_from
 from bpe_ui.drawing import captions, run_tables
 
 # The format that a file's name implies. The first pattern that matches wins.
@@ -75,21 +70,13 @@ def run(flags: Namespace) -> int:
         files.make_folder(next(iter(paths.values())).parent)
         files.write_files({path: contents[name] for name, path in paths.items()})
 
-    written = [str(path) for path in paths.values()]
-    if flags.json:
-        terminal.print_json(_as_json(training, trained, written))
-        return terminal.DONE
-    merges = trained.merges if isinstance(trained, MergeRun) else None
-    learned = "" if merges is None else f" and {plural(len(merges), 'merge')}"
-    print(
+    learned = f" and {plural(trained.last_step, 'merge')}" if isinstance(trained, MergeRun) else ""
+    summary = (
         f"Trained {tokenizer.algorithm} with {plural(tokenizer.vocab_size, 'token')}{learned}"
         f" on {training.corpus.name},"
         f" {captions.how_trained(training, CONVENTIONS.get(flags.convention))}."
     )
-    if written:
-        print(f"Wrote {listed_text(written)}.")
-    else:
-        _print_learned(trained)
+    _report(flags, training, trained, summary, paths.values())
     return terminal.DONE
 
 
@@ -134,21 +121,34 @@ def _extend(flags: Namespace) -> int:
             files.make_folder(folder)
     files.write_files(contents)
 
-    written, size = [*map(str, contents)], trained.sizes[-1]
-    if flags.json:
-        terminal.print_json(_as_json(training, trained, written))
-        return terminal.DONE
-    print(
+    summary = (
         f"Went on from {flags.base} with {plural(trained.last_step, 'merge')}: its"
-        f" {plural(base.vocab_size, 'token')} are now {size:,}. {training.corpus.name}"
+        f" {plural(base.vocab_size, 'token')} are now {trained.sizes[-1]:,}. {training.corpus.name}"
         f" takes {trained.lengths[-1]:,} tokens, and took {trained.base_length:,}."
     )
+    _report(flags, training, trained, summary, contents)
+    if not flags.json:
+        print(folders.NEEDS_TRAINING)
+    return terminal.DONE
+
+
+def _report(
+    flags: Namespace, training: Training, trained: Run, summary: str, paths: Iterable[Path]
+) -> None:
+    written = [str(path) for path in paths]
+    if flags.json:
+        terminal.print_json(_as_json(training, trained, written))
+        return
+    print(summary)
     if written:
         print(f"Wrote {listed_text(written)}.")
+    elif isinstance(trained, MergeRun):
+        history = run_tables.history_columns(trained, trained.last_step)
+        terminal.print_table(history, left=["Pair", "New token"])
     else:
-        _print_learned(trained)
-    print(folders.NEEDS_TRAINING)
-    return terminal.DONE
+        chips = Chips.of(trained.tokenizer())
+        ids = range(len(chips.tokens))
+        terminal.print_table({"Id": ids, "Token": [*map(chips.label, ids)]}, left=["Token"])
 
 
 def _as_json(training: Training, trained: Run, written: list[str]) -> dict[str, object]:
@@ -179,10 +179,12 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
     # A dry run on one word shows whether the format can hold these settings.
     dry_run = replace(training, corpus=Corpus(counts={"ab": MAX_COUNT}), merges=1, size=None)
     names = list(EXPORTS[format].export(train(dry_run).tokenizer().saved()).files)
-    names += [SETTINGS] * (is_folder and format == "hugging-face")
+    has_settings = is_folder and format == "hugging-face"
+    if has_settings:
+        names.append(SETTINGS)
     paths = {name: output / name for name in names} if is_folder else _output_paths(output, names)
     files.check_outputs([output] if is_folder and not output.exists() else paths.values())
-    if is_folder and format == "hugging-face":
+    if has_settings:
         _refuse_leftovers(output, names)
     return format, paths
 
@@ -219,14 +221,3 @@ def _format_of(output: Path) -> str:
         f"The name {output.name} does not say which format to write. Use a name such as"
         f" tokenizer.json, or give --format with one of: {', '.join(EXPORTS)}."
     )
-
-
-def _print_learned(trained: Run) -> None:
-    if isinstance(trained, MergeRun):
-        terminal.print_table(
-            run_tables.history_columns(trained, trained.last_step), left=["Pair", "New token"]
-        )
-    else:
-        chips = Chips.of(trained.tokenizer())
-        ids = range(len(chips.tokens))
-        terminal.print_table({"Id": ids, "Token": [*map(chips.label, ids)]}, left=["Token"])

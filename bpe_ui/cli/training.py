@@ -16,9 +16,8 @@ from bpe_core.progress import progress_bar
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.sampling import Sampled
-from bpe_core.tokenizer_files import folders
 from bpe_ui.cli import terminal
-from bpe_ui.cli.named_tokenizers import companions, open_one
+from bpe_ui.cli.named_tokenizers import open_base
 from bpe_ui.cli.options import add_size, convention_from, size_from
 from bpe_ui.cli.reading import add_corpus, corpus_from
 
@@ -82,16 +81,11 @@ def training_from(
     return training.with_options(score=flags.score, base=base)
 
 
-def open_base(name: str) -> tuple[Tokenizer, dict[str, bytes]]:
-    """With the files of its settings."""
-    tokenizer, files = open_one(name), companions(name)
-    return folders.as_base(tokenizer, files), files
-
-
 def _base(flags: Namespace, base: Tokenizer | None) -> tuple[Tokenizer, Convention]:
     """What --from names, and the convention that goes on from it."""
     fixed = {name: getattr(flags, name) for name in ("convention", *vars(Pipeline()))}
-    fixed |= {"algorithm": flags.algorithm != "bpe" or None}
+    if flags.algorithm != "bpe":
+        fixed["algorithm"] = flags.algorithm
     if flags.split == "superwords":
         del fixed["split"]
     if name := next((name for name, value in fixed.items() if value is not None), None):
