@@ -21,6 +21,7 @@ from bpe_ui.lessons.tour.parts import (
     render_sentence,
     slides,
     titled,
+    tokens_of,
     why_unknown,
 )
 
@@ -80,11 +81,7 @@ def _from_bytes() -> Explanation:
                     segmented(small.until(0), WORKED),
                 ),
                 Slide(
-                    render_sentence(
-                        "Replay the merges: {n} tokens, {tokens}",
-                        n=len(ids),
-                        tokens=map(Chips.of(small).chip, ids),
-                    ),
+                    [f"Replay the merges: {len(ids)} tokens, ", tokens_of(small, WORKED)],
                     segmented(small, WORKED),
                 ),
             ]
@@ -96,11 +93,10 @@ def _question() -> Question:
     small = examples.after(SMALL, MERGES)
     chips, ids = Chips.of(small), small.encode(ASKED)
     fox, letters = len(FOX.encode()), len(small.encode(ASKED.removesuffix(FOX)))
-    fox_as_one = letters + 1
+    fox_as_one, right = letters + 1, letters + fox
     reasons = {
         fox_as_one: "You counted the fox as one token. It is {fox} bytes, and no merge joins them.",
-        letters
-        + fox: "The letters make {letters} tokens, and the fox stays as {fox} bytes: {tokens}",
+        right: "The letters make {letters} tokens, and the fox stays as {fox} bytes: {tokens}",
         len(ASKED.encode()): "That is the number of bytes. One of the merges joins two of them.",
     }
     options = [
@@ -157,8 +153,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_storage(), _from_bytes(), _question(), own],
-        render_sentence(
-            "With bytes as the alphabet, no text is unknown. The price is length: a character that"
-            " the corpus lacked can take up to four tokens."
-        ),
+        "With bytes as the alphabet, no text is unknown. The price is length: a character that"
+        " the corpus lacked can take up to four tokens.",
     )

@@ -109,8 +109,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_start(run), _first_merge(run), _question(run), playing],
-        render_sentence(
-            "Count every pair, merge the most frequent one, and repeat. Each merge adds one token."
-            " Stop when the vocabulary is as large as you want."
-        ),
+        "Count every pair, merge the most frequent one, and repeat. Each merge adds one token."
+        " Stop when the vocabulary is as large as you want.",
     )

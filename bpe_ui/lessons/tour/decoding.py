@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import Child, h
+from bpe_core.display.markup import Child, h, joined
 from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (
     Explanation,
@@ -17,18 +17,15 @@ from bpe_ui.lessons.tour.parts import (
     numbered,
     numbers,
     paragraphs,
-    render_sentence,
     slides,
     titled,
+    tokens_of,
+    with_commas,
 )
 
 MERGES = 3
 ENCODED, DECODED, LOST, ASKED = "bugs", "hugs", "mug", "puns"
 OPTIONS = "buns", "pugs", "puns", "spun"
-
-
-def _with_commas(ids: Sequence[int]) -> str:
-    return ", ".join(map(str, ids))
 
 
 def _beside_vocabulary(tokenizer: BPETokenizer, shown: Child, marked: Sequence[int] = ()) -> Child:
@@ -55,14 +52,14 @@ def _encoding(tokenizer: BPETokenizer) -> Explanation:
             " {tokens}, so it is encoded as {ids}.",
             merges=MERGES,
             word=ENCODED,
-            tokens=map(chips.chip, ids),
-            ids=_with_commas(ids),
+            tokens=tokens_of(tokenizer, ENCODED),
+            ids=with_commas(ids),
         ),
         _sequence(
             tokenizer,
             (f"Start with “{ENCODED}”.", h("p.raw", ENCODED), []),
             ("Cut it by replaying the merges.", chips.text(ids), ids),
-            (f"Look up each token: {_with_commas(ids)}.", numbers(ids), ids),
+            (f"Look up each token: {with_commas(ids)}.", numbers(ids), ids),
         ),
     )
 
@@ -78,41 +75,32 @@ def _decoding(tokenizer: BPETokenizer) -> Explanation:
             " That can fail. This alphabet has no “m”, so “{lost}” is encoded as {ids} and comes"
             " back as “{back}”.",
             lost=LOST,
-            ids=_with_commas(lost),
+            ids=with_commas(lost),
             back=tokenizer.decode(lost),
         ),
         _sequence(
             tokenizer,
-            (f"The model answers {_with_commas(ids)}.", numbers(ids), []),
-            (
-                render_sentence("Look up each id: {tokens}", tokens=map(chips.chip, ids)),
-                chips.text(ids),
-                ids,
-            ),
+            (f"The model answers {with_commas(ids)}.", numbers(ids), []),
+            (["Look up each id: ", tokens_of(tokenizer, DECODED)], chips.text(ids), ids),
             (f"Join the tokens: “{tokenizer.decode(ids)}”.", h("p.raw", tokenizer.decode(ids)), []),
         ),
     )
 
 
 def _question(tokenizer: BPETokenizer) -> Question:
-    chips, asked = Chips.of(tokenizer), tokenizer.encode(ASKED)
+    asked = tokenizer.encode(ASKED)
 
     def option(word: str) -> Option:
         ids = tokenizer.encode(word)
-        ending = "." if ids == asked else ", and not {asked}."
-        reason = render_sentence(
-            "“{word}” is {tokens}, which has the ids {ids}" + ending,
-            word=word,
-            tokens=map(chips.chip, ids),
-            ids=_with_commas(ids),
-            asked=_with_commas(asked),
-        )
+        ending = "." if ids == asked else f", and not {with_commas(asked)}."
+        has_ids = f", which has the ids {with_commas(ids)}{ending}"
+        reason = joined(f"“{word}” is ", tokens_of(tokenizer, word), has_ids)
         return Option(word, ids == asked, reason)
 
     return Question(
         "Decode an answer",
         paragraphs(
-            "The model answers with the ids {ids}.", "What has it written?", ids=_with_commas(asked)
+            "The model answers with the ids {ids}.", "What has it written?", ids=with_commas(asked)
         ),
         _beside_vocabulary(tokenizer, numbers(asked)),
         list(map(option, OPTIONS)),
@@ -145,8 +133,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_encoding(tokenizer), _decoding(tokenizer), _question(tokenizer), own],
-        render_sentence(
-            "Encoding turns text into ids, and decoding turns ids into text. An id is only a place"
-            " in one vocabulary, so a model must always use the tokenizer that it learned with."
-        ),
+        "Encoding turns text into ids, and decoding turns ids into text. An id is only a place"
+        " in one vocabulary, so a model must always use the tokenizer that it learned with.",
     )

@@ -1,7 +1,5 @@
 """What the choice of tokens does to a model."""
 
-from collections.abc import Iterable
-
 from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, plural, table
@@ -21,6 +19,8 @@ from bpe_ui.lessons.tour.parts import (
     render_sentence,
     slides,
     titled,
+    tokens_of,
+    with_commas,
 )
 
 PROMPT, WORD = "Spell government", " government"
@@ -37,7 +37,7 @@ COMPARED = f"Since {YEAR} the United States has been part of the plan."
 
 def _letters() -> Explanation:
     english = examples.english()
-    chips, ids, word = Chips.of(english), english.encode(PROMPT), english.encode(WORD)
+    chips, ids = Chips.of(english), english.encode(PROMPT)
     return Explanation(
         "The model does not see letters",
         paragraphs(
@@ -47,17 +47,14 @@ def _letters() -> Explanation:
             " if it has learned which letters that id stands for.",
             letters=len(WORD.strip()),
             word=WORD.strip(),
-            token=map(chips.chip, word),
-            id=", ".join(map(str, word)),
+            token=tokens_of(english, WORD),
+            id=with_commas(english.encode(WORD)),
         ),
         slides(
             [
                 Slide(f"You write “{PROMPT}”.", h("p.raw", PROMPT)),
-                Slide(
-                    render_sentence("The tokenizer cuts it: {tokens}", tokens=map(chips.chip, ids)),
-                    numbered(chips, ids),
-                ),
-                Slide(f"The model receives {', '.join(map(str, ids))}.", numbers(ids)),
+                Slide(["The tokenizer cuts it: ", map(chips.chip, ids)], numbered(chips, ids)),
+                Slide(f"The model receives {with_commas(ids)}.", numbers(ids)),
             ]
         ),
     )
@@ -65,7 +62,6 @@ def _letters() -> Explanation:
 
 def _digits() -> Explanation:
     english = examples.english()
-    chips = Chips.of(english)
     return Explanation(
         "Numbers are cut unevenly",
         paragraphs(
@@ -74,14 +70,7 @@ def _digits() -> Explanation:
             " arithmetic harder to learn."
         ),
         slides(
-            Slide(
-                render_sentence(
-                    "{year} becomes {tokens}",
-                    year=year.strip(),
-                    tokens=map(chips.chip, english.encode(year)),
-                ),
-                segmented(english, year),
-            )
+            Slide([f"{year.strip()} becomes ", tokens_of(english, year)], segmented(english, year))
             for year in YEARS
         ),
     )
@@ -139,20 +128,17 @@ def _today() -> Explanation:
     crossing = [id for id in superbpe.encode(COMPARED) if " " in superbpe.decode([id]).strip()]
     bare = examples.after(examples.speeches(), 0)
 
-    def way(name: str, tokenizer: BPETokenizer, caption: str, ids: Iterable[int] = ()) -> Slide:
+    def way(name: str, tokenizer: BPETokenizer, *caption: Child) -> Slide:
         count = plural(len(tokenizer.encode(COMPARED)), "token")
-        return Slide(
-            render_sentence(caption, year=YEAR, tokens=map(Chips.of(tokenizer).chip, ids)),
-            titled(f"Our tokenizer, {name}: {count}", segmented(tokenizer, COMPARED)),
-        )
+        picture = titled(f"Our tokenizer, {name}: {count}", segmented(tokenizer, COMPARED))
+        return Slide(caption, picture)
 
-    year, groups = english.encode(f" {YEAR}"), threes.encode(YEAR)
+    year, groups = tokens_of(english, f" {YEAR}"), tokens_of(threes, YEAR)
+    phrases = map(Chips.of(superbpe).chip, crossing)
     ways = [
-        way("with GPT-2's split", english, "GPT-2's split keeps {year} whole: {tokens}", year),
-        way(
-            "with GPT-4's split", threes, "GPT-4's split cuts after three digits: {tokens}", groups
-        ),
-        way("trained as SuperBPE", superbpe, "SuperBPE also joins words: {tokens}", crossing),
+        way("with GPT-2's split", english, f"GPT-2's split keeps {YEAR} whole: ", year),
+        way("with GPT-4's split", threes, "GPT-4's split cuts after three digits: ", groups),
+        way("trained as SuperBPE", superbpe, "SuperBPE also joins words: ", phrases),
         way("with no merges", bare, "With bytes alone, the model has much more to read."),
     ]
     return Explanation(
@@ -194,9 +180,7 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_letters(), _digits(), _question(), _today(), own],
-        render_sentence(
-            "A model sees only ids. The tokenizer's corpus and split decide which words, numbers"
-            " and languages are short and cheap. You now know enough to train a tokenizer by hand,"
-            " so try the exercises."
-        ),
+        "A model sees only ids. The tokenizer's corpus and split decide which words, numbers"
+        " and languages are short and cheap. You now know enough to train a tokenizer by hand,"
+        " so try the exercises.",
     )

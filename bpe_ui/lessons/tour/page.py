@@ -17,12 +17,11 @@ from bpe_ui.widgets.messages import draw, explained
 
 TITLES = {str(number): f"{number}. {each.title}" for number, each in enumerate(CHAPTERS, 1)}
 
-_WEB = frontend.WEB / "tour"
 _KEY = "tour-script"
 _CHAPTER_CHANGES = "chapters turned to"  # each of them is a new entry in the browser's history
 _TEXTS = "texts of the tour"  # what the reader typed, by chapter
 _tour = st.components.v2.component(
-    "lab_tour", js=frontend.bundle("tour.js", _WEB), isolate_styles=False
+    "lab_tour", js=frontend.bundle("tour.js", frontend.WEB / "tour"), isolate_styles=False
 )
 
 MAX_OWN_TEXT = 120  # characters of the reader's own text
@@ -33,7 +32,7 @@ MAX_OWN_TEXT = 120  # characters of the reader's own text
 
 @cache
 def _styles() -> str:
-    return f"<style>{(_WEB / 'tour.css').read_text(encoding='utf-8')}</style>"
+    return f"<style>{frontend.web_file('tour/tour.css')}</style>"
 
 
 def _keep_text(chapter: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ class Playing(Passage):
 
 class Lesson(NamedTuple):
     parts: Sequence[Passage]
-    remember: Markup
+    remember: str
 
 
 class Chapter(NamedTuple):
@@ -81,6 +82,15 @@ def chip(spelling: str) -> Markup:
     return Chips([]).chip(
         Token(content.encode(), spelling.startswith("##"), spelling.endswith("</w>"))
     )
+
+
+def tokens_of(tokenizer: WordTokenizer, text: str) -> Markup:
+    """The text's tokens, to stand in a sentence."""
+    return joined(map(Chips.of(tokenizer).chip, tokenizer.encode(text)))
+
+
+def with_commas(values: Iterable[int]) -> str:
+    return ", ".join(map(str, values))
 
 
 def render_sentence(template: str, **values: Child | int) -> Markup:
@@ -109,6 +119,14 @@ def paragraphs(*templates: str, **values: Child | int) -> Markup:
 def label(*tokens: str, between: str = " ") -> str:
     """Tokens as the label of an option."""
     return between.join(f"`{token}`" for token in tokens)
+
+
+def ways_to_cut(reasons: Mapping[str, str], right: list[str]) -> list[Option]:
+    """An option for each way, which is written as tokens with spaces between them."""
+    return [
+        Option(label(*way.split()), way.split() == right, render_sentence(reason))
+        for way, reason in reasons.items()
+    ]
 
 
 # Pictures that several chapters share.
@@ -165,17 +183,12 @@ def encoded(title: str, tokenizer: WordTokenizer, text: str) -> Markup:
 
 def numbered(chips: Chips, ids: Iterable[int], marked: Collection[int] = ()) -> Markup:
     """Tokens, each above its id."""
-    return h(
-        "div.chips",
-        (
-            h("span.with-id", chips.chip(id, "linked" * (id in marked)), h("small", str(id)))
-            for id in ids
-        ),
-    )
+    drawn = (chips.with_id(id, chips.chip(id, "linked" if id in marked else "")) for id in ids)
+    return h("div.chips", drawn)
 
 
 def numbers(values: Iterable[int]) -> Markup:
-    return h("p.raw", ", ".join(map(str, values)))
+    return h("p.raw", with_commas(values))
 
 
 def marked(chips: Chips, ids: Sequence[int], pair: Pair | None = None, new: int = -1) -> Markup:
@@ -216,15 +229,23 @@ class SmallCorpus:
     def working(self, *tokens: int) -> str:
         """`10 + 5 + 5 = 20`, or `12` if one word gives it all."""
         terms = [str(share) for share in self.shares(*tokens) if share]
-        return f"{' + '.join(terms)} = " * (len(terms) > 1) + str(self.count(*tokens))
+        total = self.count(*tokens)
+        return f"{' + '.join(terms)} = {total}" if len(terms) > 1 else str(total)
 
-    def options(self, remarks: Mapping[str, str], right: Pair) -> list[Option]:
-        """The pairs to choose from, by their spelling. Each reason starts with the pair's count."""
+    def score(self, pair: Pair) -> str:
+        """WordPiece's score, with its working."""
+        both, left, right = self.count(*pair), self.count(pair[0]), self.count(pair[1])
+        return f"{both} / ({left} × {right}) = {Fraction(both, left * right)}"
+
+    def options(
+        self, remarks: Mapping[str, str], right: Pair, *, scored: bool = False
+    ) -> list[Option]:
+        """The pairs to choose from, by spelling. Each reason starts with a count, or a score."""
         options = []
         for spelling, remark in remarks.items():
             pair = self.pair(spelling)
-            counted = {"pair": self.chips.pair(pair), "working": self.working(*pair)}
-            reason = render_sentence("{pair} occurs {working} times. " + remark, **counted)
+            fact = f"scores {self.score(pair)}" if scored else f"occurs {self.working(*pair)} times"
+            reason = joined(self.chips.pair(pair), f" {fact}. ", render_sentence(remark))
             options.append(Option(label(*spelling.split(), between=" + "), pair == right, reason))
         return options
 
@@ -245,33 +266,22 @@ class SmallCorpus:
 
 
 def merge_list(chips: Chips, pairs: Sequence[Pair], current: int = -1) -> Markup:
-    return h(
-        "div.merges",
-        (
-            h(
-                "span.current" if rank == current else "span",
-                h("small", f"{rank + 1}."),
-                chips.pair(pair),
-            )
-            for rank, pair in enumerate(pairs)
-        ),
-    )
+    def merge(rank: int, pair: Pair) -> Markup:
+        tag = "span.current" if rank == current else "span"
+        return h(tag, h("small", f"{rank + 1}."), chips.pair(pair))
+
+    return h("div.merges", (merge(rank, pair) for rank, pair in enumerate(pairs)))
 
 
 def bars(values: Mapping[str, float], unit: str, current: str = "") -> Markup:
     most = max(values.values())
-    return h(
-        "div.bars",
-        (
-            h(
-                "div.current" if name == current else "div",
-                h("span", name),
-                h("span.track", h("i", style=f"width:{value / most:.1%}")),
-                h("span", f"{value:,} {unit}"),
-            )
-            for name, value in values.items()
-        ),
-    )
+
+    def bar(name: str, value: float) -> Markup:
+        track = h("span.track", h("i", style=f"width:{value / most:.1%}"))
+        tag = "div.current" if name == current else "div"
+        return h(tag, h("span", name), track, h("span", f"{value:,} {unit}"))
+
+    return h("div.bars", (bar(name, value) for name, value in values.items()))
 
 
 def unknown_characters(tokenizer: WordTokenizer, text: str) -> list[str]:

@@ -5,23 +5,24 @@ from collections.abc import Iterator
 from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h
-from bpe_ui.lessons.tour import examples, parts
+from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (
     Explanation,
     Lesson,
-    Option,
     OwnText,
     Question,
     Slide,
     chip,
     encoded,
-    label,
     marked,
     merge_list,
     paragraphs,
     render_sentence,
     slides,
     titled,
+    tokens_of,
+    unknown_characters,
+    ways_to_cut,
 )
 
 MERGES = 10
@@ -54,6 +55,11 @@ def _replay(tokenizer: BPETokenizer, text: str) -> Iterator[tuple[int, Slide]]:
 
 def _the_list(paper: BPETokenizer) -> Explanation:
     chips = Chips.of(paper)
+
+    def slide(rank: int, new: int) -> Slide:
+        picture = titled(f"The first {MERGES} merges", merge_list(chips, paper.pairs, rank))
+        return Slide([f"Rank {rank + 1} makes ", chips.chip(new), "."], picture)
+
     return Explanation(
         "Training leaves a list",
         paragraphs(
@@ -63,16 +69,7 @@ def _the_list(paper: BPETokenizer) -> Explanation:
             " order in which they were learned. A merge's place in this list is its **rank**.",
             word=WORKED,
         ),
-        slides(
-            (
-                Slide(
-                    render_sentence("Rank {rank} makes {new}.", rank=rank + 1, new=chips.chip(new)),
-                    titled(f"The first {MERGES} merges", merge_list(chips, paper.pairs, rank)),
-                )
-                for rank, new in enumerate(paper.made)
-            ),
-            listed=False,
-        ),
+        slides((slide(rank, new) for rank, new in enumerate(paper.made)), listed=False),
     )
 
 
@@ -87,7 +84,7 @@ def _by_hand(paper: BPETokenizer) -> Explanation:
             "At the end of the list, “{word}” is {tokens}. The tokenizer has built a new word from"
             " parts of words that it knows.",
             word=WORKED,
-            tokens=map(chips.chip, paper.encode(WORKED)),
+            tokens=tokens_of(paper, WORKED),
         ),
         slides(
             Slide(slide.caption, [slide.picture, merge_list(chips, paper.pairs, rank)])
@@ -110,26 +107,19 @@ def _question(paper: BPETokenizer) -> Question:
             titled("The word, spelled out", chips.text(paper.until(0).encode(ASKED))),
             titled("The merges, in order", merge_list(chips, paper.pairs)),
         ],
-        [
-            Option(
-                label(*way.split()), way.split() == paper.tokenize(ASKED), render_sentence(reason)
-            )
-            for way, reason in REASONS.items()
-        ],
+        ways_to_cut(REASONS, paper.tokenize(ASKED)),
     )
 
 
 def _own(text: str) -> Child:
     english, paper = examples.english(), examples.after(examples.PAPER, MERGES)
-    if parts.unknown_characters(paper, text):
+    if unknown_characters(paper, text):
         letters = sorted(set("".join(examples.PAPER.corpus.parts)))
         small = h(
             "p.aside",
-            render_sentence(
-                "The short list at the top of this chapter cannot spell your text. It knows only"
-                " these letters: {letters}",
-                letters=map(chip, letters),
-            ),
+            "The short list at the top of this chapter cannot spell your text. It knows only"
+            " these letters: ",
+            map(chip, letters),
         )
     else:
         small = encoded(f"With the {MERGES} merges above", paper, text)
@@ -158,8 +148,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_the_list(paper), _by_hand(paper), _question(paper), own],
-        render_sentence(
-            "To cut new text, spell it out and apply the merges in the order of their ranks. The"
-            " same text always gives the same tokens."
-        ),
+        "To cut new text, spell it out and apply the merges in the order of their ranks. The"
+        " same text always gives the same tokens.",
     )

@@ -30,6 +30,14 @@ SIZES = 500, 1_000, 2_000, 4_000
 WRITING = 256, 512, 2_000  # about the sizes at which the model writes
 WIDTH = 768  # numbers in an embedding of the smallest GPT-2
 SENTENCE = "Our economy is growing stronger"
+REASONS = {
+    "Half or more": "To save half, the text would have to fall to about {half} tokens. It falls"
+    " only to {after}.",
+    "A quarter to a half": "A quarter of {before} is about {quarter}, but only {before} − {after} ="
+    " {saved} tokens are saved.",
+    "Less than a quarter": "It saves {before} − {after} = {saved} tokens, or {share}, for twice as"
+    " many embeddings. The frequent pairs were merged long ago.",
+}
 Tokenizers = dict[int, WordTokenizer]  # by vocabulary size
 
 
@@ -53,6 +61,11 @@ def _shorter(tokenizers: Tokenizers) -> Explanation:
 
 def _cost() -> Explanation:
     stored = {f"Vocabulary of {size:,}": size * WIDTH for size in SIZES}
+
+    def slide(name: str) -> Slide:
+        caption = f"{name}: {stored[name] // WIDTH:,} × {WIDTH} = {stored[name]:,} numbers."
+        return Slide(caption, titled("Numbers to store", bars(stored, "", name)))
+
     return Explanation(
         "Every token has a cost",
         paragraphs(
@@ -65,16 +78,7 @@ def _cost() -> Explanation:
             size=SIZES[0],
             total=SIZES[0] * WIDTH,
         ),
-        slides(
-            (
-                Slide(
-                    f"{name}: {total // WIDTH:,} × {WIDTH} = {total:,} numbers.",
-                    titled("Numbers to store", bars(stored, "", name)),
-                )
-                for name, total in stored.items()
-            ),
-            listed=False,
-        ),
+        slides(map(slide, stored), listed=False),
     )
 
 
@@ -89,32 +93,7 @@ def _question(lengths: dict[int, int]) -> Question:
         "half": lengths[large] // 2,
         "quarter": lengths[large] // 4,
     }
-    reasons = [
-        (
-            "Half or more",
-            share >= 1 / 2,
-            (
-                "To save half, the text would have to fall to about {half} tokens. It falls only"
-                " to {after}."
-            ),
-        ),
-        (
-            "A quarter to a half",
-            1 / 4 <= share < 1 / 2,
-            (
-                "A quarter of {before} is about {quarter}, but only {before} − {after} = {saved}"
-                " tokens are saved."
-            ),
-        ),
-        (
-            "Less than a quarter",
-            share < 1 / 4,
-            (
-                "It saves {before} − {after} = {saved} tokens, or {share}, for twice as many"
-                " embeddings. The frequent pairs were merged long ago."
-            ),
-        ),
-    ]
+    are_right = share >= 1 / 2, 1 / 4 <= share < 1 / 2, share < 1 / 4  # in the order of REASONS
     return Question(
         "Is it worth doubling?",
         paragraphs(
@@ -138,7 +117,7 @@ def _question(lengths: dict[int, int]) -> Question:
         ),
         [
             Option(name, is_right, render_sentence(why, share=f"{share:.0%}", **values))
-            for name, is_right, why in reasons
+            for (name, why), is_right in zip(REASONS.items(), are_right, strict=True)
         ],
     )
 
@@ -205,9 +184,7 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_shorter(tokenizers), _cost(), _question(lengths), _better(model), own],
-        render_sentence(
-            "Each doubling of the vocabulary costs more and saves less. The size is a compromise."
-            " A model that sees several tokens back does about as well over a wide range of sizes."
-            " GPT-2, with a far larger corpus than ours, stopped at 50,257 tokens."
-        ),
+        "Each doubling of the vocabulary costs more and saves less. The size is a compromise."
+        " A model that sees several tokens back does about as well over a wide range of sizes."
+        " GPT-2, with a far larger corpus than ours, stopped at 50,257 tokens.",
     )

@@ -8,17 +8,16 @@ from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (
     Explanation,
     Lesson,
-    Option,
     OwnText,
     Question,
     Slide,
     encoded,
-    label,
     paragraphs,
     pieces,
-    render_sentence,
     slides,
     titled,
+    tokens_of,
+    ways_to_cut,
 )
 
 DOGS = "my dog. my dog! my dog. my dog!"
@@ -41,7 +40,7 @@ def _split() -> Explanation:
         chips = Chips.of(tokenizer)
         having_dog = [id for id, token in enumerate(tokenizer.tokens) if b"dog" in token.content]
         return Slide(
-            render_sentence(caption, tokens=map(chips.chip, having_dog)),
+            [caption, map(chips.chip, having_dog)],
             titled(f"Trained on “{DOGS}”", segmented(tokenizer, DOGS)),
         )
 
@@ -55,8 +54,8 @@ def _split() -> Explanation:
         ),
         slides(
             [
-                trained("With no split, “dog” is learned in all of these: {tokens}", "gage"),
-                trained("With a split, it is learned once: {tokens}", "gpt2"),
+                trained("With no split, “dog” is learned in all of these: ", "gage"),
+                trained("With a split, it is learned once: ", "gpt2"),
             ]
         ),
     )
@@ -72,7 +71,6 @@ def _spaces() -> Explanation:
         )
 
     english = examples.english()
-    chips = Chips.of(english)
     return Explanation(
         "The spaces must go somewhere",
         paragraphs(
@@ -83,8 +81,8 @@ def _spaces() -> Explanation:
             " so BPE learned {spaced}. At the very start of a text there is no space, and the same"
             " word becomes {alone}.",
             word=WORD,
-            spaced=map(chips.chip, english.encode(f" {WORD}")),
-            alone=map(chips.chip, english.encode(WORD)),
+            spaced=tokens_of(english, f" {WORD}"),
+            alone=tokens_of(english, WORD),
         ),
         slides(
             [
@@ -108,10 +106,7 @@ def _question() -> Question:
             text=ASKED,
         ),
         [titled(f"“{text}”", pieces(split(text), "part")) for text in EXAMPLES],
-        [
-            Option(label(*way.split()), way.split() == answer, render_sentence(why))
-            for way, why in REASONS.items()
-        ],
+        ways_to_cut(REASONS, answer),
     )
 
 
@@ -137,8 +132,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_split(), _spaces(), _question(), own],
-        render_sentence(
-            "First split, then merge inside each part. In GPT-2, a space belongs to the word after"
-            " it, so a word with a space and the same word without one have different ids."
-        ),
+        "First split, then merge inside each part. In GPT-2, a space belongs to the word after"
+        " it, so a word with a space and the same word without one have different ids.",
     )

@@ -21,6 +21,7 @@ from bpe_ui.lessons.tour.parts import (
     render_sentence,
     slides,
     titled,
+    with_commas,
 )
 from bpe_ui.server import cached
 
@@ -44,7 +45,7 @@ def _numbers() -> Explanation:
         (f"Start with a text: “{KNOWN}”.", [], h("p.raw", KNOWN)),
         ("Cut it into tokens.", [], CHIPS.text(ids)),
         ("Find each token in the vocabulary.", ids, numbered(CHIPS, ids)),
-        (f"The model receives only {', '.join(map(str, ids))}.", ids, numbers(ids)),
+        (f"The model receives only {with_commas(ids)}.", ids, numbers(ids)),
     ]
     return Explanation(
         "A model cannot read",
@@ -65,9 +66,7 @@ def _numbers() -> Explanation:
 def _question() -> Question:
     def option(word: str, id: int) -> Option:
         if id:
-            reason = render_sentence(
-                "{word} is in the vocabulary, at number {id}.", word=chip(word), id=id
-            )
+            reason = joined(chip(word), f" is in the vocabulary, at number {id}.")
         else:
             reason = render_sentence(
                 "The vocabulary has `dog`, but only whole words can match. The model never learns"
@@ -97,10 +96,7 @@ def _between() -> Explanation:
     ways = [
         Slide("As a whole word it is 1 token, if the vocabulary has it.", pieces([LONG_WORD])),
         Slide(f"As characters it is {len(LONG_WORD)} tokens.", pieces(LONG_WORD)),
-        Slide(
-            render_sentence("As subwords it is {n}: {parts}", n=len(parts), parts=map(chip, parts)),
-            pieces(parts, "new"),
-        ),
+        Slide([f"As subwords it is {len(parts)}: ", map(chip, parts)], pieces(parts, "new")),
     ]
     return Explanation(
         "Characters make texts long",
@@ -142,8 +138,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_numbers(), _question(), _between(), own],
-        render_sentence(
-            "A model reads numbered tokens. Whole words lose what is new, and characters make"
-            " texts long. Subwords avoid both problems. Next, you will see how they are chosen."
-        ),
+        "A model reads numbered tokens. Whole words lose what is new, and characters make"
+        " texts long. Subwords avoid both problems. Next, you will see how they are chosen.",
     )

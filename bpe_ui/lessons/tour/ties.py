@@ -19,7 +19,6 @@ from bpe_ui.lessons.tour.parts import (
     SmallCorpus,
     encoded,
     paragraphs,
-    render_sentence,
     slides,
     titled,
 )
@@ -62,9 +61,7 @@ def _rules() -> Explanation:
     def outcome(rule: str) -> Slide:
         run = _run(rule)
         corpus = SmallCorpus(run, 1)
-        caption = render_sentence(
-            "“{rule}” merges {pair}.", rule=RULES[rule], pair=corpus.chips.pair(run.pairs[0])
-        )
+        caption = f"“{RULES[rule]}” merges ", corpus.chips.pair(run.pairs[0]), "."
         return Slide(caption, corpus.picture(new=run.alphabet_size))
 
     return Explanation(
@@ -125,8 +122,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_tie(), _rules(), _question(), own],
-        render_sentence(
-            "Ties are common, and different programs break them differently. If your merges differ"
-            " from a book's, check the tie rule before you look for a mistake."
-        ),
+        "Ties are common, and different programs break them differently. If your merges differ"
+        " from a book's, check the tie rule before you look for a mistake.",
     )

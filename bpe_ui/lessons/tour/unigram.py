@@ -9,7 +9,7 @@ from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import Child, h
+from bpe_core.display.markup import Child, h, joined
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from bpe_ui.drawing.text import segmented
@@ -26,7 +26,6 @@ from bpe_ui.lessons.tour.parts import (
     label,
     paragraphs,
     pieces,
-    render_sentence,
     slides,
     titled,
     why_unknown,
@@ -35,6 +34,7 @@ from bpe_ui.server import cached
 
 # Made up, so that the products are easy and the fewest tokens do not always win.
 PERCENT = {"n": 10, "r": 10, "s": 10, "u": 5, "ns": 3, "ru": 2, "su": 4, "un": 20}
+PERCENT |= {"run": 1, "sun": 1, "uns": 4}
 
 WORKED, ASKED = "sun", "runs"
 REMARKS = {
@@ -49,16 +49,13 @@ SENTENCE = "We rebuilt the schools"
 SIZE = 2_000  # of the vocabulary that is learned from the speeches
 
 
-PERCENT |= {"run": 1, "sun": 1, "uns": 4}
-
-
 def _probability(tokens: Sequence[str]) -> Decimal:
     return math.prod((Decimal(PERCENT[token]) / 100 for token in tokens), start=Decimal(1))
 
 
 def _product(tokens: Sequence[str]) -> str:
     factors = " × ".join(f"{_probability([token]):.2f}" for token in tokens)
-    return factors + f" = {_probability(tokens).normalize():f}" * (len(tokens) > 1)
+    return f"{factors} = {_probability(tokens).normalize():f}" if len(tokens) > 1 else factors
 
 
 def _segmentations(word: str) -> Iterator[list[str]]:
@@ -80,6 +77,12 @@ def _probabilities(word: str) -> Child:
 
 def _multiplying() -> Explanation:
     best = max(_segmentations(WORKED), key=_probability)
+
+    def slide(way: list[str]) -> Slide:
+        highest = h("b", ", the highest") if way == best else None
+        picture = h("div.subject", pieces(way)), _probabilities(WORKED)
+        return Slide([map(chip, way), f" {_product(way)}", highest], picture)
+
     return Explanation(
         "A word has many cuts",
         paragraphs(
@@ -92,17 +95,7 @@ def _multiplying() -> Explanation:
             product=_product(best),
             whole=chip(WORKED),
         ),
-        slides(
-            Slide(
-                [
-                    map(chip, way),
-                    f" {_product(way)}",
-                    h("b", ", the highest") if way == best else None,
-                ],
-                [h("div.subject", pieces(way)), _probabilities(WORKED)],
-            )
-            for way in _segmentations(WORKED)
-        ),
+        slides(map(slide, _segmentations(WORKED))),
     )
 
 
@@ -110,9 +103,7 @@ def _question() -> Question:
     best = max(_segmentations(ASKED), key=_probability)
 
     def option(way: list[str], remark: str) -> Option:
-        reason = render_sentence(
-            "{way} has {product}. " + remark, way=map(chip, way), product=_product(way)
-        )
+        reason = joined(map(chip, way), f" has {_product(way)}. {remark}")
         return Option(label(*way), way == best, reason)
 
     return Question(
@@ -136,18 +127,13 @@ def _pruning() -> Explanation:
     def after(step: int) -> Slide:
         kept = set(every).intersection(run.rounds[step].ids.tolist())
         tokenizer = run.tokenizer(step)
+        caption: Child = f"Start with {len(kept)} tokens."
         if step:
             (gone,) = set(run.rounds[step - 1].ids.tolist()) - set(run.rounds[step].ids.tolist())
             before = run.tokenizer(step - 1)
             is_used = before.ids[run.tokens[gone]] in before.encode(words)
-            caption = render_sentence(
-                "Prune {gone}: {why}. That leaves {n} tokens.",
-                gone=chips.chip(gone),
-                why="no other would be missed less" if is_used else "no best cut uses it",
-                n=len(kept),
-            )
-        else:
-            caption = render_sentence("Start with {n} tokens.", n=len(kept))
+            why = "no other would be missed less" if is_used else "no best cut uses it"
+            caption = "Prune ", chips.chip(gone), f": {why}. That leaves {len(kept)} tokens."
         drawn = (chips.chip(id, "gone" * (id not in kept)) for id in every)
         return Slide(
             caption,
@@ -185,10 +171,7 @@ def _sentencepiece(tokenizer: WordTokenizer) -> Explanation:
         slides(
             [
                 Slide(f"Mark the spaces: {marked}", h("p.raw", marked)),
-                Slide(
-                    render_sentence("Take the best cut: {tokens}", tokens=map(chips.chip, ids)),
-                    chips.text(ids),
-                ),
+                Slide(["Take the best cut: ", map(chips.chip, ids)], chips.text(ids)),
                 Slide(
                     "To decode, join the tokens and restore the spaces.",
                     h("p.raw", tokenizer.decode(ids)),
@@ -201,6 +184,15 @@ def _sentencepiece(tokenizer: WordTokenizer) -> Explanation:
 def lesson() -> Lesson:
     training = Training("unigram", examples.speeches().corpus, CONVENTIONS["sentencepiece"])
     tokenizer = cached.sized(training, SIZE)
+
+    def both(text: str) -> Child:
+        bpe = cached.sized(replace(training, algorithm="bpe"), SIZE)
+        return [
+            encoded(f"Unigram, vocabulary of {SIZE:,}", tokenizer, text),
+            why_unknown(tokenizer, text),
+            encoded(f"BPE, vocabulary of {SIZE:,}", bpe, text),
+        ]
+
     own = OwnText(
         "Compare Unigram with BPE",
         paragraphs(
@@ -208,15 +200,7 @@ def lesson() -> Lesson:
             " where they disagree."
         ),
         "Unhelpful astronauts rebuilt the nation",
-        lambda text: [
-            encoded(f"Unigram, vocabulary of {SIZE:,}", tokenizer, text),
-            why_unknown(tokenizer, text),
-            encoded(
-                f"BPE, vocabulary of {SIZE:,}",
-                cached.sized(replace(training, algorithm="bpe"), SIZE),
-                text,
-            ),
-        ],
+        both,
         lambda text: examples.link(
             "tokenize",
             corpus=examples.SPEECHES,
@@ -228,7 +212,5 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_multiplying(), _question(), _pruning(), _sentencepiece(tokenizer), own],
-        render_sentence(
-            "Unigram prunes a large vocabulary, and takes the cut with the highest product."
-        ),
+        "Unigram prunes a large vocabulary, and takes the cut with the highest product.",
     )

@@ -1,23 +1,17 @@
 """WordPiece: another score for pairs, and another way to encode."""
 
-from fractions import Fraction
-
 from bpe_core.algorithms.wordpiece import WordPieceRun, WordPieceTokenizer
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import h, listed
-from bpe_core.text.token import Pair
+from bpe_core.display.markup import Child, h, listed
 from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (
     Explanation,
     Lesson,
-    Option,
     Playing,
     Question,
     Slide,
     SmallCorpus,
-    label,
     paragraphs,
-    render_sentence,
     slides,
     titled,
 )
@@ -38,20 +32,10 @@ REMARKS = {
 }
 
 
-def _score(corpus: SmallCorpus, pair: Pair) -> str:
-    both, left, right = corpus.count(*pair), corpus.count(pair[0]), corpus.count(pair[1])
-    return f"{both} / ({left} × {right}) = {Fraction(both, left * right)}"
-
-
 def _scoring(corpus: SmallCorpus) -> Explanation:
     pair = corpus.pair(WORKED)
     parts = (
-        Slide(
-            render_sentence(
-                "Count {part}: {sum}.", part=corpus.chips.chip(id), sum=corpus.working(id)
-            ),
-            corpus.picture(id),
-        )
+        Slide(["Count ", corpus.chips.chip(id), f": {corpus.working(id)}."], corpus.picture(id))
         for id in pair
     )
     return Explanation(
@@ -74,22 +58,13 @@ def _scoring(corpus: SmallCorpus) -> Explanation:
             [
                 corpus.counting(pair),
                 *parts,
-                Slide(f"The score is {_score(corpus, pair)}.", corpus.picture(*pair)),
+                Slide(f"The score is {corpus.score(pair)}.", corpus.picture(*pair)),
             ]
         ),
     )
 
 
 def _question(run: WordPieceRun, corpus: SmallCorpus) -> Question:
-    def option(spelling: str) -> Option:
-        pair = corpus.pair(spelling)
-        reason = render_sentence(
-            "{pair} scores {score}. " + REMARKS[spelling],
-            pair=corpus.chips.pair(pair),
-            score=_score(corpus, pair),
-        )
-        return Option(label(*spelling.split(), between=" + "), pair == run.pairs[0], reason)
-
     used = dict.fromkeys(id for ids, _ in corpus.words for id in ids)
     counts = (
         h("span.with-id", corpus.chips.chip(id), h("small", str(corpus.count(id)))) for id in used
@@ -105,7 +80,7 @@ def _question(run: WordPieceRun, corpus: SmallCorpus) -> Question:
             titled("The corpus", corpus.picture()),
             titled("How often each token occurs", h("div.chips", counts)),
         ],
-        list(map(option, REMARKS)),
+        corpus.options(REMARKS, run.pairs[0], scored=True),
     )
 
 
@@ -115,28 +90,19 @@ def _longest_match(run: WordPieceRun) -> Explanation:
     chips = Chips.of(tokenizer)
     every = [id for id, token in enumerate(tokenizer.tokens) if token.kind == "text"]
     vocabulary = titled(f"The vocabulary after {MERGES} merges", chips.text(every))
-    steps = [
-        Slide(
-            f"Start at the left of “{ENCODED}”.",
-            [h("div.subject", h("p.raw", ENCODED)), vocabulary],
-        )
-    ]
+
+    def slide(caption: Child, so_far: Child) -> Slide:
+        return Slide(caption, [h("div.subject", so_far), vocabulary])
+
+    steps = [slide(f"Start at the left of “{ENCODED}”.", h("p.raw", ENCODED))]
     taken: list[int] = []
     for rejected, found in tokenizer.trace(ENCODED):
         assert found is not None
         taken.append(found)
-        caption = (
-            render_sentence(
-                "Not in the vocabulary: {missing}. Take {found}.",
-                missing=listed([chips.chip(t, "gone") for t in rejected]),
-                found=chips.chip(found),
-            )
-            if rejected
-            else render_sentence(
-                "All the rest is in the vocabulary. Take {found}.", found=chips.chip(found)
-            )
-        )
-        steps.append(Slide(caption, [h("div.subject", chips.text(taken)), vocabulary]))
+        tried: Child = "All the rest is in the vocabulary"
+        if rejected:
+            tried = "Not in the vocabulary: ", listed([chips.chip(t, "gone") for t in rejected])
+        steps.append(slide([tried, ". Take ", chips.chip(found), "."], chips.text(taken)))
     return Explanation(
         "Take the longest token that fits",
         paragraphs(
@@ -163,8 +129,6 @@ def lesson() -> Lesson:
     )
     return Lesson(
         [_scoring(corpus), _question(run, corpus), _longest_match(run), playing],
-        render_sentence(
-            "WordPiece divides a pair's count by the product of its parts' counts, and merges the"
-            " pair with the highest score. It cuts new words by taking the longest token first."
-        ),
+        "WordPiece divides a pair's count by the product of its parts' counts, and merges the"
+        " pair with the highest score. It cuts new words by taking the longest token first.",
     )
