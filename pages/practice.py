@@ -62,15 +62,8 @@ with right:
             note(remark)
         else:
             first_tries.setdefault(name, is_right)
-            verdict = "✓ Right. " if is_right else "✕ Not right. "
-            draw(
-                h(
-                    "p.note.good" if is_right else "p.note.problem",
-                    h("b", verdict),
-                    remark,
-                    role="status",
-                )
-            )
+            tone, verdict = ("good", "✓ Right. ") if is_right else ("problem", "✕ Not right. ")
+            draw(h(f"p.note.{tone}", h("b", verdict), remark, role="status"))
             draw(worksheet.working(task))
     with st.container(horizontal=True, vertical_alignment="center", key="ways-on"):
         st.button(

@@ -45,7 +45,7 @@ class Exercise:
         if problem := self._format_problem(answer):
             return None, f"{problem} {self.hint}"
 
-        same = _same_number if self._wants_a_number else _same_pieces
+        same = _same_number if self.wants_a_number else _same_pieces
         if any(same(answer, right) for right in self.answers):
             return True, "Several answers tie, and yours is one." if self.answers[1:] else ""
         for wrong, mistake in self.mistakes.items():
@@ -56,13 +56,13 @@ class Exercise:
         return False, ""
 
     @property
-    def _wants_a_number(self) -> bool:
+    def wants_a_number(self) -> bool:
         return self.kind in ("count", "score")
 
     def _format_problem(self, answer: str) -> str | None:
         """Why the answer is neither right nor wrong, if it is not the kind of thing asked for."""
         unreadable = "That answer cannot be read."
-        if self._wants_a_number:
+        if self.wants_a_number:
             number = _number(answer)
             if number is None:
                 return unreadable

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from bpe_core.algorithms.run import Run, Training
 from bpe_core.metrics.costs import cost, suggested_size
@@ -74,19 +74,8 @@ class Study:
 
     def costs(self, width: int, layers: int, context: int, tied: bool) -> CostTimeline:
         series = self.series(self.trainings[-1])
-        each = [
-            cost(
-                m.vocab_size,
-                m.bytes_per_token,
-                width=width,
-                layers=layers,
-                context=context,
-                tied=tied,
-            )
-            for m in series.measures
-        ]
-        key, suggested = (
-            ("costs", self, width, layers, context, tied),
-            suggested_size(width, layers),
-        )
+        cost_of = partial(cost, width=width, layers=layers, context=context, tied=tied)
+        each = [cost_of(m.vocab_size, m.bytes_per_token) for m in series.measures]
+        key = "costs", self, width, layers, context, tied
+        suggested = suggested_size(width, layers)
         return CostTimeline(key, self.sizes, self.runs[-1], series, each, suggested)

@@ -56,9 +56,8 @@ class OwnWords(WordList):
         """A word, and those that share the most pairs with it."""
         words = shuffled(rng, self.every_word())
         pairs = set(pairwise(words[0]))
-        return sorted(words, key=lambda word: -len(pairs.intersection(pairwise(word))))[
-            :FAMILY_SIZE
-        ]
+        words.sort(key=lambda word: -len(pairs.intersection(pairwise(word))))
+        return words[:FAMILY_SIZE]
 
     def count(self, rng: random.Random, word: str, level: int) -> int:
         return self.counts[word] or super().count(rng, word, level)
@@ -96,7 +95,6 @@ def as_print(row: TokenRow) -> Markup:
 
 
 def given(task: Exercise, draw_tokens: DrawTokens = as_chips) -> Markup:
-    head: list[str]
     rows: list[list[Child]]
     if task.kind == "segment":
         head = ["Merge", "The tokens it joins"]
@@ -125,15 +123,15 @@ def method(task: Exercise, *, is_open: bool) -> Markup:
 
 
 def working(task: Exercise, draw_tokens: DrawTokens = as_chips) -> Markup:
-    def answer(text: str) -> Child:
-        if task.kind in ("count", "score"):
+    def answer(text: str) -> Markup:
+        if task.wants_a_number:
             return h("b", text)
         return draw_tokens(TokenRow(tuple(text.split()), is_pair=task.kind == "merge"))
 
     def step(line: WorkingLine) -> Markup:
         return h("li", (draw_tokens(part) if isinstance(part, TokenRow) else part for part in line))
 
-    answers = Markup(" or ").join(joined(answer(text)) for text in task.answers)
+    answers = Markup(" or ").join(map(answer, task.answers))
     return h("div.working", h("p", h("b", "Answer: "), answers), h("ul", map(step, task.working)))
 
 

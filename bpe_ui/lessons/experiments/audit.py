@@ -94,7 +94,9 @@ def _unknown(share: float) -> str:
 
 def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[str, str]:
     """`where` names the text of `result`. A held-out figure comes before each of its own."""
-    fits = ([(held_out, "held-out text")] if held_out else []) + [(result.fit, where)]
+    fits = [(result.fit, where)]
+    if held_out:
+        fits.insert(0, (held_out, "held-out text"))
     found = result.parity
     gaps = [f"{name} {percent(share)}" for name, share in found.unknown.items() if share]
     ratios = ", ".join(marked(f"{e.name} {e.value:.1f}×", e) for e in found.entries)
@@ -172,9 +174,8 @@ def _held_out(subject: Subject, settings: Settings) -> tuple[Fit | None, str]:
         )
     training = replace(subject.training, corpus=train).with_options(picks=None)
     second = trained(subject.title, training, subject.tokenizer.vocab_size)
-    return RESULTS.remember(
-        ("fit", second.key, test), lambda: corpus_fit(second.tokenizer, test)
-    ), (
+    fit = RESULTS.remember(("fit", second.key, test), lambda: corpus_fit(second.tokenizer, test))
+    return fit, (
         "A tokenizer usually does best on its own training text. So the held-out figures come from"
         f" a second one ({plural(second.tokenizer.vocab_size, 'token')}), trained in the same way"
         " on nine tenths of the corpus and measured on the other tenth."

@@ -80,10 +80,8 @@ def show(settings: Settings) -> None:
     packed = packed_sizes(cached.run_as(BPERun, training))
     totals, best = [each.total for each in packed], smallest_step(packed)
     finding(sentence(packed))
-    chart, steps = (
-        charts.figure("Merges", "Bytes", height=340),
-        sorted({*charts.thinned(len(totals)), best}),
-    )
+    chart = charts.figure("Merges", "Bytes", height=340)
+    steps = sorted({*charts.thinned(len(totals)), best})
     columns = {
         "Data and table": totals,
         "Data": [each.data for each in packed],

@@ -40,9 +40,7 @@ class Mismatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Domains:
-    bytes_per_token: dict[
-        str, dict[str, float]
-    ]  # bytes per token, by trained on and then tested on
+    bytes_per_token: dict[str, dict[str, float]]  # by trained on, and then by tested on
 
     def mismatch(self, trained_on: str, tested_on: str) -> Mismatch:
         """From the figures as they are shown, so that a reader's own division agrees."""
@@ -60,15 +58,10 @@ class Domains:
 
 
 def domains(tokenizers: Mapping[str, WordTokenizer], tests: Mapping[str, Corpus]) -> Domains:
-    return Domains(
-        {
-            row: {
-                name: measure_corpus(tokenizer, test).bytes_per_token
-                for name, test in tests.items()
-            }
-            for row, tokenizer in tokenizers.items()
-        }
-    )
+    def row(tokenizer: WordTokenizer) -> dict[str, float]:
+        return {name: measure_corpus(tokenizer, tests[name]).bytes_per_token for name in tests}
+
+    return Domains({name: row(tokenizer) for name, tokenizer in tokenizers.items()})
 
 
 def sentence(found: Domains, merges: int) -> str:

@@ -72,14 +72,6 @@ def show(settings: Settings) -> None:
         _real_case()
 
 
-def new_tokens(run: MergeRun, baseline: MergeRun) -> list[int]:
-    """The ids of the merged tokens whose text no token of the baseline has."""
-    known = {token.content for token in baseline.tokens}
-    return [
-        id for id, t in enumerate(run.tokens) if id >= run.alphabet_size and t.content not in known
-    ]
-
-
 class Junk(NamedTuple):
     won: list[int]  # the ids of tokens that are part of the junk, and that the clean run lacks
     merges: int
@@ -92,7 +84,9 @@ class Junk(NamedTuple):
 
 
 def junk_effect(clean: MergeRun, dirty: MergeRun, junk: str, test: Corpus) -> Junk:
-    won = [id for id in new_tokens(dirty, clean) if dirty.tokens[id].content in junk.encode()]
+    known = {token.content for token in clean.tokens}
+    merged = enumerate(dirty.tokens[dirty.alphabet_size :], dirty.alphabet_size)
+    won = [id for id, t in merged if t.content not in known and t.content in junk.encode()]
     before, after = (measure_corpus(run.tokenizer(), test).tokens for run in (clean, dirty))
     return Junk(won, dirty.last_step, before, after)
 

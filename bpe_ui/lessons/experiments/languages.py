@@ -190,10 +190,6 @@ def _own_file() -> File | None:
     return file
 
 
-def _most_costly(found: Parity) -> str:
-    return (found.most_costly.leaders or found.most_costly.left_out)[0].name
-
-
 def _offer_cure(model: Subject | None, language: str) -> None:
     """Only BPE can be extended. A visitor's table may have a language that no sample has."""
     base = session.raw(params.SUBJECT) if model and model.tokenizer.algorithm == "BPE" else None
@@ -203,11 +199,10 @@ def _offer_cure(model: Subject | None, language: str) -> None:
     extend_button(label, base or "own", sample)
 
 
-def _example(tokenizer: Tokenizer, test: Parallel, found: Parity) -> None:
-    """The shortest row, in the base language and the most costly one."""
-    other = _most_costly(found)
+def _example(tokenizer: Tokenizer, test: Parallel, base: str, other: str) -> None:
+    """The shortest row, in both languages."""
     row = min(range(len(test[other])), key=lambda row: len(test[other][row]))
-    texts = {name: test[name][row] for name in (found.base, other)}
+    texts = {name: test[name][row] for name in (base, other)}
     rows = ([h("bdi", name), segmented(tokenizer, text[:SHOWN])] for name, text in texts.items())
     draw(table([], rows))
     if any(len(text) > SHOWN for text in texts.values()):
@@ -249,12 +244,10 @@ def show(settings: Settings) -> None:
     found = parity(tokenizer, test)
     entries = found.entries
     finding(sentence(found), assumed(model))
-    chart = charts.bars(
-        [marked(entry.name, entry) for entry in entries],
-        {"Tokens": [entry.value for entry in entries]},
-        charts.literal(f"Tokens, relative to {base}"),
-        ".1f",
-    )
+    names = [marked(entry.name, entry) for entry in entries]
+    relative = [entry.value for entry in entries]
+    axis = charts.literal(f"Tokens, relative to {base}")
+    chart = charts.bars(names, {"Tokens": relative}, axis, ".1f")
     downloads.chart(chart.update_layout(height=280, margin_t=15), "Tokens by language")
     if any(entry.lost_text for entry in entries):
         aside(LOST_KEY)
@@ -263,14 +256,15 @@ def show(settings: Settings) -> None:
         "" if model else "The tokenizer was trained only on the others. ",
         "" if file else samples.PARALLEL_NOTE,
     )
-    _example(tokenizer, test, found)
-    _offer_cure(model, _most_costly(found))
+    most_costly = (found.most_costly.leaders or found.most_costly.left_out)[0].name
+    _example(tokenizer, test, base, most_costly)
+    _offer_cure(model, most_costly)
     downloads.csv_button(
         "languages",
         {
-            "Language": [marked(entry.name, entry) for entry in entries],
+            "Language": names,
             "Tokens": [found.tokens[entry.name] for entry in entries],
-            "Relative": [entry.value for entry in entries],
+            "Relative": relative,
             "Share of the text lost, ignoring case": [entry.lost for entry in entries],
         },
     )

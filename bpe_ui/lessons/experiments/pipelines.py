@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.run import Training
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural
@@ -60,10 +59,6 @@ class TwoLists:
         return next((rank for rank, (one, other) in pairs if one != other), None)
 
 
-def two_lists(first: MergeRun, second: MergeRun) -> TwoLists:
-    return TwoLists(*(run.tokens[run.alphabet_size :] for run in (first, second)))
-
-
 def sentence(found: TwoLists) -> str:
     first, second, shared = len(found.first), len(found.second), len(found.shared)
     if not first and not second:
@@ -97,12 +92,12 @@ def show(settings: Settings) -> None:
     choice = controls.select("Change one thing", params.CHANGE, options, width=340)
     field, value = choice.split(":")
     change: dict[str, Any] = {field: value} | ({"pattern": ""} if field == "split" else {})
-    second = replace(
-        first, convention=replace(first.convention, pipeline=replace(pipeline, **change))
-    )
+    changed = replace(first.convention, pipeline=replace(pipeline, **change))
+    second = replace(first, convention=changed)
     runs = [cached.run_as(BPERun, training) for training in (first, second)]
-    found = two_lists(*runs)
-    made, shared = (found.first, found.second), found.shared
+    made = [run.tokens[run.alphabet_size :] for run in runs]
+    found = TwoLists(*made)
+    shared = found.shared
     finding(sentence(found))
     for column, title, run, tokens in zip(
         st.columns(2, gap="medium"), ("Your pipeline", options[choice]), runs, made, strict=True

@@ -95,6 +95,14 @@ def keeps_spaces(tokenizer: Tokenizer) -> bool:
     return b" " in b"".join(_bytes_of(tokenizer, tokenizer.encode("a a")))
 
 
+def _kind_of(character: str) -> tuple[str, str]:
+    """Its name in a sentence, and a regex for all characters like it."""
+    for name, pattern in _KINDS.items():
+        if regex.match(pattern, character):
+            return name, pattern
+    return f"“{character}”", regex.escape(character)
+
+
 def following(tokenizer: Tokenizer, end: PromptEnd, corpus: EncodedText) -> Following | None:
     """None if the tokens do not spell the text as it is."""
     alone, whole = (b"".join(_bytes_of(tokenizer, ids)) for ids in (end.alone, end.whole))
@@ -103,11 +111,8 @@ def following(tokenizer: Tokenizer, end: PromptEnd, corpus: EncodedText) -> Foll
         return None
     # A word that starts with a space is described by its first letter too.
     start = rest[:2] if rest[0] == " " else rest[0]
-    kinds = [
-        next((k for k in _KINDS.items() if regex.match(k[1], c)), (f"“{c}”", regex.escape(c)))
-        for c in start
-    ]
-    pattern = regex.compile("".join(pattern for _, pattern in kinds))
+    names, patterns = zip(*map(_kind_of, start), strict=True)
+    pattern = regex.compile("".join(patterns))
 
     def count_such_text(texts: Iterable[bytes]) -> int:
         counts = Counter(texts).items()
@@ -118,8 +123,7 @@ def following(tokenizer: Tokenizer, end: PromptEnd, corpus: EncodedText) -> Foll
     after_token = (data[at : at + 5] for at in corpus.ends[corpus.ids == last].tolist())
     content = re.escape(tokenizer.tokens[last].content)
     after_text = re.findall(b"(?s)(?=" + content + b"(.{1,5}))", data)
-    kind = " and ".join(name for name, _ in kinds)
-    return Following(kind, count_such_text(after_token), count_such_text(after_text))
+    return Following(" and ".join(names), count_such_text(after_token), count_such_text(after_text))
 
 
 def healing_tokens(tokenizer: Tokenizer, last: int) -> list[int]:
