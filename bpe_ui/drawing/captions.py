@@ -135,15 +135,12 @@ def how_trained(training: Training, named: Convention | None = None) -> str:
         described = (_describe_setting(n, v) for n, v in used.items() if v != usual.get(n, v))
         return [*filter(None, described)]
 
-    own = (
-        [replace(algorithm.usual, equals=algorithm.about.usual_split)]
-        if algorithm.about.usual_split
-        else []
-    )
+    usual_split = algorithm.about.usual_split
+    own = [replace(algorithm.usual, equals=usual_split)] if usual_split else []
     base = named or min([*own, *CONVENTIONS.values()], key=lambda each: len(changes(each)))
     # The conventions are BPE's. Another algorithm borrows only their way of preparing the text.
     lead = "with the text prepared as in" if own else "following"
-    way = f"{lead} {base.equals or algorithm.about.usual_split}"
+    way = f"{lead} {base.equals or usual_split}"
     return f"{way}, but with {listed_text(changes(base))}" if changes(base) else way
 
 

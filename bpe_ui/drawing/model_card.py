@@ -33,6 +33,7 @@ _MARKS = {
     "metaspace": "It puts ▁ before each word.",
     "space": "Each word keeps the space before it.",
 }
+_NO_SPLIT = "does not split it into words"
 _DIGITS = "sets each digit apart"
 # The steps of a tokenizer.json, by their type.
 _STEPS = {
@@ -69,14 +70,16 @@ def _phrases(step: dict[str, Any], regexes: int) -> list[str]:
             return ["splits by a regex" if regexes == 1 else f"splits by {regexes} regexes in turn"]
         case {"type": "Digits"}:
             return [_DIGITS if step.get("individual_digits") else "sets numbers apart"]
+        case {"type": "Metaspace"} if step.get("split", True):
+            return [_AS_METASPACE, _SPLITS["before-space"]]
         case {"type": "Metaspace"}:
-            return [_AS_METASPACE, *[_SPLITS["before-space"]] * step.get("split", True)]
+            return [_AS_METASPACE]
         case {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}:
             return [_AS_METASPACE]
         case {"type": "Prepend"}:
             return [f"puts {step['prepend'].strip() or 'a space'} in front"]
         case {"type": "ByteLevel"}:
-            return [_SPLITS["gpt2"]] * step.get("use_regex", True)
+            return [_SPLITS["gpt2"]] if step.get("use_regex", True) else []
     return [_STEPS.get(step["type"], f"runs the step “{step['type']}”")]
 
 
@@ -90,13 +93,13 @@ def _steps(model: Tokenizer) -> tuple[list[str], list[str]]:
         )
         # As a normaliser, ByteLevel only respells the text.
         edits = [phrase for phrase in edits if phrase != _SPLITS["gpt2"]]
-        return edits, splits + ["does not split it into words"] * (not model.file.has_split)
+        return edits, splits if model.file.has_split else [*splits, _NO_SPLIT]
     assert isinstance(model, WordTokenizer)
     pipeline = model.pipeline
-    split = _SPLITS.get(pipeline.split, "does not split it into words")
+    split = _SPLITS.get(pipeline.split, _NO_SPLIT)
     split = f"splits by the regex {pipeline.pattern}" if pipeline.split == "custom" else split
     normalises = [_NORMALISES[pipeline.normalise]] if pipeline.normalise != "none" else []
-    return normalises, [split, *[_DIGITS] * pipeline.digits]
+    return normalises, [split, _DIGITS] if pipeline.digits else [split]
 
 
 def preparation(model: Tokenizer) -> str:
@@ -114,8 +117,10 @@ def alphabet(model: Tokenizer) -> str:
         by_bytes = model.file.by_bytes
     else:
         by_bytes = isinstance(model, WordTokenizer) and model.pipeline.alphabet == "bytes"
+    if by_bytes:
+        return "bytes"
     has_fallback = any(token.kind == "fallback" for token in model.tokens)
-    return "bytes" if by_bytes else "characters" + ", with byte fallback" * has_fallback
+    return "characters, with byte fallback" if has_fallback else "characters"
 
 
 def unreachable_fact(count: int) -> dict[str, str]:

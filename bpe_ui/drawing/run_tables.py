@@ -11,16 +11,13 @@ from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, table
 from bpe_core.progress import Progress, silent
+from bpe_ui.drawing.table_files import Columns
 
 MAX_NAMED = 3  # tied pairs, or removed pieces, that a row names
 FEW_WORDS, FEW_SYMBOLS = 12, 160  # a corpus this small is shown in every row
 
-Columns = dict[str, list[str | int | float]]
 
-
-def history_columns(
-    run: MergeRun, last: int, progress: Progress = silent
-) -> dict[str, Sequence[object]]:
+def history_columns(run: MergeRun, last: int, progress: Progress = silent) -> Columns:
     chips = Chips(run.tokens, run.pipeline)
     return {
         "Rank": range(1, last + 1),
@@ -42,7 +39,7 @@ def history_rows(run: MergeRun, ranks: Sequence[int]) -> Markup:
     return table(["Merge", "Pair", "New token", "Count"], map(row, ranks), "history")
 
 
-def piece_columns(run: UnigramRun, step: int) -> dict[str, Sequence[object]]:
+def piece_columns(run: UnigramRun, step: int) -> Columns:
     now, chips = run.rounds[step], Chips(run.tokens, run.pipeline)
     kept = len(run.rounds[min(step + 1, run.last_step)].ids)
     fitted = (
@@ -66,7 +63,7 @@ def _list_with_rest(names: list[str], count: int) -> str:
     return ", ".join(names + more)
 
 
-def _by_column(rows: list[dict[str, str | int | float]]) -> Columns:
+def _by_column(rows: list[dict[str, object]]) -> Columns:
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
@@ -89,7 +86,7 @@ def merge_handout(run: MergeRun, progress: Progress = silent) -> Columns:
             )
         }
 
-    def row(step: Step) -> dict[str, str | int | float]:
+    def row(step: Step) -> dict[str, object]:
         pair, tied = run.pairs[step.number], step.ranking.tied()
         rivals = [each for each in step.top(min(MAX_NAMED + 1, len(tied))) if each != pair]
         score = (
@@ -117,7 +114,7 @@ def round_handout(run: UnigramRun, progress: Progress = silent) -> Columns:
     for step, round_ in enumerate(run.rounds):
         # Pieces are sorted best first, so the pruned ones end the previous round's list.
         removed = run.rounds[step - 1].ids[len(round_.ids) :][::-1].tolist() if step else []
-        row: dict[str, str | int | float] = {
+        row: dict[str, object] = {
             "Step": step,
             "Removed": _list_with_rest([*map(chips.label, removed[:MAX_NAMED])], len(removed)),
             "Vocabulary": run.size_at(step),

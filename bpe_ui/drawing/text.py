@@ -28,9 +28,10 @@ def word_starts(tokenizer: Tokenizer, text: str, *, specials: bool = True) -> se
         return set()
     lengths = []
     for part, is_special in pipeline.segments(text, specials=specials):
-        lengths += (
-            [1] if is_special else [len(tokenizer.encode_word(w)) for w in pipeline.words(part)]
-        )
+        if is_special:
+            lengths.append(1)
+        else:
+            lengths += [len(tokenizer.encode_word(word)) for word in pipeline.words(part)]
     return set(accumulate(lengths))
 
 

@@ -76,10 +76,8 @@ def multiplies_out(score: float, path: Path) -> bool:
 
 
 def n_best_table(tokenizer: UnigramTokenizer, word: str, n: int) -> Child:
-    chips, segmentations = (
-        Chips.of(tokenizer),
-        tokenizer.n_best(word, n + 1),
-    )  # one more, to see a tie
+    chips = Chips.of(tokenizer)
+    segmentations = tokenizer.n_best(word, n + 1)  # one more, to see a tie
     is_exact = [multiplies_out(*segmentation) for segmentation in segmentations[:n]]
 
     def row(place: int) -> list[Child]:
