@@ -22,7 +22,7 @@ from bpe_ui.server import cached
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.disk_cache import chosen_folder
 from bpe_ui.state import params, session
-from bpe_ui.state.session import File
+from bpe_ui.state.session import File, LabRun
 from bpe_ui.widgets import controls, downloads, editor, toolbar, uploads
 from bpe_ui.widgets.messages import aside, draw, explained, problem
 
@@ -93,7 +93,7 @@ def marked(name: str, source: dict[str, str], shown: Sequence[Call] = ()) -> Ver
     return verdict
 
 
-def verdict_of(run: editor.Run, prize: Reward) -> Verdict:
+def verdict_of(run: LabRun, prize: Reward) -> Verdict:
     key = fingerprint([run.at, ties, repr(prize.calls)])
     if st.session_state.get("verdict", [None])[0] != key:
         st.session_state["verdict"] = key, marked(run.step, run.code, prize.calls)
@@ -103,14 +103,14 @@ def verdict_of(run: editor.Run, prize: Reward) -> Verdict:
 
 def mark_brought_code() -> None:
     """Code that comes from an earlier visit or from a file gets its ticks back."""
-    run = editor.last_run()
+    run = state.lab_run
     brought = [name for name in code if name not in passed and not (run and run.step == name)]
     with suppress(InputError):  # Run will say what is wrong
         for name in brought if build.done() else ():
             marked(name, code)
 
 
-def show_verdict(run: editor.Run) -> None:
+def show_verdict(run: LabRun) -> None:
     text = session.text(params.LAB_TEXT)[:MAX_TEXT]
     text = text if text.strip() else str(params.LAB_TEXT.default)
     prize = reward(step.name, text, ties)
@@ -155,7 +155,7 @@ with work:
 verdict_row = work.container(horizontal=True, vertical_alignment="center")
 below = st.container() if has_player else work.container(key="lab-reward")
 with verdict_row, explained():
-    if (run := editor.last_run()) and run.step == step.name:
+    if (run := state.lab_run) and run.step == step.name:
         show_verdict(run)
     elif not all(map(has_passed, NAMES[: NAMES.index(step.name)])):
         aside("You can skip a step. Then our version of its function is used.")

@@ -68,6 +68,12 @@ class Undo(NamedTuple):
     restores: Snapshot
 
 
+class LabRun(NamedTuple):
+    at: int  # by the browser's clock
+    step: str
+    code: dict[str, str]
+
+
 @dataclass
 class Session:
     # What the browser keeps a copy of. See restoring.py.
@@ -84,7 +90,7 @@ class Session:
     ticket: str = field(default_factory=secrets.token_urlsafe)  # names it in the browser's requests
     inbox: dict[str, bytes] = field(default_factory=dict)  # what those requests brought
     arriving: dict[int, bytearray] = field(default_factory=dict)  # what they are still bringing
-    widgets: dict[str, Widget] = field(default_factory=dict)  # see `controls.widget_key`
+    widgets: dict[str, Widget] = field(default_factory=dict)  # see `controls._widget`
     warned_cache_full: bool = False  # the visitor has been told that this page does not fit
     root: str = ""  # the app's public address, if the browser had to correct `root()`
     is_embedded: bool = False  # the player is shown alone, in someone else's page
@@ -97,7 +103,7 @@ class Session:
     uploads: int = 0  # how many there have been
     edit: int = 0  # the browser's number for the newest typed text that has arrived
     revision: int = 0  # goes up when Python sets a value that the player or a text box holds
-    lab_run: tuple[int, str, dict[str, str]] | None = None  # see widgets/editor.py
+    lab_run: LabRun | None = None  # see widgets/editor.py
     has_failed: bool = False  # the last click met an error of ours, which the page must own up to
     is_partial: bool = False  # this page works on a part of the corpus's words
     # See widgets/undo.py.

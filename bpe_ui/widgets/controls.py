@@ -1,13 +1,15 @@
-"""Streamlit's controls, each bound to a link parameter."""
+"""Streamlit's controls, each bound to a link parameter, and the way to add our own."""
 
 import secrets
 import zlib
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bpe_ui import frontend
 from bpe_ui.state import session
 from bpe_ui.state.params import Choice, Number, Parameter, Switch, Text
 from bpe_ui.state.session import Widget
@@ -16,7 +18,14 @@ from bpe_ui.widgets.messages import explained
 Panel = tuple[str, Callable[[], None]]  # a tab's title, and what fills it
 
 
-def widget_key(name: str, value: object) -> str:
+def component(name: str, script: str, styles: str = "") -> Callable[..., object]:
+    """Register a control of our own, from its files in frontend/."""
+    js = frontend.bundle(script, frontend.WEB)
+    css = frontend.web_file(styles) if styles else None
+    return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
+
+
+def _widget(name: str, value: object) -> Widget:
     """The key of a widget that must show `value`. Give the widget that value as its default too.
 
     Setting `st.session_state[key]` is not enough. The browser is told only once, so a widget that
@@ -27,10 +36,6 @@ def widget_key(name: str, value: object) -> str:
     Streamlit makes a new widget when a slider's range changes, so that belongs in `name`.
     It does so too when the default of tabs or of an expander changes, so they keep their first.
     """
-    return _widget(name, value).key
-
-
-def _widget(name: str, value: object) -> Widget:
     widgets = session.current().widgets
     old = widgets.get(name)
     if not (old and old.key in st.session_state and _is_same(st.session_state[old.key], value)):
@@ -44,29 +49,19 @@ def _is_same(shown: object, value: object) -> bool:
     return shown == value
 
 
-def bind(
-    parameter: Parameter, value: object, then: Callable[[], None] | None = None, twin: str = ""
-) -> dict[str, Any]:
+def bind(parameter: Parameter, value: object, twin: str = "") -> dict[str, Any]:
     """The arguments that make a widget show `value` and write its changes to the parameter.
 
-    `then` is called after a change. `twin` tells apart two widgets for the same parameter.
+    `twin` tells apart two widgets for the same parameter.
     """
-    default = "default" if isinstance(value, list) else "value"  # as Streamlit's widgets name it
-    return {default: value, **_key_and_callback(parameter, value, then, twin)}
-
-
-def _key_and_callback(
-    parameter: Parameter, value: object, then: Callable[[], None] | None, twin: str
-) -> dict[str, Any]:
-    key = widget_key(_widget_name(parameter, twin), value)
+    key = _widget(_widget_name(parameter, twin), value).key
 
     def changed() -> None:
         new = session.widget_value(key)
         session.edit(parameter, ",".join(new) if isinstance(new, list) else new)
-        if then:
-            then()
 
-    return {"key": key, "on_change": changed}
+    default = "default" if isinstance(value, list) else "value"  # as Streamlit's widgets name it
+    return {default: value, "key": key, "on_change": changed}
 
 
 def _widget_name(parameter: Parameter, twin: str = "") -> str:
@@ -83,32 +78,18 @@ def select(
     parameter: Parameter,
     labels: Mapping[str, str],
     default: str | None = None,
-    then: Callable[[], None] | None = None,
-    twin: str = "",
     **extra: Any,
 ) -> str:
     value = session.choice(parameter, default, labels)
-    selectbox(label, parameter, labels, value, then, twin, **extra)
+    selectbox(label, parameter, labels, value, **extra)
     return value
 
 
 def selectbox(
-    label: str,
-    parameter: Parameter,
-    labels: Mapping[str, str],
-    value: str,
-    then: Callable[[], None] | None = None,
-    twin: str = "",
-    **extra: Any,
+    label: str, parameter: Parameter, labels: Mapping[str, str], value: str, **extra: Any
 ) -> None:
     """`select`, for a caller that works out the value in use by itself."""
-
-    def chosen(new: str) -> None:
-        session.edit(parameter, new)
-        if then:
-            then()
-
-    menu(label, _widget_name(parameter, twin), labels, value, chosen, **extra)
+    menu(label, _widget_name(parameter), labels, value, partial(session.edit, parameter), **extra)
 
 
 def menu(
@@ -120,7 +101,7 @@ def menu(
     **extra: Any,
 ) -> None:
     """A selectbox that always shows `value`, wherever that is kept."""
-    key = widget_key(name + twin_for(labels), value)
+    key = _widget(name + twin_for(labels), value).key
     st.selectbox(
         label,
         labels,
@@ -142,14 +123,21 @@ def switch(
 ) -> str:
     """A row of buttons, of which one is on. Its labels are Markdown, so never a user's text."""
     value = session.choice(parameter, default, labels)
-    bound = _key_and_callback(parameter, value, then, twin_for(labels))
+    key = _widget(_widget_name(parameter, twin_for(labels)), value).key
+
+    def changed() -> None:
+        session.edit(parameter, session.widget_value(key))
+        if then:
+            then()
+
     st.segmented_control(
         label,
         labels,
         default=value,
         format_func=labels.__getitem__,
         required=True,
-        **bound,
+        key=key,
+        on_change=changed,
         **extra,
     )
     return value
@@ -196,6 +184,10 @@ def line(
     value = session.text(parameter, default)[: extra.get("max_chars")]
     st.text_input(label, **bind(parameter, value, twin=twin), **extra)
     return value
+
+
+def search(label: str, parameter: Text, **extra: Any) -> str:
+    return line(label, parameter, live=True, icon=":material/search:", **extra)
 
 
 def size(parameter: Number, default: int, sizes: range) -> int:

@@ -18,25 +18,16 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bpe_core import InputError
 from bpe_core.display.markup import h, table
-from bpe_ui import frontend
 from bpe_ui.drawing.table_files import Columns, to_csv
-from bpe_ui.frontend import WEB, web_file
 from bpe_ui.server import cached
 from bpe_ui.state import params, session
+from bpe_ui.widgets import controls
 from bpe_ui.widgets.messages import draw, explained, problem
 
 MakeFile = Callable[[], bytes | str]
 
-_saver = st.components.v2.component(
-    "lab_downloads", js=frontend.bundle("downloads.js", WEB), isolate_styles=False
-)
-
-_picture_list = st.components.v2.component(
-    "lab_pictures",
-    js=frontend.bundle("pictures/list.js", WEB),
-    css=web_file("pictures/pictures.css"),
-    isolate_styles=False,
-)
+_saver = controls.component("lab_downloads", "downloads.js")
+_picture_list = controls.component("lab_pictures", "pictures/list.js", "pictures/pictures.css")
 
 _save_tab: ContextVar[DeltaGenerator | None] = ContextVar("the open Save tab", default=None)
 

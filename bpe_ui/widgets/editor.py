@@ -2,30 +2,17 @@
 
 import secrets
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-import streamlit as st
-
-from bpe_ui import frontend
 from bpe_ui.lab.steps import NAMES
 from bpe_ui.state import session
+from bpe_ui.state.session import LabRun
+from bpe_ui.widgets import controls
 
-CODE = (
-    "lab code"  # in the session's memory: {"code": {step: source}, "opened": a new word each time}
-)
+# In the session's memory: {"code": {step: source}, "opened": a new word each time}
+CODE = "lab code"
 _KEY = "lab-editor"
-_editor = st.components.v2.component(
-    "lab_editor",
-    js=frontend.bundle("editor.js", frontend.WEB),
-    css=frontend.web_file("editor.css"),
-    isolate_styles=False,
-)
-
-
-class Run(NamedTuple):
-    at: int  # by the browser's clock
-    step: str
-    code: dict[str, str]
+_editor = controls.component("lab_editor", "editor.js", "editor.css")
 
 
 def _kept() -> dict[str, Any]:
@@ -43,19 +30,14 @@ def replace(changes: Mapping[str, str]) -> None:
     }
 
 
-def last_run() -> Run | None:
-    run = session.current().lab_run
-    return run and Run(*run)
-
-
 def _typed() -> None:
     state, report = session.current(), session.widget_value(_KEY).get("typed")
     if not report or report["opened"] != _kept()["opened"]:  # it was sent before a file was opened
         return
     typed = {name: str(report["code"][name]) for name in NAMES if name in report["code"]}
     state.memory[CODE] = state.edited["memory", CODE] = _kept() | {"code": typed}
-    if (run := report.get("run")) and (not state.lab_run or state.lab_run[0] != run["at"]):
-        state.lab_run = run["at"], run["step"], typed
+    if (run := report.get("run")) and (not state.lab_run or state.lab_run.at != run["at"]):
+        state.lab_run = LabRun(run["at"], run["step"], typed)
 
 
 def show(step: str, starter: str) -> None:

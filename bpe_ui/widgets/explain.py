@@ -330,7 +330,7 @@ def choose_word(tokenizer: WordTokenizer, text: str) -> str:
             f"Your text has {len(words):,} different words, and the menu holds"
             f" {MAX_MENU_WORDS}. Find one"
         )
-        query = controls.line(label, params.FIND, live=True, icon=":material/search:")
+        query = controls.search(label, params.FIND)
         words = [word for word in words if query.strip().lower() in word.lower()]
         words = sorted(words, key=len)[:MAX_MENU_WORDS] if query else words[:MAX_MENU_WORDS]
         if not words:

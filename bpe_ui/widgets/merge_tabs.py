@@ -57,12 +57,8 @@ def _matching_ranks(run: MergeRun, key: object, query: str) -> Sequence[int]:
 def history(run: MergeRun, key: object, last: int) -> None:
     """Of the merges up to `last`."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        query = controls.line(
-            "Search the merges",
-            params.SEARCH,
-            live=True,
-            placeholder="A token or a part of one",
-            icon=":material/search:",
+        query = controls.search(
+            "Search the merges", params.SEARCH, placeholder="A token or a part of one"
         )
         ranks, page = _matching_ranks(run, key, query), 1
         ranks = ranks[: bisect_right(ranks, last)]
@@ -133,9 +129,7 @@ def vocabulary(run: MergeRun, step: int) -> None:
 def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], default: int) -> None:
     left, right = st.columns(2)
     with left:
-        query = controls.line(
-            "Find a token, by its text or id", params.SEARCH, live=True, icon=":material/search:"
-        )
+        query = controls.search("Find a token, by its text or id", params.SEARCH)
     found = (
         search(chips.tokens, query)[:200]
         if query

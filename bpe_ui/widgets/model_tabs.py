@@ -110,9 +110,7 @@ def tree(loaded: Loaded, text: str) -> None:
 
 def browse(loaded: Loaded, text: str) -> None:
     name, model = choose_model(loaded, list(loaded), "Choose a model above.")
-    query = controls.line(
-        "Search by text or id", params.SEARCH, live=True, icon=":material/search:"
-    )
+    query = controls.search("Search by text or id", params.SEARCH)
     tokens, chips = model.tokens, Chips.of(model)
     found = (
         search(tokens, query)

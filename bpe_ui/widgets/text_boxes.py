@@ -5,31 +5,23 @@ from functools import partial
 from typing import Any
 
 import regex
-import streamlit as st
 
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.errors import InputError, check_size, utf8
 from bpe_core.student_lists.ids import as_data
-from bpe_ui import frontend
 from bpe_ui.drawing.captions import TEXT_TITLE
-from bpe_ui.frontend import WEB
 from bpe_ui.server.limits import LIMITS, MAX_TEXT_BYTES
 from bpe_ui.state import links, params, session
 from bpe_ui.state.params import Parameter
 from bpe_ui.state.settings import use_a_corpus_that_knows
-from bpe_ui.widgets import typed_text
+from bpe_ui.widgets import controls, typed_text
 
 DRAFT = "draft"  # a typed corpus's key in the session's inbox
 
-
-def _component(name: str, file: str) -> Callable[..., object]:
-    return st.components.v2.component(name, js=frontend.bundle(file, WEB), isolate_styles=False)
-
-
-_page = _component("lab_page", "page.js")
-_text_box = _component("lab_text", "text_box.js")
-_corpus_box = _component("lab_corpus", "corpus_box.js")
-_menu = _component("lab_menu", "menu.js")
+_page = controls.component("lab_page", "page.js")
+_text_box = controls.component("lab_text", "text_box.js")
+_corpus_box = controls.component("lab_corpus", "corpus_box.js")
+_menu = controls.component("lab_menu", "menu.js")
 
 
 def page() -> None:
