@@ -57,14 +57,11 @@ results = st.container()
 with above, st.container(horizontal=True, vertical_alignment="bottom"):
     options = {"own": "Trained here, on English"} | models.menu(params.BASE)
     name = controls.select("Start from (the base)", params.BASE, options, width=240)
-    with st.popover("Upload", icon=":material/upload:"):
-        own_tokenizers.upload_box(
-            "Your own tokenizer",
-            models.MODELS,
-            lambda slot: session.put(params.BASE, models.upload_name(slot)),
-        )
-        own_tokenizers.upload_refusal(models.MODELS)
-        aside("Only a BPE tokenizer can be extended. ", own_tokenizers.FORMATS)
+    own_tokenizers.upload_popover(
+        "Your own tokenizer",
+        "Only a BPE tokenizer can be extended.",
+        lambda slot: session.put(params.BASE, models.upload_name(slot)),
+    )
     merges = controls.number("Merges to add", params.ADDED, current.merges, step=100, width=160)
     is_crossing = controls.toggle("Let tokens cross spaces (SuperBPE)", params.SUPERWORDS)
 

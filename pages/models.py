@@ -60,10 +60,9 @@ with stage.container(key="models-input"):
 with stage.container(horizontal=True, vertical_alignment="bottom", key="models-menu"):
     controls.switch("Input", params.INPUT, {"text": "A text", "chat": "A conversation"})
     chooser = st.container()
-    with st.popover("Upload", icon=":material/upload:"):
-        own_tokenizers.upload_box("Your own tokenizers", models.MODELS, choose_upload)
-        own_tokenizers.upload_refusal(models.MODELS)
-        aside("Choose the files of one tokenizer or of several. ", own_tokenizers.FORMATS)
+    own_tokenizers.upload_popover(
+        "Your own tokenizers", "Choose the files of one tokenizer or of several.", choose_upload
+    )
     wants_ranking = model_tabs.ranking_button()
 # The picture goes under the upload box. Above it, a new row would push the box off the screen.
 picture = stage.container()

@@ -65,7 +65,6 @@ if algorithm == "file":
         own_tokenizers.upload_box(
             "Open another tokenizer" if own else "Your tokenizer", models.TOKENIZE
         )
-        own_tokenizers.upload_refusal(models.TOKENIZE)
     if own is None:
         raise NothingYetError(f"No file is open yet. Upload a tokenizer. {own_tokenizers.FORMATS}")
     with about:

@@ -27,7 +27,7 @@ from bpe_ui.state import params, session
 from bpe_ui.state.session import File
 from bpe_ui.state.settings import TITLES
 from bpe_ui.widgets import controls, downloads, explain, player, toolbar, uploads
-from bpe_ui.widgets.messages import aside, draw, finding, note, problem
+from bpe_ui.widgets.messages import aside, draw, finding, note
 
 current = toolbar.show(
     "What does a larger vocabulary buy?",
@@ -70,8 +70,6 @@ def held_out_texts() -> tuple[Corpus, Corpus | None, dict[str, Corpus]]:
         parts = {name: samples.declaration(name) for name in samples.parallel() if name != own}
     elif against == "uploads":
         uploads.uploader("A file for each curve", "held", take_texts, 5, several=True)
-        if "held" in state.problems:
-            problem(state.problems["held"])
         for file in state.files.get("held", []):
             parts[file.name + " (2)" * (file.name in parts)] = as_corpus(file)
     elif against != "tenth":

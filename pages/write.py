@@ -24,7 +24,7 @@ from bpe_ui.server.disk_cache import chosen_folder
 from bpe_ui.state import params, session
 from bpe_ui.state.session import File, LabRun
 from bpe_ui.widgets import controls, downloads, editor, toolbar, uploads
-from bpe_ui.widgets.messages import aside, draw, explained, problem
+from bpe_ui.widgets.messages import aside, draw, explained
 
 MAX_TEXT = 200  # characters
 
@@ -51,8 +51,6 @@ def files_menu() -> None:
         aside("Your code is kept in this browser. To hand it in or move it, download it.")
         downloads.button("Download my_bpe.py", "my_bpe.py", lambda: as_file(code, ties))
         uploads.uploader("Open a .py file", "code", open_file, 1)
-        if "code" in state.problems:
-            problem(state.problems["code"])
         downloads.button(
             "An empty starter file", "starter.py", lambda: as_file({}, ties), type="tertiary"
         )

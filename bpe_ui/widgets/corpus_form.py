@@ -217,7 +217,7 @@ def _upload_tab(settings: Settings) -> None:
         "Text, code, word counts or a dataset (CSV, JSON, Parquet, Arrow), up to"
         f" {LIMITS.corpus_bytes // 10**6} MB in all, or one counts file of up to {megabytes} MB"
     )
-    uploads.uploader(label, SLOT, _uploaded, megabytes, several=True)
+    uploads.uploader(label, SLOT, _uploaded, megabytes, several=True, shows_refusal=False)
     current = session.current()
     if current.too_many_words:
         with explained():

@@ -24,7 +24,7 @@ from bpe_ui.state import models, params, session
 from bpe_ui.state.models import Subject
 from bpe_ui.state.session import File
 from bpe_ui.widgets import controls, downloads, uploads
-from bpe_ui.widgets.messages import aside, draw, explained, finding, note, problem
+from bpe_ui.widgets.messages import aside, draw, explained, finding, note
 
 FORMATS = (
     "BPE Lab opens a tokenizer.json, a merges.txt with or without its vocab.json, subword-nmt"
@@ -48,18 +48,21 @@ def upload_box(
         filled, problems = models.add_own(files, slots)
         for slot in filled:
             then(slot)
-        if problems:
-            more = [f"{plural(len(problems) - 2, 'more file')} could not be opened either."]
-            before = models.own_tokenizers(slots[0]) if len(slots) == 1 and not filled else None
-            still_open = [f"{before.title} is still open."] if before else []
-            raise InputError(" ".join(problems[:2] + more * (len(problems) > 2) + still_open))
+        if not problems:
+            return
+        if len(problems) > 2:
+            problems[2:] = [f"{plural(len(problems) - 2, 'more file')} could not be opened either."]
+        if len(slots) == 1 and not filled and (before := models.own_tokenizers(slots[0])):
+            problems.append(f"{before.title} is still open.")
+        raise InputError(" ".join(problems))
 
     uploads.uploader(label, slots[0], accept, MAX_FILE_BYTES // 1_000_000, several=True)
 
 
-def upload_refusal(slots: Sequence[str]) -> None:
-    if message := session.current().problems.get(slots[0]):
-        problem(message)
+def upload_popover(label: str, advice: str, then: Callable[[str], None]) -> None:
+    with st.popover("Upload", icon=":material/upload:"):
+        upload_box(label, models.MODELS, then)
+        aside(f"{advice} {FORMATS}")
 
 
 def file_row(slot: str, title: str, then: Callable[[str], None] = lambda slot: None) -> None:

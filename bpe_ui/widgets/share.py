@@ -17,7 +17,7 @@ from bpe_ui.state import links, session
 from bpe_ui.state.params import HOME_PAGE, PRESENT
 from bpe_ui.state.session import File
 from bpe_ui.widgets import downloads, uploads
-from bpe_ui.widgets.messages import aside, draw, note, problem
+from bpe_ui.widgets.messages import aside, draw, note
 
 EMBED_HEIGHT = 560  # pixels
 TALLER_EMBEDS = {"vocabulary": 620}
@@ -142,8 +142,6 @@ def _link_tab() -> None:
         setup = partial(links.setup_file, current.page, current.params(), current.own_corpus)
         downloads.button("Download the setup", "bpe-lab-setup.json", setup)
         uploads.uploader("Open a setup file", "setup", _open_setup, MAX_UPLOAD_BYTES // 10**6)
-        if "setup" in current.problems:
-            problem(current.problems["setup"])
 
 
 def _open_setup(files: list[File]) -> None:

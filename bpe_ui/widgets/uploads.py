@@ -19,6 +19,7 @@ def uploader(
     megabytes: int,
     *,
     several: bool = False,
+    shows_refusal: bool = True,
 ) -> None:
     """`accept` is given each upload. If it refuses, the reason is in the session's `problems`."""
     state = session.current()
@@ -38,6 +39,8 @@ def uploader(
     st.file_uploader(
         label, accept_multiple_files=several, key=key, max_upload_size=megabytes, on_change=received
     )
+    if shows_refusal and use in state.problems:
+        problem(state.problems[use])
 
 
 def one_file(
@@ -54,7 +57,7 @@ def one_file(
         state.files.pop(use, None)
         state.problems.pop(use, None)
 
-    uploader(label, use, accept, megabytes)
+    uploader(label, use, accept, megabytes, shows_refusal=False)
     file = kept_uploads(use)
     if use in state.problems:
         problem(state.problems[use] + (f" {file.name} is still open." if file else ""))
