@@ -10,6 +10,7 @@ from markupsafe import Markup
 from bpe_core import InputError
 from bpe_core.display.markup import Child, h, joined
 from bpe_ui.drawing import captions
+from bpe_ui.server import cached
 from bpe_ui.server.workers import WorkerDiedError
 
 _explained: ContextVar[set[str]] = ContextVar("the marks that this page has explained")
@@ -71,4 +72,4 @@ def explained() -> Iterator[None]:
     except InputError as error:
         problem(error)
         if isinstance(error, WorkerDiedError):
-            st.button("Try again", key=f"retry-{id(error)}")
+            st.button("Try again", key=f"retry-{id(error)}", on_click=cached.cancelled().clear)

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bpe_core.display.markup import h
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui.frontend import player_css, tokens_css, web_file
-from bpe_ui.server import cached, shared, streamlit_compat
+from bpe_ui.server import shared, streamlit_compat
 from bpe_ui.state import restoring, session
 from bpe_ui.widgets import downloads, share, text_boxes, undo
 from bpe_ui.widgets.messages import draw, explained, forget_marks
@@ -36,14 +36,6 @@ def _start_again() -> None:
             h("p.aside", "On a shared computer, do it before you leave."),
             h("button.primary", "Clear my work", data_start_again=""),
         )
-
-
-def _resume_if_asked() -> None:
-    """`explained` puts a “Try again” button under work that was cancelled."""
-    if any(
-        key.startswith("retry-") and st.session_state.get(key) for key in map(str, st.session_state)
-    ):
-        cached.cancelled().clear()
 
 
 def _warn_once_if_cache_is_full(current: session.Session, requests: shared.Requests) -> None:
@@ -109,7 +101,6 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
 
 def _show_content(current: session.Session, title: str, page: Callable[[], None]) -> None:
     notices, remembered = st.empty(), repr(current.memory)
-    _resume_if_asked()
     with shared.recording_requests() as requests, explained():
         page()
     _warn_once_if_cache_is_full(current, requests)
