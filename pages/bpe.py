@@ -8,7 +8,6 @@ from bpe_core.algorithms.bpe import BPERun
 from bpe_core.display.markup import plural
 from bpe_core.textbook import bpe
 from bpe_ui.lessons import welcome
-from bpe_ui.player import walkthrough
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.server import cached
 from bpe_ui.state import params, session, settings
@@ -36,10 +35,8 @@ def step_through() -> None:
         st.link_button(
             "New to BPE? Take the tour", "learn", type="tertiary", icon=":material/school:"
         )
-    title = f"BPE on {current.sample.title}"
-    player.offer_walkthrough(walkthrough.timeline_of(run, training), title, step, current.text)
 
-    exports.offer_handout(run, training, current.sample.title)
+    exports.offer_steps(run, training, current, step)
     code = merge_tabs.textbook_panel(
         bpe,
         "This is all of BPE. The fast trainer behind this page is tested to give the same merges.",

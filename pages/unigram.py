@@ -53,7 +53,6 @@ timeline = RoundTimeline(run, training)
 with stage:
     step = player.play(timeline, current.text)
 aside(timeline.footnote(step))
-player.offer_walkthrough(timeline, f"Unigram on {current.sample.title}", step, current.text)
 tokenizer = RESULTS.remember(
     ("exact", training, step),
     lambda: run.sized(run.size_at(step), rounded=False),
@@ -76,7 +75,7 @@ def pieces() -> None:
     downloads.data_table("pieces", run_tables.piece_columns(run, step))
 
 
-exports.offer_handout(run, training, current.sample.title)
+exports.offer_steps(run, training, current, step)
 code = merge_tabs.textbook_panel(
     unigram,
     "This is all of Unigram. Its first lines say where the fast trainer behind this page differs.",

@@ -14,7 +14,6 @@ from bpe_core.textbook import wordpiece
 from bpe_ui.drawing import comparison, verdicts
 from bpe_ui.drawing.captions import SCORES
 from bpe_ui.lessons import known_mistakes
-from bpe_ui.player import walkthrough
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
@@ -58,8 +57,6 @@ if run.score != "frequency":
         "“BPE's choice” is the most frequent pair in the corpus as it is cut at this step. BPE has"
         " no ##, so it counts t + ##h and ##t + ##h together, as t + h."
     )
-title = f"WordPiece on {current.sample.title}"
-player.offer_walkthrough(walkthrough.timeline_of(run, training), title, step, current.text)
 
 if current.name == "hug" and (mistake := known_mistakes.third_merge(run)):
     printed, winner = (
@@ -103,7 +100,7 @@ def three_scores() -> None:
     downloads.chart(comparison.corpus_lengths(titled), "Corpus length under each score")
 
 
-exports.offer_handout(run, training, current.sample.title)
+exports.offer_steps(run, training, current, step)
 panels = {
     "trace": ("How a new word is cut", trace),
     "scores": ("Compare the three scores", three_scores),

@@ -1,4 +1,4 @@
-"""Downloading what was trained: the tokenizer, or its steps as a handout."""
+"""Downloading what was trained: the tokenizer, or its steps as a walkthrough or a handout."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,9 +14,11 @@ from bpe_core.tokenizer_files.folders import settings_for
 from bpe_core.tokenizer_files.sources import SETTINGS
 from bpe_ui.drawing import run_tables
 from bpe_ui.drawing.table_files import Columns, to_csv, to_latex, to_markdown
+from bpe_ui.player import walkthrough
 from bpe_ui.server import cached
 from bpe_ui.state import params
-from bpe_ui.widgets import controls, downloads
+from bpe_ui.state.settings import Settings
+from bpe_ui.widgets import controls, downloads, player
 from bpe_ui.widgets.messages import aside, explained
 
 FORMATS = {name: row.title for name, row in EXPORTS.items()}
@@ -72,9 +74,12 @@ def export_panel(
             downloads.csv_button("merge-history", history, "Merge history (CSV)")
 
 
-def offer_handout(run: MergeRun | UnigramRun, key: object, corpus_title: str) -> None:
+def offer_steps(run: MergeRun | UnigramRun, key: object, current: Settings, step: int) -> None:
+    """Add the walkthrough and the handout to the Save tab."""
+    title = f"{run.algorithm} on {current.sample.title}"
+    player.offer_walkthrough(walkthrough.timeline_of(run, key), title, step, current.text)
+
     columns = run_tables.round_handout if isinstance(run, UnigramRun) else run_tables.merge_handout
-    title = f"{run.algorithm} on {corpus_title}"
     formats: dict[str, tuple[str, Callable[[Columns], str | bytes]]] = {
         "CSV": ("csv", to_csv),
         "Markdown": ("md", to_markdown),
