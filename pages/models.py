@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_ui.drawing import captions
 from bpe_ui.drawing.text import ALIGNED
 from bpe_ui.server import cached, hub
@@ -89,18 +88,16 @@ with chooser:
 if missing:
     aside("This view had an uploaded tokenizer, which is not open now.")
 
-loaded: dict[str, Tokenizer] = {}
+rows = []
 with picture.container():
     for name in names:
         with explained():
-            model = models.load(name, for_chat=is_chat)
-            model.encode(text[:ALIGNED])
-            loaded[name] = model
-            if model.notes and name not in uploaded:
-                aside(models.title(name), ": ", " ".join(model.notes))
-rows = [
-    models.Subject(models.title(name), loaded[name], models.key(name), name=name) for name in loaded
-]
+            model = models.named(name, for_chat=is_chat)
+            model.tokenizer.encode(text[:ALIGNED])
+            rows.append(model)
+            if model.tokenizer.notes and name not in uploaded:
+                aside(model.title, ": ", " ".join(model.tokenizer.notes))
+loaded = {row.name: row.tokenizer for row in rows}
 with picture.container(), explained():
     training, size = current.own()
     own = cached.sized(training, size)

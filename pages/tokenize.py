@@ -68,14 +68,8 @@ if algorithm == "file":
     if own is None:
         raise NothingYetError(f"No file is open yet. Upload a tokenizer. {own_tokenizers.FORMATS}")
     with about:
-        draw(
-            h(
-                "p.about",
-                "This is the tokenizer in ",
-                h("b", own.title),
-                ". The corpus and the settings do not change it.",
-            )
-        )
+        remark = ". The corpus and the settings do not change it."
+        draw(h("p.about", "This is the tokenizer in ", h("b", own.title), remark))
     source: object = own.key
     tokenizer = own.open().tokenizer
 else:

@@ -34,12 +34,12 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         width=260,
         **controls.bind(params.FINAL_SIZE, size),
     )
-start = (
-    f"This run starts from the letters and the {len(seeds)} longer pieces of the Hugging Face"
-    f" course. The course does not refit{'' if em == 'none' else ', but this run does'}."
-    if seeds
-    else "This run starts from the alphabet and the substrings that repeat."
-)
+start = "This run starts from the alphabet and the substrings that repeat."
+if seeds:
+    start = (
+        f"This run starts from the letters and the {len(seeds)} longer pieces of the Hugging Face"
+        f" course. The course does not refit{'' if em == 'none' else ', but this run does'}."
+    )
 aside(
     "The loss is minus the corpus's log-probability, with each word cut in its most probable way."
     " Lower is better. To refit is to set each"

@@ -109,10 +109,8 @@ def shorter() -> None:
 
 
 def ranks(size: int) -> None:
-    chips, ranked = (
-        Chips.of(cached.sized(training, size)),
-        by_frequency(cached.usage(training, size)),
-    )
+    chips = Chips.of(cached.sized(training, size))
+    ranked = by_frequency(cached.usage(training, size))
     top = "commonest token makes" if ranked.top == 1 else f"{ranked.top:,} commonest tokens make"
     finding(
         f"At a vocabulary of {size:,}, {run.algorithm}'s {top} up"
@@ -204,7 +202,8 @@ def numbers() -> Columns:
         "Size": [series.measures[n].vocab_size for series, n in rows],
     }
     for curve in study.curves.values():
-        for title, held_out in [("training", False), ("held out", True)][: 2 if held else 1]:
+        for held_out in (False, True) if held else (False,):
+            title = "held out" if held_out else "training"
             every = (
                 study.series(each, held_out=held_out).values(curve) for each in study.trainings
             )
@@ -254,7 +253,12 @@ study = Study([current.rival(each, train) for each in algorithms], held, parts)
 training = study.trainings[-1]
 with above:
     run = study.runs[-1]
-{"better": better, "cost": costs}.get(tab, shorter)()
+if tab == "better":
+    better()
+elif tab == "cost":
+    costs()
+else:
+    shorter()
 caveats()
 if tab != "cost" and (tab != "better" or study.model):
     downloads.csv_button("vocabulary-sizes", bits if tab == "better" else numbers)

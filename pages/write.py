@@ -101,10 +101,12 @@ def verdict_of(run: LabRun, prize: Reward) -> Verdict:
 
 def mark_brought_code() -> None:
     """Code that comes from an earlier visit or from a file gets its ticks back."""
+    if not build.done():
+        return
     run = state.lab_run
     brought = [name for name in code if name not in passed and not (run and run.step == name)]
     with suppress(InputError):  # Run will say what is wrong
-        for name in brought if build.done() else ():
+        for name in brought:
             marked(name, code)
 
 
@@ -117,7 +119,9 @@ def show_verdict(run: LabRun) -> None:
     called = set(re.findall(r"(\w+)\(", run.code.get(step.name, "")))
     used = [n for n in earlier if n in run.code and called & {*every[n].functions}]
     doubtful = [every[n].title for n in used if not has_passed(n)]
-    remarks = ["You have changed your code since this run."] * (run.code != code)
+    remarks = []
+    if run.code != code:
+        remarks.append("You have changed your code since this run.")
     if verdict.call and doubtful:
         remarks.append(f"It calls your code from “{doubtful[0]}”, which has not passed yet.")
     if verdict.passed and all(map(has_passed, NAMES[:-1])):

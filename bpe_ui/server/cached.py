@@ -141,10 +141,8 @@ def words_that_fit(counts: WordCounts, algorithms: Iterable[str]) -> WordCounts:
     allowed = limits.for_training()
     if counts.stored < allowed.edges // MAX_PIECE:  # too few to reach any limit
         return counts
-    key, call = (
-        ("fitting", counts, counts.name, counts.notes, bounds),
-        (commonest.fitting, counts, allowed, bounds),
-    )
+    key = "fitting", counts, counts.name, counts.notes, bounds
+    call = commonest.fitting, counts, allowed, bounds
     return compute("Choosing the commonest words…", key, *call, heavy=False) or counts
 
 
@@ -180,24 +178,27 @@ def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:
     )
 
 
+def _is_slow_to_measure(training: Training, *texts: Corpus | None) -> bool:
+    size = sum(text.stored for text in texts if text)
+    return size > (150_000 if ALGORITHMS[training.algorithm].is_quick else 10_000)
+
+
 def sweep(training: Training, held: Corpus | None, sizes: Sequence[int]) -> list[Point]:
-    algorithm, text = ALGORITHMS[training.algorithm], training.corpus
-    heavy = text.stored + (held.stored if held else 0) > (150_000 if algorithm.is_quick else 10_000)
-    label = f"Measuring {algorithm.title} at {len(sizes)} sizes…"
-    call = measure_sizes, run(training), text, held, sizes, True
+    heavy = _is_slow_to_measure(training, training.corpus, held)
+    label = f"Measuring {ALGORITHMS[training.algorithm].title} at {len(sizes)} sizes…"
+    call = measure_sizes, run(training), training.corpus, held, sizes, True
     return compute(label, ("sweep", training, held, sizes), *call, heavy=heavy)
 
 
 def sweep_of(training: Training, part: Corpus, sizes: Sequence[int]) -> list[Point]:
     """On one more held-out text, as each point's `train`."""
-    heavy = part.stored > (150_000 if ALGORITHMS[training.algorithm].is_quick else 10_000)
+    heavy = _is_slow_to_measure(training, part)
     call = measure_sizes, run(training), part, None, sizes
     return compute("Measuring…", ("sweep", training, part, sizes, 1), *call, heavy=heavy)
 
 
 def models(training: Training, held: Sequence[Corpus], sizes: Sequence[int]) -> Modelled:
-    size = training.corpus.stored + sum(each.stored for each in held)
-    heavy = size > (150_000 if ALGORITHMS[training.algorithm].is_quick else 10_000)
+    heavy = _is_slow_to_measure(training, training.corpus, *held)
     call = model_sizes, run(training), training.corpus.text, held, sizes, (SHORT, LONG), True
     label = f"Fitting a language model at {len(sizes)} sizes…"
     return compute(label, ("models", training, held, sizes), *call, heavy=heavy)

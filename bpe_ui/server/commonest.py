@@ -50,9 +50,8 @@ def commonest(
 
 def fitting(counts: WordCounts, limits: Limits, bounds: Sequence[str]) -> WordCounts | None:
     """The commonest words that keep within the limits of those names. None if all of them do."""
-    sizes, lengths = (
-        np.fromiter(map(len, each), int) for each in (map(str.encode, counts), counts)
-    )
+    sizes = np.fromiter(map(len, map(str.encode, counts)), int)
+    lengths = np.fromiter(map(len, counts), int)
     times = np.fromiter(counts.parts.values(), np.int64)
     in_bytes = counts.convention.pipeline.alphabet == "bytes"
     is_kept = _that_fit(times, sizes if in_bytes else lengths, limits, bounds)

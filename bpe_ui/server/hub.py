@@ -74,9 +74,8 @@ def fetch(name: str, progress: Progress = silent, file: str = FILE) -> bytes:
     if not is_well_formed or regex.search(r"--|\.\.", name):
         raise InputError(f"{name[:60]!r} is not a hub name. Write it like openai-community/gpt2.")
     try:
-        if not (path := _cached(name, file)):
-            return _read(name, file, _download(name, file, progress), is_new=True)
-        return _read(name, file, path, is_new=False)
+        stored = _cached(name, file)
+        return _read(name, file, stored or _download(name, file, progress), is_new=not stored)
     except InputError:
         raise
     except Exception as error:  # the hub's own errors, its HTTP client's, and the disk's
@@ -88,7 +87,9 @@ def fetch(name: str, progress: Progress = silent, file: str = FILE) -> bytes:
 def companions(name: str, wanted: Sequence[str] = COMPANIONS) -> dict[str, bytes]:
     """The files that go with a model's tokenizer.json, such as its chat template."""
     files = {}
-    for file in filter(lambda file: not _is_known_to_lack(name, file), wanted):
+    for file in wanted:
+        if _is_known_to_lack(name, file):
+            continue
         try:
             for each in _named_templates(name) if file == NAMED_TEMPLATES else [file]:
                 files[each] = fetch(name, file=each)
@@ -226,6 +227,7 @@ def explain(name: str, error: BaseException, file: str = FILE) -> str:
 
     if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
         error = error.__cause__  # when the library gives up, it wraps the real reason
+    unknown = f"The hub has no public model named {name}. Check the spelling."
     upload_it = f"get its {file} in another way and upload it."
     blocked = (
         f"{name} could not be fetched: a filter or a sign-in page on this network seems to block "
@@ -243,14 +245,14 @@ def explain(name: str, error: BaseException, file: str = FILE) -> str:
                 " tokenizer files and upload those."
             )
         case errors.RepositoryNotFoundError() | errors.HFValidationError():
-            return f"The hub has no public model named {name}. Check the spelling."
+            return unknown
         case errors.HfHubHTTPError(response=response):
             status = response.status_code
             is_from_hub = any(f"X-Error-{part}" in response.headers for part in ("Code", "Message"))
             if status in BLOCKED and not is_from_hub:
                 return blocked
             if status in (401, 404):
-                return f"The hub has no public model named {name}. Check the spelling."
+                return unknown
             if status in BLOCKED:
                 return f"The hub does not give out {name} (error {status}). Choose another model."
             return f"The hub answered with error {status} for {name}. Try again in a while."

@@ -174,9 +174,9 @@ class SharedWork:
 def _estimated_size(value: object, pickled: bytes | None) -> int:
     size = len(pickled or pickle.dumps(value))
     # Arrays take no more room than their pickle, and they are most of a large run.
-    arrays = (
-        sum(each.nbytes for each in vars(value.layout).values()) if isinstance(value, Run) else 0
-    )
+    arrays = 0
+    if isinstance(value, Run):
+        arrays = sum(each.nbytes for each in vars(value.layout).values())
     return arrays + MEMORY_PER_PICKLED_BYTE * (size - arrays)
 
 

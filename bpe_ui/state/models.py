@@ -28,6 +28,8 @@ from bpe_ui.server.shared import TOKENIZERS
 from bpe_ui.state import params, session
 from bpe_ui.state.session import File
 
+T = TypeVar("T")
+
 # Each uploaded tokenizer has a slot in the session's files: `tokenizer` on the Tokenize page, and
 # `model`, `model-2`, … on Real models. A slot holds the main file, then those that go with it.
 TOKENIZE = ("tokenizer",)
@@ -57,9 +59,8 @@ class OwnFiles:
 
     def open(self) -> Opened:
         def make() -> Opened:
-            return open_sources(
-                [TokenizerFile(file.data, file.name) for file in self.files], self.split
-            )
+            sources = [TokenizerFile(file.data, file.name) for file in self.files]
+            return open_sources(sources, self.split)
 
         return TOKENIZERS.remember(
             self.key, make, lambda opened: cached.size_in_memory(opened.tokenizer)
@@ -154,9 +155,6 @@ def _slot_for(files: list[File], slots: Sequence[str], filled: Sequence[str]) ->
     raise InputError(f"{files[0].name} was not opened, because {reason}")
 
 
-# Real models' tokenizers, loaded once for everyone.
-
-
 def uploaded() -> dict[str, OwnFiles]:
     return {name: own for name, slot in UPLOADS.items() if (own := own_tokenizers(slot))}
 
@@ -201,9 +199,6 @@ def load(name: str, *, for_chat: bool = False) -> Tokenizer:
         )
     opened = with_chat_template if for_chat else from_hub
     return _unless_failed((name, for_chat), lambda: opened(name))
-
-
-T = TypeVar("T")
 
 
 def _unless_failed(key: object, fetch: Callable[[], T]) -> T:
@@ -254,21 +249,21 @@ class Subject(NamedTuple):
     name: str = ""  # or else its name in links
 
 
-def named(name: str) -> Subject:
-    return Subject(title(name), load(name), key(name), name=name)
+def named(name: str, *, for_chat: bool = False) -> Subject:
+    return Subject(title(name), load(name, for_chat=for_chat), key(name), name=name)
 
 
 def as_base(subject: Subject) -> tuple[Subject, dict[str, bytes] | InputError]:
     """With its settings, and their files or else why those cannot be had."""
     if subject.training:
-        return subject, {
-            SETTINGS: folders.settings_for(subject.training.convention.pipeline.specials)
-        }
+        specials = subject.training.convention.pipeline.specials
+        return subject, {SETTINGS: folders.settings_for(specials)}
+    key = subject.key, "base"
     try:
-        own, key = uploaded().get(subject.name), (subject.key, "base")
-        files = (
-            own.companions() if own else _unless_failed(key, lambda: hub.companions(subject.name))
-        )
+        if own := uploaded().get(subject.name):
+            files = own.companions()
+        else:
+            files = _unless_failed(key, lambda: hub.companions(subject.name))
     except InputError as error:
         return subject, error
     base = TOKENIZERS.remember(

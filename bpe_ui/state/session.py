@@ -155,15 +155,18 @@ class Session:
                 self.custom = value
             elif value is None:
                 self._stores().get(kind, {}).pop(name, None)
+            elif kind.startswith("/"):
+                self.pages.setdefault(kind[1:], {})[name] = value
             else:
-                store = self._stores().get(kind)
-                (self.pages.setdefault(kind[1:], {}) if store is None else store)[name] = value
+                self._stores()[kind][name] = value
         self.revision += 1
 
     def params(self) -> dict[str, str]:
-        corpus = {"corpus": self.corpus_shown} if self.corpus_shown else {}
+        own = self.pages.get(self.page, {})
+        if not self.corpus_shown:
+            return dict(own)
         shared = {name: value for name, value in self.shared.items() if is_shared(name, self.page)}
-        return (shared if corpus else {}) | corpus | self.pages.get(self.page, {})
+        return shared | {"corpus": self.corpus_shown} | own
 
     def address(self) -> dict[str, str]:
         """What the address bar shows: typed text only while it is the link's own."""

@@ -24,17 +24,8 @@ SMALL = 2_000  # bytes; a corpus under this is an example to work by hand
 _CHOICE = regex.compile("([0-9]{1,5}):([0-9]{1,5})-([0-9]{1,5})")
 
 
-def picks() -> dict[int, Pair]:
-    """The visitor's tie choices. `picks=0:4-9` takes the tokens with ids 4 and 9 at step 0."""
-    found = [_CHOICE.fullmatch(part) for part in session.text(params.PICKS).split(",") if part]
-    if not all(found):
-        session.reject(params.PICKS)
-        return {}
-    return {int(match[1]): (int(match[2]), int(match[3])) for match in found if match}
-
-
 def pick_tie(step: int, written: str) -> None:
-    """Take another tied pair at `step`. `written` is all the choices, as `picks` reads them."""
+    """Take another tied pair at `step`. `written` is all the choices, as in a link."""
     session.keep_corpus()
     others = [
         pick for pick in session.text(params.PICKS).split(",") if pick.split(":")[0] != str(step)
@@ -143,8 +134,14 @@ class Settings:
 
     @property
     def picks(self) -> Mapping[int, Pair] | None:
-        is_shown = self.name == session.current().corpus_shown  # they hold only for that corpus
-        return (picks() or None) if is_shown else None
+        """The visitor's tie choices. `picks=0:4-9` takes the tokens with ids 4 and 9 at step 0."""
+        if self.name != session.current().corpus_shown:  # they hold only for that corpus
+            return None
+        found = [_CHOICE.fullmatch(part) for part in session.text(params.PICKS).split(",") if part]
+        if not all(found):
+            session.reject(params.PICKS)
+            return None
+        return {int(match[1]): (int(match[2]), int(match[3])) for match in found if match} or None
 
     def seeds(self, algorithm: str) -> Sequence[str] | None:
         """A published example's first pieces hold only under its own settings."""
@@ -194,9 +191,8 @@ def current_settings(default: str) -> Settings:
         )
     name = current.corpus_shown = session.choice(params.CORPUS, default)
     if name == "custom" and current.custom:
-        return Settings(
-            name, Sample(current.custom.name, text=_excerpt(current.custom)), current.custom
-        )
+        sample = Sample(current.custom.name, text=_excerpt(current.custom))
+        return Settings(name, sample, current.custom)
     return Settings(name, SAMPLES[name], samples.load(name))
 
 

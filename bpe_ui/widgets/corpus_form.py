@@ -290,9 +290,9 @@ def from_table(rows: Rows) -> Corpus:
 
 def _first_rows(corpus: Corpus) -> list[tuple[str, int]]:
     words = corpus.counts or Corpus(corpus.text[:50_000]).words(Pipeline())
-    return (
-        list(words.items()) if len(words) <= TABLE_ROWS else Counter(words).most_common(TABLE_ROWS)
-    )
+    if len(words) > TABLE_ROWS:
+        return Counter(words).most_common(TABLE_ROWS)
+    return list(words.items())
 
 
 def _with_edits(start: Rows, edits: Mapping[str, Any]) -> Rows:
@@ -358,7 +358,7 @@ def _table_tab(settings: Settings) -> None:
         aside("These are your earlier edits.")
         forget = session.current().memory.pop
         st.button("Start from the current corpus", on_click=forget, args=("table", None))
-    if len(settings.corpus.counts or ()) not in range(1, TABLE_ROWS + 1):
+    if not settings.corpus.counts or len(settings.corpus.counts) > TABLE_ROWS:
         aside(f"The table starts from at most {TABLE_ROWS} common words of the current corpus.")
     st.button("Use this table", type="primary", on_click=_use_table, args=(settings, draft))
 

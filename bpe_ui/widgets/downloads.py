@@ -67,7 +67,7 @@ def button(label: str, name: str, make: MakeFile, *, key: str = "", **style: Any
     style = {"icon": ":material/download:"} | style
     st.button(label, key=key, on_click=queue.clicked.add, args=(key,), **style)
     if key in queue.clicked:
-        queue.pending["partial-" * session.current().is_partial + name] = make
+        queue.pending[f"partial-{name}" if session.current().is_partial else name] = make
         queue.clicked.discard(key)
 
 

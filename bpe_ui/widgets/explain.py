@@ -153,14 +153,8 @@ def explain_bpe(tokenizer: BPETokenizer, word: str) -> None:
         aside("Byte fallback: a character that the vocabulary lacks is written as its bytes.")
     draw(replay_table(tokenizer, word))
     aside("The merge tree of each token:")
-    draw(
-        h(
-            "div.scroll",
-            h("div.forest", (chips.tree(id, tokenizer.parts) for id in ids)),
-            tabindex=0,
-            data_picture="The merge trees",
-        )
-    )
+    forest = h("div.forest", (chips.tree(id, tokenizer.parts) for id in ids))
+    draw(h("div.scroll", forest, tabindex=0, data_picture="The merge trees"))
 
 
 def vary_bpe(tokenizer: BPETokenizer, word: str) -> None:
@@ -306,9 +300,6 @@ def compare_ids(tokenizer: Tokenizer, text: str) -> None:
     )
 
 
-# The two tabs.
-
-
 WHY: dict[str, Explainer] = {
     "BPE": explain_bpe,
     "WordPiece": explain_wordpiece,
@@ -335,15 +326,12 @@ def choose_word(tokenizer: WordTokenizer, text: str) -> str:
         words = sorted(words, key=len)[:MAX_MENU_WORDS] if query else words[:MAX_MENU_WORDS]
         if not words:
             raise InputError("No word of your text holds that. Try a shorter part of it.")
-    hardest = max(
-        words,
-        key=lambda word: (
-            word.strip().isalpha(),
-            len(word) < 14,
-            min(len(tokenizer.encode_word(word)), 2),
-            len(word),
-        ),
-    )
+
+    def interest(word: str) -> tuple[bool, bool, int, int]:
+        pieces = len(tokenizer.encode_word(word))
+        return word.strip().isalpha(), len(word) < 14, min(pieces, 2), len(word)
+
+    hardest = max(words, key=interest)
     options = {word: chips.label(Token(word.encode())) for word in words}
     if session.raw(params.WORD) not in options:
         session.edit(params.WORD, None)  # the text has changed since it was picked

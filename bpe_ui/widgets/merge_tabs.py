@@ -47,9 +47,8 @@ def _matching_ranks(run: MergeRun, key: object, query: str) -> Sequence[int]:
     if not (query and run.last_step):
         return range(1, run.last_step + 1)
     table = RESULTS.remember(("history", key), lambda: history_table(run, key))
-    in_pair, in_token = (
-        table[name].str.contains(query, regex=False) for name in ("Pair", "New token")
-    )
+    in_pair = table["Pair"].str.contains(query, regex=False)
+    in_token = table["New token"].str.contains(query, regex=False)
     by_content = table.index.isin([id - run.alphabet_size for id in search(run.tokens, query)])
     return table["Rank"][in_pair | in_token | by_content].tolist()
 
@@ -94,11 +93,10 @@ def vocabulary(run: MergeRun, step: int) -> None:
     finding(vocabulary_sentences(run, step, len(gone)))
     first_special, size = run.alphabet_size + step, run.size_at(step)
     counts = token_counts(run, step).tolist()
+    alphabet = "The alphabet, with [UNK]" if vocabulary_parts(run, step).unknown else "The alphabet"
     groups = {
         "Made by merges, newest first": range(first_special - 1, run.alphabet_size - 1, -1),
-        "The alphabet" + ", with [UNK]" * vocabulary_parts(run, step).unknown: range(
-            run.alphabet_size
-        ),
+        alphabet: range(run.alphabet_size),
         "Special tokens": range(first_special, size),
     }
 
@@ -111,10 +109,8 @@ def vocabulary(run: MergeRun, step: int) -> None:
         shown = [
             chips.chip(id, "gone" if id in gone else "", title=facts(id)) for id in ids[:SHOWN]
         ]
-        draw(
-            h("p.aside", title),
-            h("div.chips", shown, f" … and {len(ids) - SHOWN:,} more" * (len(ids) > SHOWN)),
-        )
+        more = f" … and {len(ids) - SHOWN:,} more" if len(ids) > SHOWN else ""
+        draw(h("p.aside", title), h("div.chips", shown, more))
     downloads.csv_button(
         "vocabulary",
         lambda: {
@@ -130,26 +126,15 @@ def merge_tree(chips: Chips, parts: Callable[[int], tuple[Pair, int] | None], de
     left, right = st.columns(2)
     with left:
         query = controls.search("Find a token, by its text or id", params.SEARCH)
-    found = (
-        search(chips.tokens, query)[:200]
-        if query
-        else [default, *range(len(chips.tokens))[:-200:-1]]
-    )
+    ids = range(len(chips.tokens))
+    found = search(chips.tokens, query)[:200] if query else [default, *ids[:-200:-1]]
     if not found:
         return note("No token holds that text. Try a shorter part of it.")
-    linked = (
-        [session.number(params.TOKEN, 0, range(len(chips.tokens)))]
-        if session.raw(params.TOKEN) and not query
-        else []
-    )
+    if session.raw(params.TOKEN) and not query:  # a link may name any token
+        found.append(session.number(params.TOKEN, 0, ids))
+    labels = {str(id): f"{chips.label(id)}   (id {id})" for id in found}
     with right:
-        id = int(
-            controls.select(
-                "Token",
-                params.TOKEN,
-                {str(id): f"{chips.label(id)}   (id {id})" for id in found + linked},
-            )
-        )
+        id = int(controls.select("Token", params.TOKEN, labels))
     draw(h("div.scroll.large", chips.tree(id, parts), tabindex=0, data_picture="The merge tree"))
     if parts(id):
         return aside("Each token was made from the two below it.")

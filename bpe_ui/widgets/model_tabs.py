@@ -10,7 +10,7 @@ from bpe_core import InputError
 from bpe_core.algorithms.bpe import BPETokenizer
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import h, plural
+from bpe_core.display.markup import Child, h, plural
 from bpe_core.metrics.vocabularies import script_shares, search
 from bpe_ui.drawing import charts, data_formats
 from bpe_ui.drawing.model_card import model_card
@@ -34,19 +34,18 @@ def cards(loaded: Loaded, text: str) -> None:
     draw(h("div.cards", drawn))
 
 
-def choose_model(loaded: Loaded, options: list[str], if_none: str) -> tuple[str, Tokenizer]:
-    if not options:
+def choose_model(loaded: Loaded, if_none: str = "Choose a model above.") -> tuple[str, Tokenizer]:
+    if not loaded:
         raise InputError(if_none)
-    name = controls.select(
-        "Model", params.INSPECT, {name: models.title(name) for name in options}, width=320
-    )
+    titles = {name: models.title(name) for name in loaded}
+    name = controls.select("Model", params.INSPECT, titles, width=320)
     return name, loaded[name]
 
 
 def choose_bpe_model(loaded: Loaded) -> tuple[str, Tokenizer, BPETokenizer]:
     # A large model's replay encoder takes seconds to build, so only the chosen one is asked for it.
-    options = [name for name, model in loaded.items() if model.algorithm == "BPE"]
-    name, model = choose_model(loaded, options, "This needs a BPE model. Add GPT-2 above.")
+    options = {name: model for name, model in loaded.items() if model.algorithm == "BPE"}
+    name, model = choose_model(options, "This needs a BPE model. Add GPT-2 above.")
     if not isinstance(model.replay_encoder, BPETokenizer):
         raise InputError("BPE Lab cannot read this model's merges. Choose another model.")
     return name, model, model.replay_encoder
@@ -83,20 +82,19 @@ def history(loaded: Loaded, text: str) -> None:
             if (id := replay_encoder.whole(word)) is not None
             and replay_encoder.merged(replay_encoder.alphabet.symbols(word)) != [id]
         ]
+        outcome: Child = "For this text, both ways end with the same tokens."
+        if unreached:
+            row = Chips.of(model).row(unreached)
+            outcome = ["So it also gives these, which the merges do not reach: ", row]
         aside(
             "The player uses the merges alone. The model itself takes a word whole if it is in the"
             " vocabulary. ",
-            [
-                "So it also gives these, which the merges do not reach: ",
-                Chips.of(model).row(unreached),
-            ]
-            if unreached
-            else "For this text, both ways end with the same tokens.",
+            outcome,
         )
 
 
 def why(loaded: Loaded, text: str) -> None:
-    _, model = choose_model(loaded, list(loaded), "Add GPT-2, BERT or T5 above.")
+    _, model = choose_model(loaded, "Add GPT-2, BERT or T5 above.")
     explain.why(model, text)
 
 
@@ -109,21 +107,19 @@ def tree(loaded: Loaded, text: str) -> None:
 
 
 def browse(loaded: Loaded, text: str) -> None:
-    name, model = choose_model(loaded, list(loaded), "Choose a model above.")
+    name, model = choose_model(loaded)
     query = controls.search("Search by text or id", params.SEARCH)
     tokens, chips = model.tokens, Chips.of(model)
-    found = (
-        search(tokens, query)
-        if query
-        else sorted(range(len(tokens)), key=lambda id: -len(tokens[id].content))
-    )
-    aside(
-        f"{plural(len(found), 'token')} found, the closest first."
-        + (" The first 100 are shown, and the download has all." if len(found) > 100 else "")
-        if query
-        else "The longest tokens, in bytes."
-    )
-    shown = h("div.chips", (chips.with_id(id) for id in found[: 100 if query else 24]))
+    if query:
+        found, most = search(tokens, query), 100
+        aside(
+            f"{plural(len(found), 'token')} found, the closest first.",
+            " The first 100 are shown, and the download has all." if len(found) > most else "",
+        )
+    else:
+        found, most = sorted(range(len(tokens)), key=lambda id: -len(tokens[id].content)), 24
+        aside("The longest tokens, in bytes.")
+    shown = h("div.chips", (chips.with_id(id) for id in found[:most]))
     draw(h("div.scroll", shown, tabindex=0))
     downloads.csv_button(
         "model-vocabulary",
@@ -134,17 +130,15 @@ def browse(loaded: Loaded, text: str) -> None:
         },
     )
     shares = RESULTS.remember(("scripts", models.key(name)), lambda: script_shares(tokens))
-    downloads.chart(
-        charts.bars(
-            list(shares), {"Share": list(shares.values())}, "Share of the vocabulary", ".1%"
-        ).update_yaxes(tickformat=".0%"),
-        "Share by script",
+    bars = charts.bars(
+        list(shares), {"Share": list(shares.values())}, "Share of the vocabulary", ".1%"
     )
+    downloads.chart(bars.update_yaxes(tickformat=".0%"), "Share by script")
 
 
 def formats(loaded: Loaded, text: str) -> None:
     with presenting.stage():
-        name, model = choose_model(loaded, list(loaded), "Choose a model above.")
+        name, model = choose_model(loaded)
         if presenting.hides_answer(
             "These are the same records. Which form takes the fewest tokens?"
         ):
@@ -165,10 +159,7 @@ TABS = {
 
 def ranking_button() -> bool:
     """The ranking's tab is the last one, and below the first screen. This opens it."""
-
-    def open_tab() -> None:
-        session.put(params.MODELS_TAB, "rank")
-
+    open_tab = partial(session.put, params.MODELS_TAB, "rank")
     return st.button("Rank on my corpus", icon=":material/leaderboard:", on_click=open_tab)
 
 

@@ -36,9 +36,6 @@ FORMATS = (
 HEAVY = 1_500_000  # bytes; a larger corpus is worth starting a process for
 
 
-# Opening tokenizer files.
-
-
 def upload_box(
     label: str, slots: Sequence[str], then: Callable[[str], None] = lambda slot: None
 ) -> None:
@@ -80,8 +77,10 @@ def file_row(slot: str, title: str, then: Callable[[str], None] = lambda slot: N
         opened = own.open()
         aside("Open now: ", h("b", title), _facts(opened))
         if opened.splits:
+            titles = {each: TITLES[each] for each in opened.splits}
+            chosen = partial(models.choose_split, slot)
             with menu:
-                _split_menu(slot, opened)
+                controls.menu("Split into words", f"split-{slot}", titles, opened.split, chosen)
     label = "Close this file" if len(own.files) == 1 else "Close these files"
     button.button(label, key=f"close-{slot}", on_click=close, type="tertiary")
 
@@ -93,14 +92,6 @@ def _facts(opened: Opened) -> list[str]:
     return [f", {tokenizer.algorithm} with {size}.", *(f" {note}" for note in tokenizer.notes)]
 
 
-def _split_menu(slot: str, opened: Opened) -> None:
-    titles, chosen = (
-        {each: TITLES[each] for each in opened.splits},
-        partial(models.choose_split, slot),
-    )
-    controls.menu("Split into words", f"split-{slot}", titles, opened.split, chosen)
-
-
 def extend_button(label: str, base: str, corpus: str | None) -> None:
     """Go to /extend. A plain link would start a new session, which lacks the uploads."""
     if st.button(label, icon=":material/add_circle:", key="to-extend"):
@@ -110,9 +101,6 @@ def extend_button(label: str, base: str, corpus: str | None) -> None:
             session.put(params.CORPUS, corpus)
         session.current().pages["extend"] = {params.BASE.name: base}
         st.switch_page(HOME / "pages" / "extend.py")
-
-
-# Ranking tokenizers on the whole corpus.
 
 
 def _retrained(row: Subject, train: Corpus) -> Subject:

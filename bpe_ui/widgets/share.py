@@ -72,33 +72,24 @@ def embedded_notice(title: str) -> None:
 
 
 def _fill_embed_tab(title: str) -> None:
-    if not session.current().has_player:
+    current = session.current()
+    if not current.has_player:
         note("This view has no player to embed. The pages under “Step through” have one.")
-    elif link := public_link(without=PRESENT.name):
-        _show_iframe_code(link, title)
-    else:
+        return
+    if not (link := public_link(without=PRESENT.name)):
         note("Your corpus or text is too long to embed. Shorten it, or choose a sample.")
-
-
-def _show_iframe_code(link: str, title: str) -> None:
-    line = str(
-        h(
-            "iframe",
-            src=link + ("&" if "?" in link else "?") + links.EMBED,
-            title=f"{title} · BPE Lab",
-            width="100%",
-            height=str(TALLER_EMBEDS.get(session.current().page, EMBED_HEIGHT)),
-            style="border: 0",
-            loading="lazy",
-        )
+        return
+    frame = h(
+        "iframe",
+        src=link + ("&" if "?" in link else "?") + links.EMBED,
+        title=f"{title} · BPE Lab",
+        width="100%",
+        height=str(TALLER_EMBEDS.get(current.page, EMBED_HEIGHT)),
+        style="border: 0",
+        loading="lazy",
     )
-    draw(
-        h(
-            "div.share.code",
-            h("textarea", line, readonly="", rows="6", aria_label="Line to embed"),
-            h("button", "Copy the line", data_copy=""),
-        )
-    )
+    box = h("textarea", str(frame), readonly="", rows="6", aria_label="Line to embed")
+    draw(h("div.share.code", box, h("button", "Copy the line", data_copy="")))
     aside(
         "Paste this into the HTML of a course page or a blog. It shows the player alone, at this"
         " step and with your text. ",
@@ -108,9 +99,6 @@ def _show_iframe_code(link: str, title: str) -> None:
         aside("A page at an https address can show it only if BPE Lab has an https address too.")
     for names in uploads_left_out():
         aside(f"The line does not hold what you uploaded, so the player will be without {names}.")
-
-
-# The tabs of “Share & save”: the link, its QR code and the setup file.
 
 
 def show_tabs() -> None:
@@ -128,12 +116,9 @@ def _link_tab() -> None:
             note("Your corpus or text is too long for a link. Send the setup file: it opens here.")
         else:
             code = segno.make_qr(link, error="l").png_data_uri(scale=6, border=3)
+            box = h("input", readonly="", value=link, aria_label="Link")
             draw(
-                h(
-                    "div.share",
-                    h("input", readonly="", value=link, aria_label="Link"),
-                    h("button", "Copy link", data_copy=""),
-                ),
+                h("div.share", box, h("button", "Copy link", data_copy="")),
                 h("img.qr", src=code, alt="QR code of the link"),
             )
             aside("The link restores this view, with your text. ", loopback_warning())

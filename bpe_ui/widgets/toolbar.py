@@ -156,7 +156,7 @@ def show(
 
     A page that draws some other training leaves the caption out, and calls `caption` itself.
     """
-    current = whole = replace(
+    current = replace(
         current_settings(corpus), is_comparing=is_comparing, usual_convention=convention
     )
     groups: dict[str, dict[str, str]] = {}
@@ -168,7 +168,7 @@ def show(
         st.title(question, anchor=False)
         text_boxes.menu("Corpus", params.CORPUS, groups, current.name, _chose_corpus)
         _popover(
-            "Own corpus", "upload_file", lambda: corpus_form.show(whole, algorithm, counting())
+            "Own corpus", "upload_file", lambda: corpus_form.show(current, algorithm, counting())
         )
         _popover("Settings", "tune", lambda: settings_form(current, algorithm, unused))
         _popover("Share & save", "share", share.show_tabs)
@@ -179,13 +179,8 @@ def show(
             current = replace(current, corpus=part)
         if left_out := current.corpus.left_out:
             session.current().is_partial = True  # so that saved files say so too
-            draw(
-                h(
-                    "p.note.notice.partial",
-                    h("b", "Only a part of the corpus fits here. "),
-                    left_out,
-                )
-            )
+            lead = h("b", "Only a part of the corpus fits here. ")
+            draw(h("p.note.notice.partial", lead, left_out))
     if with_caption:
         training = Training(algorithm, current.corpus, current.convention(algorithm))
         caption(current, captions.how_trained(training, current.named_convention(algorithm)))
