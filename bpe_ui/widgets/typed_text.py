@@ -31,7 +31,6 @@ from bpe_ui.state import session
 from bpe_ui.widgets.messages import explained_marks, forget_marks, keyed, note_marks
 
 MAX_BYTES = 60_000  # frontend/text_box.js leaves a text of over 20,000 characters to the page
-_PAINTER = "live picture"  # its key in st.session_state
 
 Parts = Mapping[str, Markup]  # a picture's HTML, by the name of its place on the page
 Draw = Callable[[str], Parts]
@@ -46,7 +45,6 @@ class TextPainter:
     def __init__(self, draw: Draw) -> None:
         self.draw = draw
         self.explained: frozenset[str] = frozenset()  # the marks with a key further up the page
-        self.is_shown = False  # by this run
         self.ticket = secrets.token_urlsafe(16)
         _painters[self.ticket] = self
 
@@ -171,13 +169,23 @@ class ModelRows:
 # Putting a picture on a page, in places that the browser can repaint.
 
 
+@dataclass
+class _State:
+    painter: TextPainter | None = None
+    is_shown: bool = False  # by this run
+
+
+def _state() -> _State:
+    state: _State = st.session_state.setdefault("live picture", _State())
+    return state
+
+
 def show(draw: Draw, text: str, **places: DeltaGenerator) -> None:
     """`draw` is called again at each key, outside any run, so it must not use Streamlit."""
-    explained, edit = explained_marks(), session.current().edit
+    state, explained, edit = _state(), explained_marks(), session.current().edit
     parts = draw(text)
-    painter = st.session_state.get(_PAINTER) or TextPainter(draw)
-    painter.draw, painter.explained, painter.is_shown = draw, explained, True
-    st.session_state[_PAINTER] = painter
+    painter = state.painter = state.painter or TextPainter(draw)
+    painter.draw, painter.explained, state.is_shown = draw, explained, True
     for name, place in places.items():
         place.html(
             h("div", parts[name], data_live=name, data_ticket=painter.ticket, data_edit=edit)
@@ -186,8 +194,7 @@ def show(draw: Draw, text: str, **places: DeltaGenerator) -> None:
 
 def release_if_unused() -> None:
     """If this page run showed no picture, free the painter and its tokenizers."""
-    painter = st.session_state.get(_PAINTER)
-    if painter and painter.is_shown:
-        painter.is_shown = False
-    else:
-        st.session_state[_PAINTER] = None
+    state = _state()
+    if not state.is_shown:
+        state.painter = None
+    state.is_shown = False
