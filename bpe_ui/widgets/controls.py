@@ -49,19 +49,29 @@ def _is_same(shown: object, value: object) -> bool:
     return shown == value
 
 
-def bind(parameter: Parameter, value: object, twin: str = "") -> dict[str, Any]:
+def bind(
+    parameter: Parameter, value: object, then: Callable[[], None] | None = None, twin: str = ""
+) -> dict[str, Any]:
     """The arguments that make a widget show `value` and write its changes to the parameter.
 
-    `twin` tells apart two widgets for the same parameter.
+    `then` is called after a change. `twin` tells apart two widgets for the same parameter.
     """
+    default = "default" if isinstance(value, list) else "value"  # as Streamlit's widgets name it
+    return {default: value, **_key_and_callback(parameter, value, then, twin)}
+
+
+def _key_and_callback(
+    parameter: Parameter, value: object, then: Callable[[], None] | None, twin: str
+) -> dict[str, Any]:
     key = _widget(_widget_name(parameter, twin), value).key
 
     def changed() -> None:
         new = session.widget_value(key)
         session.edit(parameter, ",".join(new) if isinstance(new, list) else new)
+        if then:
+            then()
 
-    default = "default" if isinstance(value, list) else "value"  # as Streamlit's widgets name it
-    return {default: value, "key": key, "on_change": changed}
+    return {"key": key, "on_change": changed}
 
 
 def _widget_name(parameter: Parameter, twin: str = "") -> str:
@@ -123,21 +133,14 @@ def switch(
 ) -> str:
     """A row of buttons, of which one is on. Its labels are Markdown, so never a user's text."""
     value = session.choice(parameter, default, labels)
-    key = _widget(_widget_name(parameter, twin_for(labels)), value).key
-
-    def changed() -> None:
-        session.edit(parameter, session.widget_value(key))
-        if then:
-            then()
-
+    bound = _key_and_callback(parameter, value, then, twin_for(labels))
     st.segmented_control(
         label,
         labels,
         default=value,
         format_func=labels.__getitem__,
         required=True,
-        key=key,
-        on_change=changed,
+        **bound,
         **extra,
     )
     return value

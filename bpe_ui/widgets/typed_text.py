@@ -171,6 +171,8 @@ class ModelRows:
 
 @dataclass
 class _State:
+    """It is changed in place: st.session_state keeps a replaced value until the next run."""
+
     painter: TextPainter | None = None
     is_shown: bool = False  # by this run
 
