@@ -88,10 +88,16 @@ def select(
     parameter: Parameter,
     labels: Mapping[str, str],
     default: str | None = None,
+    then: Callable[[], None] | None = None,
     **extra: Any,
 ) -> str:
+    def chosen(new: str) -> None:
+        session.edit(parameter, new)
+        if then:
+            then()
+
     value = session.choice(parameter, default, labels)
-    selectbox(label, parameter, labels, value, **extra)
+    menu(label, _widget_name(parameter), labels, value, chosen, **extra)
     return value
 
 
