@@ -1,11 +1,12 @@
 // The row of controls. A click on one of its buttons is handled in input.js.
 
 import { addElement, findAs, findIn } from "./dom.js";
-import { leaveBoxOn, takeFocus } from "./input.js";
-import { goTo, refresh, SPEEDS, setSpeed } from "./playback.js";
-import { isPlaying, stepName, stepNear, valueAt } from "./state.js";
+import { leaveBoxOn } from "./input.js";
+import { SPEEDS } from "./playback.js";
+import { stepName, stepNear, valueAt } from "./state.js";
 
-/** @import { Panel, Player } from "./state.js" */
+/** @import { Player } from "./playback.js" */
+/** @import { Panel } from "./state.js" */
 
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
@@ -43,13 +44,64 @@ const CONTROLS_HTML = `
 /**
  * @param {Player} player
  * @param {Element} parent
- * @returns {Panel[]} Each control listens for itself.
+ * @returns {Panel}
  */
-export function controlPanels(player, parent) {
+export function controlsPanel(player, parent) {
+  const { state, host } = player;
   const row = addElement(parent, CONTROLS_HTML);
-  return [playButton, scrubber, jumpBox, speedMenu, modeButtons].map((control) =>
-    control(player, row),
-  );
+  const play = findIn(row, "[data-action=play]");
+  const playIcon = findAs(SVGPathElement, play, "path");
+  const scrubber = findAs(HTMLInputElement, row, ".scrubber");
+  const jumpBox = findAs(HTMLInputElement, row, ".jump input");
+  const speedMenu = findAs(HTMLSelectElement, row, ".speed");
+  const guess = findIn(row, "[data-action=guess]");
+  const present = findIn(row, "[data-action=present]");
+  present.hidden = !host.isMain;
+  speedMenu.value = String(state.speed);
+
+  scrubber.addEventListener("input", () => player.goTo(Number(scrubber.value)));
+  jumpBox.addEventListener("change", () => {
+    if (jumpBox.value === "") player.refresh();
+    else if (state.outline) player.goTo(stepNear(state.outline, Number(jumpBox.value)));
+  });
+  leaveBoxOn(player, jumpBox, ["Enter", "Escape"]);
+  speedMenu.addEventListener("change", () => {
+    player.setSpeed(Number(speedMenu.value));
+    if (state.byPointer) player.takeFocus(); // or the arrow keys would keep changing the speed
+  });
+
+  return {
+    onOutline(outline) {
+      const most = valueAt(outline, outline.last);
+      scrubber.min = String(outline.first);
+      scrubber.max = String(outline.last);
+      jumpBox.min = String(valueAt(outline, outline.first));
+      jumpBox.max = String(most);
+      findIn(row, ".unit").textContent = outline.unit;
+      findIn(row, ".of").textContent = `of ${most.toLocaleString("en")}`;
+      guess.hidden = !outline.canGuess;
+    },
+    // Not on every paint: a window that arrives must not wipe a half-typed number.
+    onStep(outline) {
+      const { step } = state.view;
+      scrubber.value = String(step);
+      scrubber.setAttribute("aria-valuetext", stepName(outline, step));
+      jumpBox.value = String(valueAt(outline, step));
+    },
+    onPaint() {
+      guess.setAttribute("aria-pressed", String(state.view.guess));
+      present.setAttribute("aria-pressed", String(state.view.present));
+    },
+    onPace() {
+      playIcon.setAttribute("d", state.isPlaying ? ICONS.pause : ICONS.play);
+      play.setAttribute("aria-label", state.isPlaying ? "Pause" : "Play");
+      // Writing to the menu while it is open could move its highlight.
+      if (speedMenu.value !== String(state.speed)) speedMenu.value = String(state.speed);
+    },
+    onJump() {
+      jumpBox.select();
+    },
+  };
 }
 
 /**
@@ -62,95 +114,4 @@ function iconButton(action, label, key) {
     <button data-action="${action}" aria-label="${label}" title="${label} (${key})">
       <svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[action]}"/></svg>
     </button>`;
-}
-
-/** @typedef {(player: Player, row: HTMLElement) => Panel} Control */
-
-/** @type {Control} */
-function playButton({ state }, row) {
-  const button = findIn(row, "[data-action=play]");
-  const icon = findAs(SVGPathElement, button, "path");
-  return {
-    onPlayOrPause() {
-      icon.setAttribute("d", isPlaying(state) ? ICONS.pause : ICONS.play);
-      button.setAttribute("aria-label", isPlaying(state) ? "Pause" : "Play");
-    },
-  };
-}
-
-/** @type {Control} */
-function scrubber(player, row) {
-  const { view } = player.state;
-  const slider = findAs(HTMLInputElement, row, ".scrubber");
-  slider.addEventListener("input", () => goTo(player, Number(slider.value)));
-  return {
-    onOutline(outline) {
-      slider.min = String(outline.first);
-      slider.max = String(outline.last);
-    },
-    onStep(outline) {
-      slider.value = String(view.step);
-      slider.setAttribute("aria-valuetext", stepName(outline, view.step));
-    },
-  };
-}
-
-/** @type {Control} */
-function jumpBox(player, row) {
-  const { state } = player;
-  const box = findAs(HTMLInputElement, row, ".jump input");
-  box.addEventListener("change", () => {
-    if (box.value === "") refresh(player);
-    else if (state.outline) goTo(player, stepNear(state.outline, Number(box.value)));
-  });
-  leaveBoxOn(player, box, ["Enter", "Escape"]);
-  return {
-    onOutline(outline) {
-      const most = valueAt(outline, outline.last);
-      box.min = String(valueAt(outline, outline.first));
-      box.max = String(most);
-      findIn(row, ".unit").textContent = outline.unit;
-      findIn(row, ".of").textContent = `of ${most.toLocaleString("en")}`;
-    },
-    // Not on every paint: a window that arrives must not wipe a half-typed number.
-    onStep(outline) {
-      box.value = String(valueAt(outline, state.view.step));
-    },
-    onJump() {
-      box.select();
-    },
-  };
-}
-
-/** @type {Control} */
-function speedMenu(player, row) {
-  const { state } = player;
-  const menu = findAs(HTMLSelectElement, row, ".speed");
-  menu.addEventListener("change", () => {
-    setSpeed(player, Number(menu.value));
-    if (state.byPointer) takeFocus(player); // or the arrow keys would keep changing the speed
-  });
-
-  function showSpeed() {
-    menu.value = String(state.speed);
-  }
-
-  showSpeed();
-  return { onSpeed: showSpeed };
-}
-
-/** @type {Control} */
-function modeButtons({ state, host }, row) {
-  const guess = findIn(row, "[data-action=guess]");
-  const present = findIn(row, "[data-action=present]");
-  present.hidden = !host.isMain;
-  return {
-    onOutline(outline) {
-      guess.hidden = !outline.canGuess;
-    },
-    onPaint() {
-      guess.setAttribute("aria-pressed", String(state.view.guess));
-      present.setAttribute("aria-pressed", String(state.view.present));
-    },
-  };
 }

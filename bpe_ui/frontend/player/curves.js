@@ -3,7 +3,8 @@
 
 import { addElement, findIn } from "./dom.js";
 
-/** @import { Figure, Panel, Player } from "./state.js" */
+/** @import { Player } from "./playback.js" */
+/** @import { Figure, Panel } from "./state.js" */
 
 /** @typedef {{heading: HTMLElement, plot: HTMLElement, chart: Chart, cursor: HTMLElement}} Curve */
 
@@ -22,7 +23,7 @@ const BETWEEN_CURVES_MS = 20;
  * @param {Element} parent
  * @returns {Panel}
  */
-export function curvesPanel({ state, host }, parent) {
+export function curvesPanel({ state, host, closing }, parent) {
   const holder = addElement(parent, '<div class="curves"></div>');
   /** @type {Curve[]} */
   let curves = [];
@@ -43,6 +44,10 @@ export function curvesPanel({ state, host }, parent) {
   watcher.observe(holder);
   // frontend/pictures/saving.js may want a curve that nobody has scrolled to.
   holder.addEventListener("lab-draw", ({ detail }) => detail.push(drawIfStale()));
+  closing.signal.addEventListener("abort", () => {
+    watcher.disconnect();
+    removeCurves();
+  });
 
   function drawIfSeen() {
     if (isInView && state.shown) void drawIfStale(); // the first frame goes first
@@ -59,7 +64,7 @@ export function curvesPanel({ state, host }, parent) {
   }
 
   function moveCursors() {
-    const value = state.shown?.frame.cursor ?? null;
+    const value = state.shown?.cursor ?? null;
     for (const curve of curves) moveCursor(curve, value);
   }
 
@@ -106,10 +111,6 @@ export function curvesPanel({ state, host }, parent) {
       isStale = true;
       drawIfSeen();
     },
-    onClose() {
-      watcher.disconnect();
-      removeCurves();
-    },
   };
 }
 
@@ -133,25 +134,29 @@ function addCurve(holder) {
  * @param {Figure} figure
  */
 function drawCurve(plotly, chart, figure) {
+  // Plotly ignores the page's CSS, so it is handed the font and colour of the text around it.
+  const { color, fontFamily, fontSize } = getComputedStyle(chart);
   const layout = {
     ...structuredClone(figure.layout), // Plotly writes into the layout that it is given
     width: chart.clientWidth,
     height: chart.parentElement?.clientHeight, // in Present, it can be more than the figure asks for
-    font: chartFont(chart, 0.8),
+    font: { color, family: fontFamily, size: Number.parseFloat(fontSize) * 0.8 },
   };
   return plotly.react(chart, figure.data, layout, { displayModeBar: false });
 }
 
 /**
  * @param {Curve} curve
- * @param {number | null} value
+ * @param {number | null} value On the x axis.
  */
 function moveCursor({ chart, cursor }, value) {
-  const place = value === null ? null : placeOnChart(chart, value);
-  cursor.hidden = !place;
-  if (!place) return;
-  cursor.style.transform = `translate(${place.x}px,${place.top}px)`;
-  cursor.style.height = `${place.height}px`;
+  const layout = chart._fullLayout;
+  cursor.hidden = value === null || !layout;
+  if (value === null || !layout) return;
+  const { l: left, t: top, w: width, h: height } = layout._size;
+  const along = Math.min(Math.max(layout.xaxis.d2p(value), 0), width);
+  cursor.style.transform = `translate(${left + along}px,${top}px)`;
+  cursor.style.height = `${height}px`;
 }
 
 // The little of Plotly that the player uses. The host loads the library itself.
@@ -172,26 +177,3 @@ function moveCursor({ chart, cursor }, value) {
  * @property {{l: number, t: number, w: number, h: number}} _size The area inside the axes.
  * @property {{d2p: (value: number) => number}} xaxis From data to pixels.
  */
-
-/**
- * Plotly ignores the page's CSS, so it is handed the font and colour of the text around it.
- * @param {Chart} chart
- * @param {number} scale
- */
-function chartFont(chart, scale) {
-  const { color, fontFamily, fontSize } = getComputedStyle(chart);
-  return { color, family: fontFamily, size: Number.parseFloat(fontSize) * scale };
-}
-
-/**
- * Where a value on the x axis is in a chart, in pixels. Null until the chart is drawn.
- * @param {Chart} chart
- * @param {number} value
- */
-function placeOnChart(chart, value) {
-  const layout = chart._fullLayout;
-  if (!layout) return null;
-  const { l: left, t: top, w: width, h: height } = layout._size;
-  const along = Math.min(Math.max(layout.xaxis.d2p(value), 0), width);
-  return { x: left + along, top, height };
-}

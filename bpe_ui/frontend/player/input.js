@@ -1,19 +1,9 @@
 // The visitor's input: keys, clicks and the focus. A key and its button both call act().
 
 import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
-import {
-  goTo,
-  openTimeline,
-  paint,
-  pause,
-  play,
-  refresh,
-  reportNow,
-  shiftSpeed,
-} from "./playback.js";
-import { announce, isPlaying } from "./state.js";
 
-/** @import { Outline, Player } from "./state.js" */
+/** @import { Player } from "./playback.js" */
+/** @import { Outline } from "./state.js" */
 
 /**
  * @typedef {"first" | "back" | "next" | "last"} Move
@@ -21,30 +11,15 @@ import { announce, isPlaying } from "./state.js";
  * @typedef {Move | Change} Action
  */
 
-/** @type {Record<Move, (step: number, stride: number) => number>} */
-const MOVES = {
-  first: () => 0,
-  back: (step, stride) => step - stride,
-  next: (step, stride) => step + stride,
-  last: () => Infinity,
-};
-
-/** @type {Record<Change, (player: Player, outline: Outline) => void>} */
-const CHANGES = {
-  play: (player, outline) => (isPlaying(player.state) ? pause(player) : play(player, outline)),
-  faster: (player) => shiftSpeed(player, 1),
-  slower: (player) => shiftSpeed(player, -1),
-  jump: (player) => announce(player, (panel) => panel.onJump?.()),
-  guess({ state }) {
-    state.view.guess = !state.view.guess;
-  },
-  present({ state }) {
-    state.view.present = !state.view.present;
-  },
-  leave({ state }) {
-    state.view.present = false;
-  },
-};
+/** @param {Player} player */
+export function listenToInput(player) {
+  // Capturing lets the player hear a key before the control that has the focus does.
+  const options = { capture: true, signal: player.closing.signal };
+  document.addEventListener("keydown", (event) => onKey(player, event), options);
+  document.addEventListener("pointerdown", (event) => onPointerDown(player, event), options);
+  document.addEventListener("click", (event) => onPageClick(player, event), options);
+  player.root.addEventListener("click", (event) => onClick(player, event));
+}
 
 /**
  * @param {Player} player
@@ -52,33 +27,36 @@ const CHANGES = {
  * @param {number} [stride] How many steps "back" and "next" move.
  */
 function act(player, action, stride = 1) {
-  const { source, outline, failure, view } = player.state;
-  const neverOpened = failure !== null && !outline;
+  const { source, outline, hasFailed, view } = player.state;
+  /** @type {Partial<Record<Action, number>>} */
+  const moves = { first: 0, back: view.step - stride, next: view.step + stride, last: Infinity };
+  const neverOpened = hasFailed && !outline;
   if (source && neverOpened) {
-    void openTimeline(player, source); // any key tries again
-  } else if (isMove(action)) {
-    pause(player);
-    goTo(player, MOVES[action](view.step, stride));
+    void player.open(source); // any key tries again
+  } else if (moves[action] !== undefined) {
+    player.pause();
+    player.goTo(moves[action]);
   } else if (outline) {
-    CHANGES[action](player, outline);
-    refresh(player);
+    change(player, outline, action);
+    player.refresh();
   }
 }
 
 /**
- * @param {string} name
- * @returns {name is Action}
+ * @param {Player} player
+ * @param {Outline} outline
+ * @param {Action} action
  */
-function isAction(name) {
-  return isMove(name) || Object.hasOwn(CHANGES, name);
-}
-
-/**
- * @param {string} name
- * @returns {name is Move}
- */
-function isMove(name) {
-  return Object.hasOwn(MOVES, name);
+function change(player, outline, action) {
+  const { view, isPlaying } = player.state;
+  if (action === "play" && isPlaying) player.pause();
+  else if (action === "play") player.play(outline);
+  else if (action === "faster") player.shiftSpeed(1);
+  else if (action === "slower") player.shiftSpeed(-1);
+  else if (action === "jump") player.announce((panel) => panel.onJump?.());
+  else if (action === "guess") view.guess = !view.guess;
+  else if (action === "present") view.present = !view.present;
+  else if (action === "leave") view.present = false;
 }
 
 // The keyboard: what each key does, and when it belongs to something else on the page.
@@ -110,13 +88,6 @@ const USES_EVERY_KEY =
 const USES_SPACE = "button, a, summary, canvas, [role=tab]";
 const USES_ARROWS = "canvas, [role=tab], [role=radio]";
 
-/** @param {Player} player */
-export function listenToKeys(player) {
-  // Capturing lets the player hear a key before the control that has the focus does.
-  const options = { capture: true, signal: player.closing.signal };
-  document.addEventListener("keydown", (event) => onKey(player, event), options);
-}
-
 /**
  * @param {Player} player
  * @param {KeyboardEvent} event
@@ -125,7 +96,7 @@ function onKey(player, event) {
   const { state } = player;
   if (event.key === "Tab") {
     state.byPointer = false;
-    reportNow(player); // the page must know the step before another of its controls is used
+    player.reportNow(); // the page must know the step before another of its controls is used
     return;
   }
   if (!isForPlayer(player, event)) return;
@@ -141,7 +112,7 @@ function onKey(player, event) {
   if (!action || isPages) return;
   event.preventDefault();
   event.stopPropagation();
-  if (state.byPointer) takeFocus(player);
+  if (state.byPointer) player.takeFocus();
   act(player, action, event.shiftKey ? SHIFT_STRIDE : 1);
 }
 
@@ -167,14 +138,6 @@ function isForPlayer({ state, host, root }, event) {
 
 // The mouse, or a finger. Buttons come and go with the frames, so the root listens for them all.
 
-/** @param {Player} player */
-export function listenToPointer(player) {
-  const options = { capture: true, signal: player.closing.signal };
-  document.addEventListener("pointerdown", (event) => onPointerDown(player, event), options);
-  document.addEventListener("click", (event) => onPageClick(player, event), options);
-  player.root.addEventListener("click", (event) => onClick(player, event));
-}
-
 /**
  * @param {Player} player
  * @param {PointerEvent} event
@@ -182,7 +145,7 @@ export function listenToPointer(player) {
 function onPointerDown(player, { target }) {
   player.state.byPointer = true;
   const isInside = target instanceof Node && player.root.contains(target);
-  if (!isInside) reportNow(player); // the page must know the step before it acts on the click
+  if (!isInside) player.reportNow(); // the page must know the step before it acts on the click
 }
 
 /**
@@ -194,15 +157,15 @@ function onClick(player, { target }) {
   if (!button) return;
   const { state } = player;
   const { action, go, verdict, right } = button.dataset;
-  if (action && isAction(action)) act(player, action);
+  if (action) act(player, /** @type {Action} */ (action));
   if (go) {
-    pause(player);
-    goTo(player, Number(go));
+    player.pause();
+    player.goTo(Number(go));
   }
   if (verdict) state.verdicts.set(state.view.step, { words: verdict, isRight: right === "yes" });
   if (go || verdict) {
-    takeFocus(player); // this button is about to go, and the focus would be lost with it
-    paint(player);
+    player.takeFocus(); // this button is about to go, and the focus would be lost with it
+    player.paint();
   }
 }
 
@@ -214,10 +177,10 @@ function onClick(player, { target }) {
 function onPageClick(player, { target }) {
   const button = target instanceof Element && target.closest("button");
   if (!button || button.closest(".player")) return;
-  reportNow(player);
-  pause(player);
+  player.reportNow();
+  player.pause();
   if (button.dataset.go && player.host.isMain) {
-    goTo(player, Number(button.dataset.go));
+    player.goTo(Number(button.dataset.go));
     bringIntoView(player);
   }
 }
@@ -235,11 +198,6 @@ export function bringIntoView({ root }) {
   (root.closest(STREAMLIT.main) ?? window).scrollBy(0, top - margin);
 }
 
-/** @param {Player} player */
-export function takeFocus(player) {
-  player.root.focus({ preventScroll: true });
-}
-
 /**
  * The player ignores keys that are typed in a box. These keys give it the focus back.
  * @param {Player} player
@@ -248,6 +206,6 @@ export function takeFocus(player) {
  */
 export function leaveBoxOn(player, box, keys) {
   box.addEventListener("keydown", ({ key }) => {
-    if (keys.includes(key)) takeFocus(player);
+    if (keys.includes(key)) player.takeFocus();
   });
 }

@@ -2,11 +2,11 @@
 
 import { addElement, fillHtml, fillText, findAs, findIn, setTitle } from "./dom.js";
 import { leaveBoxOn } from "./input.js";
-import { refresh, setText, textPicture } from "./playback.js";
 import { RowFitter } from "./rows.js";
 import { stepName } from "./state.js";
 
-/** @import { Panel, Player, Verdict } from "./state.js" */
+/** @import { Player } from "./playback.js" */
+/** @import { Panel, Verdict } from "./state.js" */
 
 // The player's outer element. Its classes tell player.css about the state; no script reads them.
 
@@ -188,8 +188,8 @@ export function ownTextPanel(player, parent) {
 
   box.addEventListener("input", () => {
     state.hasTyped = true;
-    setText(player, box.value.toWellFormed()); // half of an emoji cannot be sent as UTF-8
-    refresh(player);
+    player.setText(box.value.toWellFormed()); // half of an emoji cannot be sent as UTF-8
+    player.refresh();
   });
   leaveBoxOn(player, box, ["Escape"]);
   cut.addEventListener("click", ({ target }) => {
@@ -210,7 +210,7 @@ export function ownTextPanel(player, parent) {
       if (box.value !== state.view.text) box.value = state.view.text;
     },
     onPaint(outline) {
-      const picture = textPicture(state, outline);
+      const picture = player.textPicture(outline);
       if (picture !== undefined) fillHtml(cut, picture);
     },
   };

@@ -1,9 +1,9 @@
-// Putting a player together, and taking it apart. To learn how it works, read state.js first.
+// Putting a player together. To learn how it works, read state.js first.
 
-import { controlPanels } from "./controls.js";
+import { controlsPanel } from "./controls.js";
 import { curvesPanel } from "./curves.js";
 import { addElement, findIn } from "./dom.js";
-import { listenToKeys, listenToPointer } from "./input.js";
+import { listenToInput } from "./input.js";
 import {
   keyPanel,
   narrationPanel,
@@ -12,11 +12,10 @@ import {
   rootPanel,
   wordsPanel,
 } from "./panels.js";
-import { cancelReport, pause } from "./playback.js";
+import { Player } from "./playback.js";
 import { rankingPanel } from "./ranking.js";
-import { announce, initialState } from "./state.js";
 
-/** @import { Host, Player } from "./state.js" */
+/** @import { Host } from "./state.js" */
 
 /**
  * The player stays blank until a timeline is opened in it.
@@ -24,39 +23,23 @@ import { announce, initialState } from "./state.js";
  * @param {Host} host
  */
 export function createPlayer(parent, host) {
-  /** @type {Player} */
-  const player = {
-    state: initialState(),
-    host,
-    root: addElement(parent, '<div class="lab player" tabindex="-1"></div>'),
-    panels: [],
-    closing: new AbortController(),
-  };
+  const root = addElement(parent, '<div class="lab player" tabindex="-1"></div>');
+  const player = new Player(root, host);
 
   // Each panel adds its own element, so this is their order on the page.
-  const { root, panels } = player;
-  panels.push(rootPanel(player), ...controlPanels(player, root), narrationPanel(player, root));
+  const { panels } = player;
+  panels.push(rootPanel(player), controlsPanel(player, root), narrationPanel(player, root));
   panels.push(queuePanel(root));
   const stage = addElement(root, '<div class="stage"></div>');
   panels.push(wordsPanel(player, stage), rankingPanel(player, stage));
   panels.push(keyPanel(root), ownTextPanel(player, root), curvesPanel(player, root));
 
-  listenToKeys(player);
-  listenToPointer(player);
+  listenToInput(player);
   const observer = new ResizeObserver(() => redrawIfRestyled(player));
   observer.observe(root);
   observer.observe(stage); // in Present, it takes whatever height the other panels leave
   player.closing.signal.addEventListener("abort", () => observer.disconnect());
   return player;
-}
-
-/** @param {Player} player */
-export function closePlayer(player) {
-  pause(player);
-  cancelReport(player.state);
-  player.closing.abort();
-  announce(player, (panel) => panel.onClose?.());
-  player.root.remove();
 }
 
 /**
@@ -69,6 +52,6 @@ export function redrawIfRestyled(player) {
   const chartHeight = findIn(root, ".ranking").clientHeight;
   const textColour = getComputedStyle(root).color;
   const style = `${width} ${chartHeight} ${textColour}`;
-  if (width && style !== state.drawnFor) announce(player, (panel) => panel.onRedraw?.());
+  if (width && style !== state.drawnFor) player.announce((panel) => panel.onRedraw?.());
   state.drawnFor = style;
 }

@@ -1,9 +1,9 @@
 // The candidates for the next step: as bars, as buttons to guess with, and as a "what if" menu.
 
 import { addElement, fillHtml, findIn, setTitle } from "./dom.js";
-import { takeFocus } from "./input.js";
 
-/** @import { Bar, Panel, Player } from "./state.js" */
+/** @import { Player } from "./playback.js" */
+/** @import { Bar, Panel } from "./state.js" */
 
 const RANKING_HTML = `
   <section class="side">
@@ -26,7 +26,7 @@ export function rankingPanel(player, parent) {
   const bars = new BarChart(chart);
 
   whatIf.addEventListener("change", ({ target }) => {
-    if (state.byPointer) takeFocus(player);
+    if (state.byPointer) player.takeFocus();
     if (target instanceof HTMLSelectElement && target.value) host.picked?.(target.value);
   });
 
@@ -36,7 +36,7 @@ export function rankingPanel(player, parent) {
     },
     onPaint() {
       // Only when they are asked for, since building them would slow every step.
-      fillHtml(guesses, state.view.guess ? (state.shown?.frame.guess ?? "") : "");
+      fillHtml(guesses, state.view.guess ? (state.shown?.guess ?? "") : "");
     },
     onFrame(frame, step) {
       const hadFocus = whatIf.contains(document.activeElement);
@@ -48,7 +48,7 @@ export function rankingPanel(player, parent) {
     onRedraw() {
       if (section.hidden) return;
       bars.measure();
-      if (state.shown) bars.draw(state.shown.frame.bars);
+      if (state.shown) bars.draw(state.shown.bars);
     },
   };
 }

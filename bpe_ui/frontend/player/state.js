@@ -16,35 +16,45 @@
 
 /** @typedef {{words: string, isRight: boolean}} Verdict */
 
-/**
- * @typedef {object} State
- *
- * What the visitor chose:
- * @property {View} view
- * @property {number} speed Steps a second.
- * @property {Map<number, Verdict>} verdicts How the guess at each step went.
- * @property {boolean} isForward The last move was one step on, so its merge is animated.
- * @property {boolean} byPointer The pointer was used more recently than the Tab key.
- * @property {boolean} hasTyped The text was edited here, and the host has not been told yet.
- *
- * What has arrived:
- * @property {Source | null} source
- * @property {Outline | null} outline
- * @property {Windows<Frame[]> | null} frames
- * @property {Windows<Texts> | null} texts
- * @property {string | null} failure Why something last failed to arrive.
- *
- * What is on show:
- * @property {{step: number, frame: Frame} | null} shown It lags behind the view while waiting.
- * @property {boolean} isLoading Nothing has been shown yet.
- * @property {boolean} isWaiting The frame of the view's step is on its way.
- * @property {boolean} isGuessing The answer is hidden until a pair is picked.
- * @property {string} drawnFor The size and theme that the charts were last drawn for.
- *
- * Timers:
- * @property {number | undefined} playTimer Set exactly while playing.
- * @property {number | undefined} reportTimer Set while a report to the host is due.
- */
+export class State {
+  // What the visitor chose.
+  /** @type {View} */
+  view = { step: 0, text: "", guess: false, present: false };
+  speed = 1; // steps a second
+  /** @type {Map<number, Verdict>} How the guess at each step went. */
+  verdicts = new Map();
+  isForward = false; // the last move was one step on, so its merge is animated
+  byPointer = false; // the pointer was used more recently than the Tab key
+  hasTyped = false; // the text was edited here, and the host has not been told yet
+
+  // What has arrived.
+  /** @type {Source | null} */
+  source = null;
+  /** @type {Outline | null} */
+  outline = null;
+  /** @type {Windows<Frame[]> | null} */
+  frames = null;
+  /** @type {Windows<Texts> | null} */
+  texts = null;
+  hasFailed = false; // a part of this timeline did not arrive
+
+  // What is on show.
+  /** @type {Frame | null} It lags behind the view while waiting. */
+  shown = null;
+  isLoading = true; // nothing has been shown yet
+  isWaiting = false; // the frame of the view's step is on its way
+  isGuessing = false; // the answer is hidden until a pair is picked
+  drawnFor = ""; // the size and theme that the charts were last drawn for
+
+  /** @type {number | undefined} Set exactly while playing. */
+  playTimer;
+  /** @type {number | undefined} Set while a report to the host is due. */
+  reportTimer;
+
+  get isPlaying() {
+    return this.playTimer !== undefined;
+  }
+}
 
 /**
  * What a player needs from the place where it runs.
@@ -65,64 +75,12 @@
  * @property {(outline: Outline) => void} [onPaint] The view changed, or a window arrived.
  * @property {(frame: Frame, step: number) => void} [onFrame] Another frame is on show.
  * @property {() => void} [onText]
- * @property {() => void} [onPlayOrPause]
- * @property {() => void} [onSpeed]
+ * @property {() => void} [onPace] Playing began or stopped, or its speed changed.
  * @property {() => void} [onJump] The visitor wants to type a step.
  * @property {(notice: string) => void} [onQueue] Frames wait for a worker; "" when they do not.
  * @property {(message: string) => void} [onFailure]
  * @property {() => void} [onRedraw] The charts have a new timeline, size or theme.
- * @property {() => void} [onClose]
  */
-
-/**
- * @typedef {object} Player
- * @property {State} state
- * @property {Host} host
- * @property {HTMLElement} root
- * @property {Panel[]} panels
- * @property {AbortController} closing Its signal removes the listeners outside the root.
- */
-
-/** @returns {State} */
-export function initialState() {
-  return {
-    view: { step: 0, text: "", guess: false, present: false },
-    speed: 1,
-    verdicts: new Map(),
-    isForward: false,
-    byPointer: false,
-    hasTyped: false,
-
-    source: null,
-    outline: null,
-    frames: null,
-    texts: null,
-    failure: null,
-
-    shown: null,
-    isLoading: true,
-    isWaiting: false,
-    isGuessing: false,
-    drawnFor: "",
-
-    playTimer: undefined,
-    reportTimer: undefined,
-  };
-}
-
-/** @param {State} state */
-export function isPlaying(state) {
-  return state.playTimer !== undefined;
-}
-
-/**
- * Tells the panels of a change, so that the code which made it need not know them.
- * @param {Player} player
- * @param {(panel: Panel) => void} tell
- */
-export function announce(player, tell) {
-  for (const panel of player.panels) tell(panel);
-}
 
 // What Python sends; bpe_ui/player/timeline.py is the other side. Its HTML is already escaped.
 

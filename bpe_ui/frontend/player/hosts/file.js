@@ -1,11 +1,11 @@
 // The player in a downloaded walkthrough; bpe_ui/player/walkthrough.py is the other side.
 
 import { addElement, findIn } from "../dom.js";
-import { openTimeline } from "../playback.js";
 import { createPlayer } from "../player.js";
 import { escapeText, ReplayEncoder } from "../replay/picture.js";
 
-/** @import { Outline, Panel, Player, Source, Texts } from "../state.js" */
+/** @import { Player } from "../playback.js" */
+/** @import { Outline, Panel, Source, Texts } from "../state.js" */
 
 /**
  * Everything that the server would have sent. All but `whyFixed` is gzipped, in base64.
@@ -31,7 +31,7 @@ export async function playFile(packed) {
   const player = createPlayer(findIn(document.body, "main"), host);
   player.panels.push(footnotePanel(player, await unpack(packed.footnotes).json()));
   const view = await unpack(packed.view).json();
-  await openTimeline(player, await fileSource(packed), view);
+  await player.open(await fileSource(packed), view);
 }
 
 /**

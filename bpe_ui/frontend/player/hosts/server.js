@@ -2,21 +2,11 @@
 
 import { askServer, labUrl, showQuery } from "../../server.js";
 import { keyedContainer } from "../../streamlit_compat.js";
-import { bringIntoView, takeFocus } from "../input.js";
-import {
-  cancelReport,
-  goTo,
-  openTimeline,
-  pause,
-  play,
-  refresh,
-  setSpeed,
-  setText,
-} from "../playback.js";
-import { closePlayer, createPlayer, redrawIfRestyled } from "../player.js";
-import { announce, isPlaying } from "../state.js";
+import { bringIntoView } from "../input.js";
+import { createPlayer, redrawIfRestyled } from "../player.js";
 
-/** @import { Host, Opening, Outline, Player, Source, View } from "../state.js" */
+/** @import { Player } from "../playback.js" */
+/** @import { Host, Opening, Outline, Source, View } from "../state.js" */
 
 /**
  * What Python says at each run of the page.
@@ -35,14 +25,6 @@ import { announce, isPlaying } from "../state.js";
 
 /** @typedef {LabComponent<PageData>} Component */
 
-/**
- * What lasts from one run of the page to the next.
- * @typedef {object} Mounted
- * @property {Player} player
- * @property {Component} component From the latest run.
- * @property {boolean} ownsText The newest text was typed in the player, not elsewhere on the page.
- */
-
 /** @type {WeakMap<HTMLElement, Mounted>} */
 const mountedIn = new WeakMap();
 
@@ -55,56 +37,136 @@ const DEMO_SPEED = 2;
 export default function renderComponent(component) {
   const { parentElement, data } = component;
   const previous = mountedIn.get(parentElement)?.component.data;
-  const mounted = mountedIn.get(parentElement) ?? mount(component);
+  const mounted = mountedIn.get(parentElement) ?? new Mounted(component);
   const { player } = mounted;
   mountedIn.set(parentElement, mounted);
   mounted.component = component;
 
-  if (data.timeline !== previous?.timeline) void followTimeline(player, data);
-  else if (data.ticket !== previous.ticket) void resumeInNewSession(player, data);
-  else if (data.revision !== previous.revision) followView(mounted, data.view);
-  else followText(mounted, data.view.text);
+  if (data.timeline !== previous?.timeline) void mounted.followTimeline(data);
+  else if (data.ticket !== previous.ticket) void mounted.resumeInNewSession(data);
+  else if (data.revision !== previous.revision) mounted.followView(data.view);
+  else mounted.followText(data.view.text);
 
   requestAnimationFrame(() => redrawIfRestyled(player)); // the theme may have changed
   return () => {
     mountedIn.delete(parentElement);
-    closePlayer(player);
+    player.close();
   };
 }
 
-/** @param {Component} component */
-function mount(component) {
-  const { parentElement, data } = component;
-  /** @type {Host} */
-  const host = {
-    isMain: data.param === "step",
-    loadPlotly: () => fetchPlotly(mounted.component.data.plotly),
-  };
-  const player = createPlayer(parentElement, host);
-  /** @type {Mounted} */
-  const mounted = { player, component, ownsText: false };
-  if (!data.isDemo) host.moved = keepStepInAddress(player, data.param);
-  host.settled = (view, hasTyped) => sendView(mounted, view, hasTyped);
-  if (data.canPick) host.picked = (choice) => mounted.component.setTriggerValue("pick", choice);
-  const { signal } = player.closing;
-  addEventListener("lab-collect", ({ detail }) => addEdits(mounted, detail), { signal });
-  return mounted;
+/** What lasts from one run of the page to the next. */
+class Mounted {
+  #ownsText = false; // the newest text was typed in the player, not elsewhere on the page
+
+  /** @param {Component} component Each run of the page replaces it. */
+  constructor(component) {
+    const { parentElement, data } = component;
+    /** @type {Host} */
+    const host = {
+      isMain: data.param === "step",
+      loadPlotly: () => fetchPlotly(this.component.data.plotly),
+      settled: (view, hasTyped) => this.#sendView(view, hasTyped),
+    };
+    this.component = component;
+    this.player = createPlayer(parentElement, host);
+    if (!data.isDemo) host.moved = keepStepInAddress(this.player, data.param);
+    if (data.canPick) host.picked = (choice) => this.component.setTriggerValue("pick", choice);
+    const { signal } = this.player.closing;
+    addEventListener("lab-collect", ({ detail }) => this.#addEdits(detail), { signal });
+  }
+
+  /** @param {PageData} data */
+  async followTimeline({ ticket, ready, view, isDemo }) {
+    const { player } = this;
+    const { state } = player;
+    // After a corpus is chosen with the mouse, the keys should play rather than edit its menu.
+    const isInMenu = document.activeElement?.matches(`${keyedContainer("toolbar")} select`);
+    if (isInMenu && state.byPointer) player.takeFocus();
+    const newestText = state.hasTyped ? state.view.text : view.text;
+    await player.open(sourceFor(player, ticket, ready), { ...view, text: newestText });
+    if (!isDemo || !state.outline || view.step > 0) return;
+    player.setSpeed(DEMO_SPEED);
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) player.goTo(state.outline.last);
+    else player.play(state.outline);
+  }
+
+  /**
+   * A new session has the same timeline. The visitor may have moved since, so keep their view.
+   * @param {PageData} data
+   */
+  async resumeInNewSession({ ticket, ready }) {
+    const { player } = this;
+    const { state } = player;
+    const verdicts = new Map(state.verdicts);
+    const wasPlaying = state.isPlaying;
+    await player.open(sourceFor(player, ticket, ready));
+    state.verdicts = verdicts;
+    if (wasPlaying && state.outline) player.play(state.outline);
+    player.refresh();
+  }
+
+  /**
+   * The page has set the view, for example after the visitor chose who wins a tie.
+   * @param {View} view
+   */
+  followView(view) {
+    const { player } = this;
+    this.#ownsText = false;
+    player.pause();
+    player.cancelReport();
+    Object.assign(player.state.view, { guess: view.guess, present: view.present });
+    player.setText(view.text);
+    player.goTo(view.step, { report: false });
+    if (player.host.isMain) bringIntoView(player);
+  }
+
+  /**
+   * The text may have been edited in another box on the page.
+   * @param {string} text
+   */
+  followText(text) {
+    const { state, root } = this.player;
+    const mayBeTyping = state.hasTyped || root.querySelector("textarea") === document.activeElement;
+    if (mayBeTyping || text === state.view.text) return;
+    this.#ownsText = false;
+    this.player.setText(text);
+    this.player.refresh({ report: false });
+  }
+
+  /**
+   * @param {View} view
+   * @param {boolean} hasTyped
+   */
+  #sendView({ text, ...position }, hasTyped) {
+    // The text stays in every later report, since Streamlit may deliver only the last of two.
+    this.#ownsText ||= hasTyped;
+    this.component.setStateValue("view", {
+      ...position,
+      ...(this.#ownsText ? { text } : {}),
+      ticket: this.component.data.ticket,
+      revision: this.component.data.revision,
+      sent: Date.now(), // so that a report equal to the last one still counts as a change
+    });
+  }
+
+  /**
+   * Adds the changes that Python has not heard of yet, so that the browser can store them too.
+   * @param {Record<string, string>} edits
+   */
+  #addEdits(edits) {
+    const { view, hasTyped } = this.player.state;
+    const { param, textParam, view: known } = this.component.data;
+    if (view.step !== known.step) edits[param] = String(view.step);
+    if ((hasTyped || this.#ownsText) && view.text !== known.text) edits[textParam] = view.text;
+    if (!this.player.host.isMain) return;
+    if (view.guess !== known.guess) edits.guess = view.guess ? "1" : "0";
+    if (view.present !== known.present) edits.present = view.present ? "1" : "0";
+  }
 }
 
-/**
- * Adds the changes that Python has not heard of yet, so that the browser can store them too.
- * @param {Mounted} mounted
- * @param {Record<string, string>} edits
- */
-function addEdits({ player, component, ownsText }, edits) {
-  const { view, hasTyped } = player.state;
-  const { param, textParam, view: known } = component.data;
-  if (view.step !== known.step) edits[param] = String(view.step);
-  if ((hasTyped || ownsText) && view.text !== known.text) edits[textParam] = view.text;
-  if (!player.host.isMain) return;
-  if (view.guess !== known.guess) edits.guess = view.guess ? "1" : "0";
-  if (view.present !== known.present) edits.present = view.present ? "1" : "0";
-}
+// Everything that the player asks of the server; bpe_ui/player/routes.py is the other side.
+
+/** @typedef {Opening & {outline?: Outline}} Ready What came with the page, and need not be fetched. */
 
 /**
  * @param {Player} player
@@ -115,7 +177,7 @@ function sourceFor(player, ticket, ready) {
   const route = `reel/${ticket}`;
   /** @param {string} notice */
   const onQueue = (notice) => {
-    if (source === player.state.source) announce(player, (panel) => panel.onQueue?.(notice));
+    if (source === player.state.source) player.announce((panel) => panel.onQueue?.(notice));
   };
   /** @type {Source} */
   const source = {
@@ -126,91 +188,6 @@ function sourceFor(player, ticket, ready) {
   };
   return source;
 }
-
-/**
- * A new session has the same timeline. The visitor may have moved since, so keep their view.
- * @param {Player} player
- * @param {PageData} data
- */
-async function resumeInNewSession(player, { ticket, ready }) {
-  const { state } = player;
-  const verdicts = new Map(state.verdicts);
-  const wasPlaying = isPlaying(state);
-  await openTimeline(player, sourceFor(player, ticket, ready));
-  state.verdicts = verdicts;
-  if (wasPlaying && state.outline) play(player, state.outline);
-  refresh(player);
-}
-
-/**
- * @param {Mounted} mounted
- * @param {View} view
- * @param {boolean} hasTyped
- */
-function sendView(mounted, { text, ...position }, hasTyped) {
-  const { component } = mounted;
-  // The text stays in every later report, since Streamlit may deliver only the last of two.
-  mounted.ownsText ||= hasTyped;
-  component.setStateValue("view", {
-    ...position,
-    ...(mounted.ownsText ? { text } : {}),
-    ticket: component.data.ticket,
-    revision: component.data.revision,
-    sent: Date.now(), // so that a report equal to the last one still counts as a change
-  });
-}
-
-/**
- * @param {Player} player
- * @param {PageData} data
- */
-async function followTimeline(player, { ticket, ready, view, isDemo }) {
-  const { state } = player;
-  // After a corpus is chosen with the mouse, the keys should play rather than edit its menu.
-  const isInMenu = document.activeElement?.matches(`${keyedContainer("toolbar")} select`);
-  if (isInMenu && state.byPointer) takeFocus(player);
-  const newestText = state.hasTyped ? state.view.text : view.text;
-  await openTimeline(player, sourceFor(player, ticket, ready), { ...view, text: newestText });
-  if (!isDemo || !state.outline || view.step > 0) return;
-  setSpeed(player, DEMO_SPEED);
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) goTo(player, state.outline.last);
-  else play(player, state.outline);
-}
-
-/**
- * The page has set the view, for example after the visitor chose who wins a tie.
- * @param {Mounted} mounted
- * @param {View} view
- */
-function followView(mounted, view) {
-  const { player } = mounted;
-  mounted.ownsText = false;
-  pause(player);
-  cancelReport(player.state);
-  Object.assign(player.state.view, { guess: view.guess, present: view.present });
-  setText(player, view.text);
-  goTo(player, view.step, { report: false });
-  if (player.host.isMain) bringIntoView(player);
-}
-
-/**
- * The text may have been edited in another box on the page.
- * @param {Mounted} mounted
- * @param {string} text
- */
-function followText(mounted, text) {
-  const { player } = mounted;
-  const { state, root } = player;
-  const mayBeTyping = state.hasTyped || root.querySelector("textarea") === document.activeElement;
-  if (mayBeTyping || text === state.view.text) return;
-  mounted.ownsText = false;
-  setText(player, text);
-  refresh(player, { report: false });
-}
-
-// Everything that the player asks of the server; bpe_ui/player/routes.py is the other side.
-
-/** @typedef {Opening & {outline?: Outline}} Ready What came with the page, and need not be fetched. */
 
 /**
  * A large run's frames may wait for a worker. The server answers 202 whenever the queue moves.
