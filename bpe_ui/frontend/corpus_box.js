@@ -1,6 +1,7 @@
 // The box for a typed corpus. The draft stays in the browser until its button is pressed, and then
 // goes over HTTP, since Streamlit would send all of it again with every click.
 
+import { addElement, findIn } from "./dom.js";
 import { showToast, textArea } from "./elements.js";
 import { askServer } from "./server.js";
 
@@ -33,10 +34,6 @@ function setUpDraft(parent, box) {
   box.placeholder = "low 5\nlower 2\nnewest 6";
   box.value = window.labKeeper?.draft ?? "";
   box.oninput = () => window.labKeeper?.setDraft(box.value);
-  const row = parent.appendChild(document.createElement("div"));
-  row.className = "lab";
-  const button = row.appendChild(document.createElement("button"));
-  button.className = "primary";
-  button.textContent = "Use this text";
-  return button;
+  const html = '<div class="lab"><button class="primary">Use this text</button></div>';
+  return findIn(addElement(parent, html), "button");
 }

@@ -1,6 +1,7 @@
 // The lab's editor: a text area over a coloured copy of its text. The editors made for Streamlit
 // live in frames, where a reload loses what was typed last. This one stores every key.
 
+import { addElement, findAs, findIn } from "./dom.js";
 import { readCode, writeCode } from "./keeping/storage.js";
 
 /**
@@ -15,6 +16,11 @@ const INDENT = "    ";
 const REPORT_MS = 1500;
 const SYNTAX =
   /(#.*)|("""[\s\S]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\b(and|as|break|class|continue|def|del|elif|else|except|for|from|if|import|in|is|lambda|not|or|pass|raise|return|try|while|with|yield|None|True|False)\b|[^\s"'#]\w*|[\s\S]/g;
+const EDITOR_HTML = `<div class="lab editor"><div class="pane"><div class="sheet"><pre aria-hidden="true"></pre>
+  <textarea aria-label="Your code" aria-describedby="editor-keys" spellcheck="false"
+    autocapitalize="off" autocomplete="off" autocorrect="off"></textarea></div></div>
+  <div class="under"><button class="primary">Run</button>
+  <span class="aside" id="editor-keys">Ctrl-Enter runs. Tab indents. Esc, then Tab, leaves.</span></div></div>`;
 
 /** @type {WeakMap<HTMLElement, Editor>} */
 const editors = new WeakMap();
@@ -27,7 +33,6 @@ export default function renderEditor(component) {
 }
 
 class Editor {
-  #run = 0;
   #timer = 0;
   #reported = "";
   #isLeaving = false; // Esc was pressed, so Tab moves the focus
@@ -37,16 +42,10 @@ class Editor {
   /** @param {LabComponent<EditorData>} component */
   constructor(component) {
     this.component = component;
-    const root = component.parentElement.appendChild(document.createElement("div"));
-    root.className = "lab editor";
-    root.innerHTML = `<div class="pane"><div class="sheet"><pre aria-hidden="true"></pre>
-      <textarea aria-label="Your code" aria-describedby="editor-keys" spellcheck="false"
-        autocapitalize="off" autocomplete="off" autocorrect="off"></textarea></div></div>
-      <div class="under"><button class="primary">Run</button>
-      <span class="aside" id="editor-keys">Ctrl-Enter runs. Tab indents. Esc, then Tab, leaves.</span></div>`;
-    this.area = /** @type {HTMLTextAreaElement} */ (root.querySelector("textarea"));
-    this.copy = /** @type {HTMLElement} */ (root.querySelector("pre"));
-    this.button = /** @type {HTMLElement} */ (root.querySelector("button"));
+    const root = addElement(component.parentElement, EDITOR_HTML);
+    this.area = findAs(HTMLTextAreaElement, root, "textarea");
+    this.copy = findIn(root, "pre");
+    this.button = findIn(root, "button");
     this.#listen();
     this.button.onclick = () => this.#startRun();
     this.button.onblur = () => this.#report();
@@ -101,21 +100,21 @@ class Editor {
   }
 
   #startRun() {
-    this.#run = Date.now();
+    this.asked = { at: Date.now(), step: this.component.data.step };
     this.button.textContent = "Running…";
-    showVerdictOf(this.#run, this.button);
+    showVerdictOf(this.asked.at, this.button);
     this.#report(true);
   }
 
   #report(isRun = false) {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    const [code, { data }] = [this.#code, this.component];
+    const code = this.#code;
+    const { data } = this.component;
     const text = JSON.stringify([code, data.opened]);
     const isKnown = Object.entries(code).every(([step, source]) => data.code[step] === source);
     if (!isRun && (isKnown || text === this.#reported)) return;
     this.#reported = text;
-    if (isRun) this.asked = { at: this.#run, step: data.step };
     this.component.setStateValue("typed", { code, opened: data.opened, run: this.asked });
   }
 

@@ -1,5 +1,10 @@
 // Small pieces that several scripts use: a message, a download and a text area.
 
+import { addElement, findAs, findIn } from "./dom.js";
+
+const TEXT_AREA_HTML = `
+  <label class="lab text-box"><span></span><textarea dir="auto" spellcheck="false"></textarea></label>`;
+
 /**
  * Shows a short message over the page. It replaces the last message of the same kind.
  * @param {string} kind
@@ -12,11 +17,7 @@ export function showToast(kind, message, { closable = true } = {}) {
   toast.className = `lab toast ${kind}`;
   toast.role = closable ? "alert" : "status";
   toast.textContent = message;
-  if (closable) {
-    const close = toast.appendChild(document.createElement("button"));
-    close.textContent = "OK";
-    close.onclick = () => toast.remove();
-  }
+  if (closable) addElement(toast, "<button>OK</button>").onclick = () => toast.remove();
   document.body.append(toast);
 }
 
@@ -38,21 +39,13 @@ export function saveFile(file, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// A text area with its caption, made once and found again at each later run.
-
 /**
+ * A text area with its caption, made once and found again at each later run.
  * @param {HTMLElement} parent
  * @param {string} caption
  */
 export function textArea(parent, caption) {
-  const found = parent.querySelector("textarea");
-  if (found?.previousElementSibling) found.previousElementSibling.textContent = caption;
-  if (found) return found;
-  const label = parent.appendChild(document.createElement("label"));
-  label.className = "lab text-box";
-  label.appendChild(document.createElement("span")).textContent = caption;
-  const box = label.appendChild(document.createElement("textarea"));
-  box.dir = "auto";
-  box.spellcheck = false;
-  return box;
+  const label = parent.querySelector("label") ?? addElement(parent, TEXT_AREA_HTML);
+  findIn(label, "span").textContent = caption;
+  return findAs(HTMLTextAreaElement, label, "textarea");
 }

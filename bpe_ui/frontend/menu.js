@@ -1,8 +1,14 @@
 // A menu whose entries stand under headings.
 
+import { addElement, findAs, findIn } from "./dom.js";
+
+const MENU_HTML = '<label class="lab menu"><span></span><select></select></label>';
+
 /** @param {LabComponent<{label: string, groups: Record<string, Record<string, string>>, value: string}>} component */
 export default function renderMenu({ parentElement, data, setStateValue }) {
-  const menu = parentElement.querySelector("select") ?? addMenu(parentElement, data.label);
+  if (!parentElement.querySelector("select"))
+    findIn(addElement(parentElement, MENU_HTML), "span").textContent = data.label;
+  const menu = findAs(HTMLSelectElement, parentElement, "select");
   const groups = Object.entries(data.groups).map(([heading, entries]) => {
     const group = document.createElement("optgroup");
     group.label = heading;
@@ -12,15 +18,4 @@ export default function renderMenu({ parentElement, data, setStateValue }) {
   menu.replaceChildren(...groups);
   menu.value = data.value;
   menu.onchange = () => setStateValue("chosen", { value: menu.value, sent: Date.now() });
-}
-
-/**
- * @param {HTMLElement} parent
- * @param {string} caption
- */
-function addMenu(parent, caption) {
-  const label = parent.appendChild(document.createElement("label"));
-  label.className = "lab menu";
-  label.appendChild(document.createElement("span")).textContent = caption;
-  return label.appendChild(document.createElement("select"));
 }

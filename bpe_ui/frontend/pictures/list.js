@@ -1,5 +1,6 @@
 // The pictures now on the page, each with its two buttons. It exists only while the menu is open.
 
+import { addElement } from "../dom.js";
 import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
 import { savePicture } from "./saving.js";
 
@@ -13,12 +14,9 @@ const NOT_SAVED = "This picture could not be saved. Load the page again, and try
 /** @param {LabComponent<null>} component */
 export default function renderPictureList({ parentElement }) {
   parentElement.querySelector(".picture-list")?.remove();
-  const holder = parentElement.appendChild(document.createElement("div"));
-  holder.className = "lab picture-list";
-  const list = holder.appendChild(document.createElement("ul"));
-  const status = holder.appendChild(document.createElement("p"));
-  status.className = "aside";
-  status.role = "status";
+  const holder = addElement(parentElement, '<div class="lab picture-list"></div>');
+  const list = addElement(holder, "<ul></ul>");
+  const status = addElement(holder, '<p class="aside" role="status"></p>');
   let listed = "";
 
   function showPictures() {
@@ -46,10 +44,9 @@ export default function renderPictureList({ parentElement }) {
  */
 function pictureRow(name, status) {
   const row = document.createElement("li");
-  row.appendChild(document.createElement("span")).textContent = name;
+  addElement(row, "<span></span>").textContent = name;
   for (const format of FORMATS) {
-    const button = row.appendChild(document.createElement("button"));
-    button.textContent = format;
+    const button = addElement(row, `<button>${format}</button>`);
     button.ariaLabel = `${name} as ${format}`;
     button.onclick = async () => {
       // Looked up now, since Streamlit may have replaced the element.

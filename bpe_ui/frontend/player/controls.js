@@ -1,6 +1,6 @@
 // The row of controls. A click on one of its buttons is handled in input.js.
 
-import { addElement, findAs, findIn } from "./dom.js";
+import { addElement, findAs, findIn } from "../dom.js";
 import { leaveBoxOn } from "./input.js";
 import { SPEEDS } from "./playback.js";
 import { stepName, stepNear, valueAt } from "./state.js";

@@ -1,7 +1,7 @@
 // Curves over the whole timeline. They are drawn once they come into view, and a step only moves a
 // cursor over them.
 
-import { addElement, findIn } from "./dom.js";
+import { addElement, findIn } from "../dom.js";
 
 /** @import { Player } from "./playback.js" */
 /** @import { Figure, Panel } from "./state.js" */

@@ -1,6 +1,6 @@
 // The player's simple panels. The controls and the two kinds of chart have files of their own.
 
-import { addElement, fillHtml, fillText, findAs, findIn, setTitle } from "./dom.js";
+import { addElement, fillHtml, fillText, findAs, findIn, setTitle } from "../dom.js";
 import { leaveBoxOn } from "./input.js";
 import { RowFitter } from "./rows.js";
 import { stepName } from "./state.js";

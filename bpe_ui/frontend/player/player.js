@@ -1,8 +1,8 @@
 // Putting a player together. To learn how it works, read state.js first.
 
+import { addElement, findIn } from "../dom.js";
 import { controlsPanel } from "./controls.js";
 import { curvesPanel } from "./curves.js";
-import { addElement, findIn } from "./dom.js";
 import { listenToInput } from "./input.js";
 import {
   keyPanel,

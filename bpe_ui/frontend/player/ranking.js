@@ -1,6 +1,6 @@
 // The candidates for the next step: as bars, as buttons to guess with, and as a "what if" menu.
 
-import { addElement, fillHtml, findIn, setTitle } from "./dom.js";
+import { addElement, fillHtml, findIn, setTitle } from "../dom.js";
 
 /** @import { Player } from "./playback.js" */
 /** @import { Bar, Panel } from "./state.js" */

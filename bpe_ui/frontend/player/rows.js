@@ -1,7 +1,7 @@
 // Keeps the rows of the main picture in sight. They shrink to fit their box. If they would become
 // too small to read, the box scrolls to the rows of this step, and says how many others there are.
 
-import { addElement } from "./dom.js";
+import { addElement } from "../dom.js";
 
 const ROWS = ".word, tbody tr";
 const OF_THIS_STEP = ".chip:is(.left, .gone, .yours)"; // to be merged or pruned

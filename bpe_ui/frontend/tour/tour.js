@@ -4,80 +4,72 @@ import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
 
 /** @typedef {{chapter: string, turns: number}} TourData */
 
-/**
- * What lasts from one run of the page to the next.
- * @typedef {object} TourState
- * @property {TourData} data
- * @property {string} address The current chapter's latest URL.
- * @property {(address: Record<string, string>) => void} report
- * @property {AbortController} closing
- */
-
 const SHOWN_CHARACTERS = 300; // OWN_TEXT in player/timeline.py
 
-/** @type {WeakMap<HTMLElement, TourState>} */
+/** @type {WeakMap<HTMLElement, Tour>} */
 const tourIn = new WeakMap();
 
 /** @param {LabComponent<TourData>} component */
-export default function renderTour({ parentElement, data, setTriggerValue }) {
-  const tour = tourIn.get(parentElement) ?? startTour(data, parentElement);
+export default function renderTour(component) {
+  const { parentElement } = component;
+  const tour = tourIn.get(parentElement) ?? new Tour(component);
   tourIn.set(parentElement, tour);
-  tour.report = (address) => setTriggerValue("travel", address);
-
-  const before = tour.data;
-  tour.data = data;
-  if (data.chapter !== before.chapter) {
-    if (data.turns > before.turns) addEntry(tour);
-    goToTop(parentElement);
-  }
+  tour.update(component);
   return () => {
     tourIn.delete(parentElement);
     tour.closing.abort();
   };
 }
 
-/**
- * @param {TourData} data
- * @param {HTMLElement} top
- */
-function startTour(data, top) {
-  /** @type {TourState} */
-  const tour = { data, address: location.href, report() {}, closing: new AbortController() };
-  const { signal } = tour.closing;
-  const ownPage = location.pathname;
+/** What lasts from one run of the page to the next. */
+class Tour {
+  closing = new AbortController();
+  #ownPage = location.pathname;
+  #address = location.href; // the current chapter's latest URL
 
-  top.closest(STREAMLIT.main)?.scrollTo(0, 0); // Streamlit keeps the previous page's position
-  document.addEventListener("click", turnSlide, { signal });
-  for (const type of ["click", "auxclick", "contextmenu"])
-    document.addEventListener(type, updatePlayerLink, { signal, capture: true });
-  addEventListener("lab-address", () => noteAddress(tour), { signal });
-  addEventListener(
-    "popstate",
-    () => {
-      if (location.pathname !== ownPage) return;
-      tour.address = location.href;
-      tour.report(Object.fromEntries(new URLSearchParams(location.search)));
-    },
-    { signal },
-  );
-  return tour;
-}
+  /** @param {LabComponent<TourData>} component */
+  constructor(component) {
+    this.component = component;
+    const { signal } = this.closing;
+    // Streamlit keeps the previous page's position.
+    component.parentElement.closest(STREAMLIT.main)?.scrollTo(0, 0);
+    document.addEventListener("click", turnSlide, { signal });
+    for (const type of ["click", "auxclick", "contextmenu"])
+      document.addEventListener(type, updatePlayerLink, { signal, capture: true });
+    addEventListener("lab-address", () => this.#noteAddress(), { signal });
+    addEventListener("popstate", () => this.#reportTravel(), { signal });
+  }
 
-/** @param {TourState} tour */
-function noteAddress(tour) {
-  const chapter = new URLSearchParams(location.search).get("chapter") ?? "1";
-  if (chapter === tour.data.chapter) tour.address = location.href;
-}
+  /** @param {LabComponent<TourData>} component */
+  update(component) {
+    const before = this.component.data;
+    this.component = component;
+    if (component.data.chapter === before.chapter) return;
+    if (component.data.turns > before.turns) this.#addEntry();
+    goToTop(component.parentElement);
+  }
 
-/**
- * page.js may already have put the new chapter's URL in the old chapter's entry, so restore that.
- * Both entries keep `history.state`, because it holds the session's id.
- * @param {TourState} tour
- */
-function addEntry(tour) {
-  history.replaceState(history.state, "", tour.address);
-  history.pushState(history.state, "", `?chapter=${tour.data.chapter}`);
-  tour.address = location.href;
+  #noteAddress() {
+    const chapter = new URLSearchParams(location.search).get("chapter") ?? "1";
+    if (chapter === this.component.data.chapter) this.#address = location.href;
+  }
+
+  #reportTravel() {
+    if (location.pathname !== this.#ownPage) return;
+    this.#address = location.href;
+    const query = Object.fromEntries(new URLSearchParams(location.search));
+    this.component.setTriggerValue("travel", query);
+  }
+
+  /**
+   * page.js may already have put the new chapter's URL in the old chapter's entry, so restore that.
+   * Both entries keep `history.state`, because it holds the session's id.
+   */
+  #addEntry() {
+    history.replaceState(history.state, "", this.#address);
+    history.pushState(history.state, "", `?chapter=${this.component.data.chapter}`);
+    this.#address = location.href;
+  }
 }
 
 /**

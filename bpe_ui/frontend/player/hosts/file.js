@@ -1,6 +1,6 @@
 // The player in a downloaded walkthrough; bpe_ui/player/walkthrough.py is the other side.
 
-import { addElement, findIn } from "../dom.js";
+import { addElement, findIn } from "../../dom.js";
 import { createPlayer } from "../player.js";
 import { escapeText, ReplayEncoder } from "../replay/picture.js";
 

@@ -1,4 +1,4 @@
-// Helpers with which the panels add, find and fill elements.
+// Adding, finding and filling elements.
 
 /**
  * The HTML that each element was last given.
@@ -24,7 +24,7 @@ export function addElement(parent, html) {
 export function findAs(kind, parent, selector) {
   const element = parent.querySelector(selector);
   if (element instanceof kind) return element;
-  throw new Error(`The player has no ${kind.name} at "${selector}".`);
+  throw new Error(`There is no ${kind.name} at "${selector}".`);
 }
 
 /**
