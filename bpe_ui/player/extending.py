@@ -63,8 +63,11 @@ class ExtendTimeline(Timeline):
         run = self.run
         if step == 0:
             advice = "Press play to add new ones." if self.last else "No merge was added."
-            letters = f", and {plural(len(run.characters), 'character')} that they spelled in bytes"
-            old = f"the {run.base.vocab_size:,} old tokens{letters * bool(run.characters)}"
+            old = f"the {run.base.vocab_size:,} old tokens"
+            if run.characters:
+                old += (
+                    f", and {plural(len(run.characters), 'character')} that they spelled in bytes"
+                )
             return joined(f"The text is cut with {old}. {advice}")
         id = run.made[step - 1]
         result = (

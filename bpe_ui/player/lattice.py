@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bpe_core.algorithms.unigram_encoding import Edge, UnigramTokenizer
 from bpe_core.display.chips import Chips
-from bpe_core.display.markup import h, joined, plural
+from bpe_core.display.markup import h, joined
 from bpe_core.text.token import Token
 from bpe_ui.player.timeline import Frame, Timeline
 
@@ -58,18 +58,13 @@ class LatticeTimeline(Timeline):
         edge, ways = self.into[position], sum(edge.end == position for edge in self.edges)
         total = addition(self.best[edge.start], edge.score)
         lead = (
-            "One piece ends here: "
-            if ways == 1
-            else f"{plural(ways, 'piece')} end here, and none beats "
+            "One piece ends here: " if ways == 1 else f"{ways:,} pieces end here, and none beats "
         )
         sentence = joined(lead, self.chips[edge.id], f", with {total}.")
         if position < self.last:
             return sentence
-        return joined(
-            sentence,
-            " Following the winners back gives ",
-            [self.chips[e.id] for e in self.paths[-1]],
-        )
+        path = [self.chips[edge.id] for edge in self.paths[-1]]
+        return joined(sentence, " Following the winners back gives ", path)
 
     def picture(self, position: int) -> Markup:
         levels = sorted({edge.end - edge.start for edge in self.edges})

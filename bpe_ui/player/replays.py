@@ -38,18 +38,15 @@ class HistoryTimeline(Timeline):
         self.chips = Chips.of(tokenizer)
 
     def frames(self, steps: range) -> Iterator[Frame]:
-        for step in steps:
-            if step == 0:
-                symbols = self.tokenizer.pipeline.alphabet
-                yield Frame(
-                    joined(f"Before any merge, the text is its {symbols}. Drag the slider.")
-                )
-            else:
-                pair, made = self.tokenizer.pairs[step - 1], self.tokenizer.made[step - 1]
-                parts = self.chips.pair(pair), " into ", self.chips.chip(made)
-                yield Frame(
-                    joined(f"Merge {step:,} joined ", parts, f", which has the id {made:,}.")
-                )
+        return (Frame(self.sentence(step)) for step in steps)
+
+    def sentence(self, step: int) -> Markup:
+        if step == 0:
+            symbols = self.tokenizer.pipeline.alphabet
+            return joined(f"Before any merge, the text is its {symbols}. Drag the slider.")
+        pair, made = self.tokenizer.pairs[step - 1], self.tokenizer.made[step - 1]
+        parts = self.chips.pair(pair), " into ", self.chips.chip(made)
+        return joined(f"Merge {step:,} joined ", parts, f", which has the id {made:,}.")
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         full = self.tokenizer
@@ -76,18 +73,16 @@ class WelcomeTimeline(Timeline):
         return super().outline() | {"values": self.merges}
 
     def frames(self, steps: range) -> Iterator[Frame]:
-        for step in steps:
-            merges = self.merges[step]
-            sentence = f"After {plural(merges, 'merge')}, "
-            if step == 0:
-                sentence = "Before any merge, the pieces are single letters (strictly, bytes)."
-            elif step == self.last:
-                sentence += "a common word is one token, and a rare word is made of parts."
-            else:
-                sentence += (
-                    f"there are {self.run.size_at(merges):,} different tokens to choose from."
-                )
-            yield Frame(joined(sentence))
+        return (Frame(joined(self.sentence(step))) for step in steps)
+
+    def sentence(self, step: int) -> str:
+        if step == 0:
+            return "Before any merge, the pieces are single letters (strictly, bytes)."
+        merges = self.merges[step]
+        after = f"After {plural(merges, 'merge')}"
+        if step == self.last:
+            return f"{after}, a common word is one token, and a rare word is made of parts."
+        return f"{after}, there are {self.run.size_at(merges):,} different tokens to choose from."
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         return (own_text(self.run.tokenizer(self.merges[step]), text) for step in steps)

@@ -1,6 +1,8 @@
 """The timelines whose steps are vocabulary sizes: one for each question of that page."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -40,57 +42,59 @@ class Series(NamedTuple):
         return [curve.value(each, self.text) for each in self.measures]
 
 
+@dataclass(eq=False)
 class SizeTimeline(Timeline):
     unit = "Vocabulary size"
     text_title = TEXT_TITLE
+    key: object
+    sizes: Sequence[int]
 
-    def __init__(self, key: object, sizes: Sequence[int], runs: Sequence[Run]) -> None:
-        self.key, self.sizes, self.runs, self.last = key, sizes, runs, len(sizes) - 1
+    def __post_init__(self) -> None:
+        self.last = len(self.sizes) - 1
 
     def outline(self) -> dict[str, object]:
         return super().outline() | {"values": list(self.sizes)}
 
-    def say(self, step: int) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def say(self, step: int) -> str: ...
 
     def frames(self, steps: range) -> Iterator[Frame]:
         return (Frame(joined(self.say(step)), cursor=self.sizes[step]) for step in steps)
 
-    def texts(self, steps: range, text: str) -> Iterator[str]:
-        for step in steps:
-            rows, has_loss = [], False
-            for run in self.runs:
-                tokenizer = run.sized(size := run.nearest(self.sizes[step]))
-                ids = tokenizer.encode(text)
-                at = "" if size == self.sizes[step] else f" at {size:,}"
-                entry = Contestant("", len(ids), lost_ignoring_case(tokenizer, text, ids))
-                length = verdicts.marked(plural(len(ids), "token"), entry)
-                has_loss |= entry.lost_text
-                total = h("span.total", h("b", run.algorithm), at, " ", length)
-                rows.append(h("div.line", total, Chips.of(tokenizer).text(ids)))
-            yield joined(rows, h("p.key", verdicts.LOST_KEY) if has_loss else None)
+
+def _cuts(runs: Sequence[Run], size: int, text: str) -> Markup:
+    """The text as each run cuts it at this size, or at the nearest that it has."""
+    rows, has_loss = [], False
+    for run in runs:
+        nearest = run.nearest(size)
+        tokenizer = run.sized(nearest)
+        ids = tokenizer.encode(text)
+        at = "" if nearest == size else f" at {nearest:,}"
+        entry = Contestant("", len(ids), lost_ignoring_case(tokenizer, text, ids))
+        length = verdicts.marked(plural(len(ids), "token"), entry)
+        has_loss |= entry.lost_text
+        total = h("span.total", h("b", run.algorithm), at, " ", length)
+        rows.append(h("div.line", total, Chips.of(tokenizer).text(ids)))
+    return joined(rows, h("p.key", verdicts.LOST_KEY) if has_loss else None)
 
 
+@dataclass(eq=False)
 class LengthTimeline(SizeTimeline):
     """How much shorter does text get?"""
 
-    def __init__(
-        self,
-        key: object,
-        sizes: Sequence[int],
-        runs: Sequence[Run],
-        curve: Curve,
-        held_out: Sequence[Series],
-        training: Sequence[Series],
-    ) -> None:
-        super().__init__(key, sizes, runs)
-        self.curve, self.held_out, self.training = curve, held_out, training
+    runs: Sequence[Run]
+    curve: Curve
+    held_out: Sequence[Series]
+    training: Sequence[Series]
+
+    def texts(self, steps: range, text: str) -> Iterator[str]:
+        return (_cuts(self.runs, self.sizes[step], text) for step in steps)
 
     def say(self, step: int) -> str:
         def figure(series: Series) -> str:
             value, size = series.values(self.curve)[step] or 0, series.measures[step].vocab_size
             shown = verdicts.percent(value) if self.curve.tick_format else f"{value:.2f}"
-            instead = f" (its nearest size is {size:,})" * (size != self.sizes[step])
+            instead = "" if size == self.sizes[step] else f" (its nearest size is {size:,})"
             return f"{verdicts.marked(shown, series.entry)} for {series.name}{instead}"
 
         shown = [
@@ -103,12 +107,14 @@ class LengthTimeline(SizeTimeline):
             figures = f"from {figure(shown[0])} to {figure(shown[-1])}"
         else:
             figures = listed_text([*map(figure, shown)] or ["there is nothing to measure"])
-        lost = [each.entry for each in shown if each.entry.lost_text][:1]
-        return (
+        sentence = (
             f"{self.curve.title} on the {'held-out' if self.held_out else 'training'} text, with a"
             f" vocabulary of {self.sizes[step]:,}: {figures}."
             f" {verdicts.rare_tokens(self.training[0].measures[step].rare)}"
-        ) + "".join(f" {e.name}† loses {verdicts.percent(e.lost)} of the text." for e in lost)
+        )
+        if lossy := next((each.entry for each in shown if each.entry.lost_text), None):
+            sentence += f" {lossy.name}† loses {verdicts.percent(lossy.lost)} of the text."
+        return sentence
 
     def curves(self) -> Sequence[tuple[str, go.Figure]]:
         chart = size_chart(self.curve.title, self.sizes[-1])
@@ -120,38 +126,30 @@ class LengthTimeline(SizeTimeline):
             if has_dots:
                 y = self.training[number].values(self.curve)
                 charts.line(chart, x, y, "Training", number, dash="dot", showlegend=False)
-        where = "held-out text" + " (dotted: training text)" * has_dots
         chart.update_yaxes(tickformat=self.curve.tick_format)
-        return [
-            (f"{self.curve.title}, on {where if self.held_out else 'the training text'}", chart)
-        ]
+        where = "held-out text (dotted: training text)" if has_dots else "held-out text"
+        title = f"{self.curve.title}, on {where if self.held_out else 'the training text'}"
+        return [(title, chart)]
 
 
+@dataclass(eq=False)
 class ModelTimeline(SizeTimeline):
     """Does the model get better?"""
 
     text_title = "The model goes on from your text"
-
-    def __init__(
-        self,
-        key: object,
-        sizes: Sequence[int],
-        run: Run,
-        model: Modelled,
-        bits: Mapping[str, Sequence[float]],
-        seed: int,
-    ) -> None:
-        super().__init__(key, sizes, [run])
-        self.model, self.bits, self.seed = model, bits, seed
+    run: Run
+    model: Modelled
+    bits: Mapping[str, Sequence[float]]
+    seed: int
 
     def _place(self, step: int) -> int:
-        return self.model.sizes.index(self.runs[0].nearest(self.sizes[step]))
+        return self.model.sizes.index(self.run.nearest(self.sizes[step]))
 
     def say(self, step: int) -> str:
         place, curves = self._place(step), self.model.bits_per_byte
         short, long = ((curves[order][0] or [])[place] for order in (SHORT, LONG))
         return (
-            f"With {self.model.sizes[place]:,} of {self.runs[0].algorithm}'s tokens, a model needs"
+            f"With {self.model.sizes[place]:,} of {self.run.algorithm}'s tokens, a model needs"
             f" {short:.2f} bits per byte of held-out text if it sees 1 token back, and {long:.2f}"
             f" if it sees {LONG - 1}. Fewer bits mean better guesses."
         )
@@ -162,10 +160,8 @@ class ModelTimeline(SizeTimeline):
 
     def texts(self, steps: range, text: str) -> Iterator[str]:
         for place in map(self._place, steps):
-            tokenizer, writer = (
-                self.runs[0].sized(self.model.sizes[place]),
-                self.model.writers[place],
-            )
+            tokenizer = self.run.sized(self.model.sizes[place])
+            writer = self.model.writers[place]
             written = writing(tokenizer, writer, text, self.seed)
             yield h("div.writing", written, _likeliest(tokenizer, writer, text))
 
@@ -188,20 +184,17 @@ def _likeliest(tokenizer: WordTokenizer, writer: KneserNey, text: str) -> Markup
     return h("div.likeliest", h("h3", "Its likeliest next tokens: choose one"), rows)
 
 
+@dataclass(eq=False)
 class CostTimeline(SizeTimeline):
     """What does it cost?"""
 
-    def __init__(
-        self,
-        key: object,
-        sizes: Sequence[int],
-        run: Run,
-        series: Series,
-        costs: Sequence[Cost],
-        suggested: int,
-    ) -> None:
-        super().__init__(key, sizes, [run])
-        self.series, self.costs, self.suggested = series, costs, suggested
+    run: Run
+    series: Series
+    costs: Sequence[Cost]
+    suggested: int
+
+    def texts(self, steps: range, text: str) -> Iterator[str]:
+        return (_cuts([self.run], self.sizes[step], text) for step in steps)
 
     def say(self, step: int) -> str:
         now, found = self.costs[step], self.series.measures[step]

@@ -101,21 +101,17 @@ def texts_json(timeline: Timeline, window: int, text: str) -> str:
     """Each distinct picture once, and which of them each step shows."""
     steps = timeline.window(window)
     left_out = max(len(text) - OWN_TEXT, 0)
-    more = (
-        h("p.aside", f"… and {plural(left_out, 'more character')}, which the Tokenize page shows.")
-        if left_out
-        else ""
-    )
+    more = None
+    if left_out:
+        rest = plural(left_out, "more character")
+        more = h("p.aside", f"… and {rest}, which the Tokenize page shows.")
     try:
         shown = text[:OWN_TEXT]
         pictures = [str(picture) for picture in timeline.texts(steps, shown)]
         note = timeline.unknown_note(shown)
         explained = [*timeline.used_marks(), "unknown"] if note else timeline.used_marks()
-        below = (
-            str(note)
-            + str(captions.marks_key(captions.marks_in("".join(set(pictures))), explained))
-            + str(more)
-        )
+        key = captions.marks_key(captions.marks_in("".join(set(pictures))), explained)
+        below = str(joined(note, key, more))
         pictures = [picture + below for picture in pictures]
     except InputError as error:
         pictures = [str(h("p.note.problem", str(error)))] * len(steps)

@@ -79,7 +79,9 @@ def literal_pattern(text: str) -> str:
 def _runs(property_of: Callable[[str], str]) -> list[tuple[str, int, int]]:
     runs, start = [], 0
     for value, run in groupby(map(property_of, _every_character())):
-        runs.append((value, start, start := start + len(list(run))))
+        stop = start + len(list(run))
+        runs.append((value, start, stop))
+        start = stop
     return runs
 
 
