@@ -15,7 +15,8 @@ from dataclasses import replace
 from functools import partial
 
 import bpe_ui
-from bpe_core.algorithms.bpe import BPERun, BPETokenizer
+from bpe_core.algorithms.bpe import BPERun
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.text.conventions import CONVENTIONS

@@ -17,7 +17,7 @@ from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.tokenizer_files import folders
 from bpe_ui import samples
 from bpe_ui.drawing import captions
-from bpe_ui.lessons import extending
+from bpe_ui.lessons import appending, extending
 from bpe_ui.player.extending import ExtendTimeline
 from bpe_ui.player.merges import ending
 from bpe_ui.server import cached, hub
@@ -164,7 +164,7 @@ def why_not() -> None:
     naive, continued = cached.compute(
         "Adding tokens in the obvious way…",
         ("appended", identity),
-        extending.naive_and_continued,
+        appending.naive_and_continued,
         ordinary.run,
         train,
         test,

@@ -14,7 +14,8 @@ from itertools import accumulate
 import numpy as np
 import regex
 
-from bpe_core.algorithms.bpe import BPERun, BPETokenizer
+from bpe_core.algorithms.bpe import BPERun
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.run import EncodeAtSize, Run
 from bpe_core.algorithms.tokenizer import Tokenizer, check_tokenizer, without_garbage_collection
 from bpe_core.algorithms.training import where_to_stop

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bpe_core.checker.mistakes import CAUSES, RULES
+from bpe_core.checker.mistakes import CAUSES
 from bpe_core.checker.outcomes import Result
 from bpe_core.checker.search import Explanation
+from bpe_core.checker.tie_rules import RULES
 from bpe_core.checker.trial import Difference, Evidence
-from bpe_core.display.labels import labels_under, text_table
+from bpe_core.display.labels import indented_table, labels_under
 from bpe_core.student_lists.spelling import TokenPair
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.pipeline import END_MARKED
@@ -200,11 +201,11 @@ class Check(Result):
             ]
             if any(pairs):
                 rows.append([f"{step + 1:,}", *pairs, "<- first difference" * (step + 1 == rank)])
-        lines = ["", *text_table(rows)]
+        lines = ["", *indented_table(rows)]
         if self.evidence:
             marks = {self.difference.expected: "<- right", self.difference.yours: "<- yours"}
             counts = [[self.label(p), f"{n:,}", marks.get(p, "")] for p, n in self.evidence.table]
-            lines += ["", *text_table([["Pair", f"Count before merge {rank:,}", ""], *counts])]
+            lines += ["", *indented_table([["Pair", f"Count before merge {rank:,}", ""], *counts])]
         return lines
 
     def __str__(self) -> str:

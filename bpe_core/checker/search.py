@@ -6,14 +6,13 @@ from itertools import combinations
 
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.mistakes import (
-    ANY,
-    RULES,
     UPDATE_BUGS,
     Mistake,
     chunk_mistakes,
     tie_mistake,
     usual_mistakes,
 )
+from bpe_core.checker.tie_rules import ANY, RULES
 from bpe_core.checker.trial import SpotChecks, Trial, train_along
 from bpe_core.errors import InputError
 from bpe_core.limits import Limits

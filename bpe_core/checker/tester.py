@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.checker.encoders import special_token, tokens_of
+from bpe_core.checker.encoder_mistakes import special_token
+from bpe_core.checker.encoders import tokens_of
 from bpe_core.display.markup import plural
 from bpe_core.errors import InputError
 from bpe_core.student_code.calling import Call, Outcome, Trainer

@@ -13,7 +13,7 @@ from bpe_core.algorithms.bpe import ByFrequency
 from bpe_core.algorithms.chain import Chain
 from bpe_core.checker.attempts import Attempt, MergesByReplace
 from bpe_core.checker.incremental import Incremental
-from bpe_core.checker.mistakes import ANY, RULES
+from bpe_core.checker.tie_rules import ANY, RULES
 from bpe_core.student_lists.spelling import MergeList, TokenPair
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus

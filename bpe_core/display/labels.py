@@ -193,10 +193,21 @@ def labels_under(pipeline: Pipeline) -> Labels:
     )
 
 
-def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Rows as indented lines, with their columns lined up."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+def text_table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[str]:
+    """Rows as lines, with their columns lined up: on the left, but for those in `right`."""
+    from tqdm.utils import disp_len  # a Han character is two columns wide
+
+    widths = [max(map(disp_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - disp_len(cell))
+        return gap + cell if column in right else cell + gap
+
+    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
+
+
+def indented_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    return [f"  {line}" for line in text_table(rows)]
 
 
 def _outline(token: Token) -> tuple[Outline, int]:

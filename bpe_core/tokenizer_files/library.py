@@ -18,12 +18,10 @@ from bpe_core.errors import InputError, utf8
 from bpe_core.text.token import BYTE_OF, Pair
 from bpe_core.tokenizer_files import engine, rewriting
 from bpe_core.tokenizer_files.model_file import ModelFile, parse_json
-from bpe_core.tokenizer_files.probes import FilePipeline, Preparer, cannot_encode
+from bpe_core.tokenizer_files.probes import Preparer, cannot_encode
 from bpe_core.tokenizer_files.record import KEY, LAB_FORMAT
 from bpe_core.tokenizer_files.regex_guard import dry_run, has_unknown_regex
 from bpe_core.tokenizer_files.replay_encoders import replay_encoder_of
-
-__all__ = ["FilePipeline", "LibraryTokenizer", "as_library"]
 
 
 class LibraryTokenizer(Tokenizer):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import regex
 
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.tokenizer import first_tokens
 from bpe_core.errors import InputError, utf8
 from bpe_core.limits import MAX_MODEL_IDS

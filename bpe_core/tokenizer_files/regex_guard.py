@@ -12,14 +12,7 @@ from typing import Any
 from bpe_core import child
 from bpe_core.errors import InputError
 from bpe_core.text.custom_split import PER_CHARACTER, SPARE, seconds_left
-from bpe_core.text.pipeline import (
-    DEEPSEEK,
-    MARKED_SUPERWORDS,
-    QWEN_3_5,
-    SPLITS,
-    SUPERWORDS,
-    TEKKEN,
-)
+from bpe_core.text.pipeline import DEEPSEEK, MARKED_SUPERWORDS, QWEN_3_5, SPLITS, SUPERWORDS, TEKKEN
 
 _SCRIPT = Path(__file__).with_name("dry_run.py")
 PER_CALL = 200e-6  # seconds, added to the time limit that a user's own split regex gets

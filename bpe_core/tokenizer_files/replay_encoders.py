@@ -10,10 +10,10 @@ from dataclasses import replace
 import regex
 import tokenizers
 
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.tokenizer import Alphabet, WordTokenizer
 from bpe_core.algorithms.unigram_encoding import UnigramTokenizer, piece_table
-from bpe_core.algorithms.wordpiece import WordPieceTokenizer
+from bpe_core.algorithms.wordpiece_encoding import WordPieceTokenizer
 from bpe_core.text.pipeline import SUPERWORDS, Pipeline
 from bpe_core.text.token import Pair, Token
 from bpe_core.tokenizer_files.model_file import ModelFile

@@ -174,8 +174,7 @@ def _check_class(flags: Namespace) -> dict[str, object]:
     if not paths:
         raise InputError(f"{folder} has no files. Put each student's list of merges in it.")
     output = Path(flags.output) if flags.output else None
-    if output and output.suffix.lower() not in (".csv", ".json"):
-        raise InputError(f"{output} is neither .csv nor .json. Give --output one of those.")
+    files.check_suffix(flags.output, ".csv", ".json")
     size, (corpus, checker) = options.size_from(flags), _checker(flags)
     files.protect(paths.values())
     files.check_outputs([output] if output else [])

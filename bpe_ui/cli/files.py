@@ -83,6 +83,11 @@ def read_submission(path: Path, limit: int) -> bytes:
     return read_file(str(path), limit)
 
 
+def check_suffix(output: str | None, first: str, second: str) -> None:
+    if output and Path(output).suffix.lower() not in (first, second):
+        raise InputError(f"{output} is neither {first} nor {second}. Give --output one of those.")
+
+
 def check_outputs(paths: Iterable[Path]) -> None:
     """Refuse paths that must not be written, or cannot be. Call this before any slow work too."""
     for path in paths:

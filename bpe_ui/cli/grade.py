@@ -37,8 +37,7 @@ def run(flags: Namespace) -> int:
     paths = _submissions(Path(flags.code))
     if flags.gradescope and len(paths) > 1:
         raise InputError(f"{flags.code} has {len(paths)} submissions. Give --gradescope one file.")
-    if flags.output and not flags.output.lower().endswith((".csv", ".json")):
-        raise InputError(f"{flags.output} is neither .csv nor .json. Give --output one of those.")
+    files.check_suffix(flags.output, ".csv", ".json")
     files.protect(paths.values())
     files.check_outputs(map(Path, filter(None, [flags.output, flags.gradescope])))
     if flags.feedback:

@@ -50,8 +50,7 @@ def run(flags: Namespace) -> int:
     reader = reading.reader_for(flags.corpus, flags)
     held_reader = flags.held_out and reading.reader_for(files.expanded(flags.held_out), flags)
     if output:
-        if output.suffix.lower() not in (".csv", ".html"):
-            raise InputError(f"{output} is neither .csv nor .html. Give --output one of those.")
+        files.check_suffix(flags.output, ".csv", ".html")
         files.check_outputs([output])
     for size in flags.sizes or ():
         check_whole("--sizes", size, 1, LIBRARY.vocab_size)

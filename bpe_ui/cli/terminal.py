@@ -8,9 +8,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
 
-from tqdm.utils import disp_len
-
 from bpe_core import InputError
+from bpe_core.display.labels import text_table
 from bpe_core.progress import harmless
 
 DONE, DIFFERENT, BAD_INPUT = 0, 1, 2  # exit codes, the same as those of `diff`
@@ -64,13 +63,6 @@ def print_json(result: Mapping[str, object]) -> None:
 
 def print_table(columns: Mapping[str, Sequence[object]], *, left: Sequence[str] = ()) -> None:
     """Columns are aligned right, except those named in `left`."""
-
-    def padded(name: str) -> list[str]:
-        cells = [name, *map(str, columns[name])]
-        widths = [disp_len(cell) for cell in cells]  # a Han character is two columns wide
-        widest = max(widths)
-        gaps = [" " * (widest - width) for width in widths]
-        return [c + gap if name in left else gap + c for c, gap in zip(cells, gaps, strict=True)]
-
-    for row in zip(*map(padded, columns), strict=True):
-        print("  ".join(row).rstrip())
+    rows = zip(*([name, *map(str, cells)] for name, cells in columns.items()), strict=True)
+    right = {place for place, name in enumerate(columns) if name not in left}
+    print(*text_table(list(rows), right), sep="\n")

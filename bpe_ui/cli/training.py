@@ -8,7 +8,7 @@ from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.run import Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
-from bpe_core.algorithms.wordpiece import SCORES
+from bpe_core.algorithms.wordpiece_scores import SCORES
 from bpe_core.corpus_files.read import Reader
 from bpe_core.display.markup import plural
 from bpe_core.limits import LIBRARY

@@ -3,9 +3,9 @@
 import math
 from decimal import Decimal
 
-from bpe_core.algorithms.bpe import BPETokenizer, Move
+from bpe_core.algorithms.bpe_encoding import BPETokenizer, Move
 from bpe_core.algorithms.unigram_encoding import Path, UnigramTokenizer
-from bpe_core.algorithms.wordpiece import PieceSearch, WordPieceTokenizer
+from bpe_core.algorithms.wordpiece_encoding import PieceSearch, WordPieceTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, joined, plain_decimal, table
 

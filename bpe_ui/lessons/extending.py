@@ -5,16 +5,14 @@ from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
-from bpe_core.algorithms.extending import ExtendedRun, appended, extend
+from bpe_core.algorithms.extending import ExtendedRun, extend
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import plural
 from bpe_core.metrics.costs import cost
 from bpe_core.metrics.measures import measure_corpus
 from bpe_core.metrics.sweep import log_sizes, measure_sizes
-from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import Progress, silent, stage
 from bpe_core.text.corpus import Corpus
-from bpe_core.text.token import Token
 from bpe_ui import samples
 from bpe_ui.drawing import charts
 from bpe_ui.drawing.table_files import Columns
@@ -23,7 +21,6 @@ from bpe_ui.server.limits import for_training
 
 WIDTH = 768  # GPT-2's. A tokenizer's file does not say how wide its model is.
 POINTS = 24  # on a curve
-EXAMPLES = 12  # unreachable tokens that are shown
 
 
 class Lengths(NamedTuple):
@@ -98,9 +95,6 @@ def extension(
 def parameters(added: int) -> int:
     """Each new token needs one more row in the model's embedding matrix."""
     return cost(added, 1, width=WIDTH, layers=1, context=1, tied=True).parameters
-
-
-# The sentence and the chart. `ordinary` is always there; `crossing` is SuperBPE, if it is on.
 
 
 def _change(before: int, after: int) -> str:
@@ -189,35 +183,3 @@ def columns(ordinary: Extension, crossing: Extension | None) -> Columns:
         "Training tokens": [point.train for _, point in rows],
         "English tokens": [point.english for _, point in rows],
     }
-
-
-# Why not just add tokens?
-
-
-class Addition(NamedTuple):
-    """What one way of adding tokens gave."""
-
-    added: int
-    length: int  # of the test text, in tokens
-    unreachable: int  # of the added tokens
-    examples: list[Token]
-
-
-def naive_and_continued(
-    run: ExtendedRun, train: Corpus, test: Corpus, progress: Progress = silent
-) -> tuple[Addition, Addition]:
-    old = run.smallest_size
-
-    def outcome(tokenizer: Tokenizer) -> Addition:
-        ids = [id for id in unreachable_tokens(tokenizer) if id >= old]
-        return Addition(
-            added=tokenizer.vocab_size - run.base.vocab_size,
-            length=measure_corpus(tokenizer, test).tokens,
-            unreachable=len(ids),
-            examples=[tokenizer.tokens[id] for id in ids[:EXAMPLES]],
-        )
-
-    naive = outcome(appended(run.grown, train, len(run.sizes) - 1, for_training()))
-    progress(0.5)
-    # To be fair, continued BPE may add no more tokens than the naive way found.
-    return naive, outcome(run.sized(run.nearest(run.base.vocab_size + naive.added)))

@@ -8,7 +8,8 @@ from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.steps import Step
 from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.checker.attempts import Attempt
-from bpe_core.checker.encoders import encoded_words, longest_match, tokenizer_of
+from bpe_core.checker.encoder_mistakes import encoded_words, longest_match
+from bpe_core.checker.encoders import tokenizer_of
 from bpe_core.checker.mistakes import UPDATE_BUGS, chunk_mistakes, usual_mistakes
 from bpe_core.checker.trial import halves
 from bpe_core.progress import Progress, silent

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from bpe_core import InputError, train_bpe
-from bpe_core.algorithms.bpe import BPERun, BPETokenizer
+from bpe_core.algorithms.bpe import BPERun
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.display.markup import h, joined, plural, table
 from bpe_core.text.conventions import CONVENTIONS, Convention

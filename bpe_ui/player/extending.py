@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.extending import ExtendedRun
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.run import VocabularyParts, vocabulary_parts
 from bpe_core.algorithms.steps import PairSource, PairSources, Step, segmented, walk
-from bpe_core.algorithms.wordpiece import ByRatio
+from bpe_core.algorithms.wordpiece_scores import ByRatio
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, joined, listed, plural
 from bpe_core.text.conventions import TIE_RULES

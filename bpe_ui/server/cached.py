@@ -16,7 +16,7 @@ from bpe_core.algorithms.run import Ints, Run, Training
 from bpe_core.algorithms.seeds import MAX_PIECE
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
-from bpe_core.metrics import measures
+from bpe_core.metrics import measures, whole_words
 from bpe_core.metrics.modelling import LONG, SHORT, Modelled, model_sizes
 from bpe_core.metrics.sweep import Point, hold_out, measure_sizes
 from bpe_core.metrics.vocabularies import unreachable_tokens
@@ -205,7 +205,7 @@ def models(training: Training, held: Sequence[Corpus], sizes: Sequence[int]) -> 
 
 
 def known_words(corpus: Corpus) -> set[str]:
-    return RESULTS.remember(("known", corpus), lambda: measures.known_words(corpus))
+    return RESULTS.remember(("known", corpus), lambda: whole_words.known_words(corpus))
 
 
 def known_under(pipeline: Pipeline, corpus: Corpus) -> set[str]:

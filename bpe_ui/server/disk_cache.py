@@ -22,7 +22,7 @@ import bpe_core
 import bpe_ui
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.training import ALGORITHMS
-from bpe_core.algorithms.wordpiece import SCORES
+from bpe_core.algorithms.wordpiece_scores import SCORES
 from bpe_core.limits import Limits
 from bpe_core.metrics.sweep import hold_out
 from bpe_core.text.conventions import CONVENTIONS, TIE_RULES, Convention

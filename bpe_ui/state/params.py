@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from bpe_core.algorithms.training import ALGORITHMS
-from bpe_core.algorithms.wordpiece import SCORES
+from bpe_core.algorithms.wordpiece_scores import SCORES
 from bpe_core.checker.mistakes import CAUSES
 from bpe_core.limits import MAX_COUNT
 from bpe_core.text.conventions import CONVENTIONS, TIE_RULES

@@ -11,11 +11,11 @@ import regex
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
-from bpe_core.algorithms.wordpiece import WordPieceTokenizer
+from bpe_core.algorithms.wordpiece_encoding import WordPieceTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, joined, plural, table
 from bpe_core.metrics.measures import Measures
@@ -23,7 +23,7 @@ from bpe_core.metrics.round_trip import agreement, changes
 from bpe_core.metrics.verdicts import MOST_LOST
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.token import Token
-from bpe_core.tokenizer_files.library import FilePipeline
+from bpe_core.tokenizer_files.probes import FilePipeline
 from bpe_ui.drawing import inspector
 from bpe_ui.drawing.workings import n_best_table, replay_table, trace_table
 from bpe_ui.player import lattice

@@ -7,7 +7,7 @@ from time import monotonic
 import streamlit as st
 
 from bpe_core import InputError
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, plural

@@ -19,9 +19,10 @@ from bpe_core.algorithms.run import Ints
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, joined
-from bpe_core.metrics.measures import lost_ignoring_case, text_totals, words_under
+from bpe_core.metrics.measures import lost_ignoring_case, text_totals
 from bpe_core.metrics.round_trip import Stages, stages
 from bpe_core.metrics.verdicts import Contest, Contestant
+from bpe_core.metrics.whole_words import words_under
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.tokenizer_files.library import LibraryTokenizer

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from bpe_ui.lab.steps import steps
 from tests.browser.conftest import close_panel, download, open_panel, press, settle, upload
 
+pytestmark = pytest.mark.usefixtures("compiled")
+
 
 def editor(page):
     return page.get_by_label("Your code")

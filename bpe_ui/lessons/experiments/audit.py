@@ -10,10 +10,7 @@ from bpe_core.algorithms.run import Training, vocabulary_parts
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.display.markup import listed_text, plural, table
-from bpe_core.metrics.measures import (
-    exact_round_trips,
-    measure_corpus,
-)
+from bpe_core.metrics.measures import exact_round_trips, measure_corpus
 from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import shared_regex_budget

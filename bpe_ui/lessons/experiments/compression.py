@@ -7,19 +7,11 @@ from bpe_core.algorithms.bpe import BPERun
 from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.run import Training
 from bpe_core.display.markup import plural
-from bpe_core.metrics.measures import (
-    ratio,
-)
+from bpe_core.metrics.measures import ratio
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui.drawing import charts
 from bpe_ui.drawing.verdicts import percent
-from bpe_ui.lessons.experiments.subjects import (
-    NO_SETTINGS,
-    ask,
-    caption,
-    prose,
-    start_of,
-)
+from bpe_ui.lessons.experiments.subjects import NO_SETTINGS, ask, caption, prose, start_of
 from bpe_ui.server import cached
 from bpe_ui.state import params
 from bpe_ui.state.settings import Settings

@@ -8,20 +8,13 @@ from typing import NamedTuple
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.display.markup import plural
-from bpe_core.metrics.measures import (
-    measure_corpus,
-)
+from bpe_core.metrics.measures import measure_corpus
 from bpe_core.metrics.sweep import MIN_TEXT, hold_out
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.drawing import captions, charts
-from bpe_ui.lessons.experiments.subjects import (
-    NO_SETTINGS,
-    about,
-    ask,
-    in_sentences,
-)
+from bpe_ui.lessons.experiments.subjects import NO_SETTINGS, about, ask, in_sentences
 from bpe_ui.server import cached
 from bpe_ui.state import params
 from bpe_ui.state.settings import Settings

@@ -11,11 +11,7 @@ from bpe_core.algorithms.merging import MergeRun
 from bpe_core.algorithms.run import Ints, Training
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural, table
-from bpe_core.metrics.measures import (
-    RARE,
-    measure_corpus,
-    ratio,
-)
+from bpe_core.metrics.measures import RARE, measure_corpus, ratio
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing import captions

@@ -12,11 +12,7 @@ from bpe_core.algorithms.run import Run, Training
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import h, listed_text, plural, table
 from bpe_core.errors import check_size
-from bpe_core.metrics.measures import (
-    lost_ignoring_case,
-    ratio,
-    unknowns,
-)
+from bpe_core.metrics.measures import lost_ignoring_case, ratio, unknowns
 from bpe_core.metrics.verdicts import Contest, Contestant
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus

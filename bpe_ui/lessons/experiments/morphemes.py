@@ -13,9 +13,7 @@ from bpe_core.algorithms.run import Run
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import Child, h, plural, table
 from bpe_core.metrics.comparison import STANDARD_ERRORS, common_sizes, word_cuts
-from bpe_core.metrics.measures import (
-    ratio,
-)
+from bpe_core.metrics.measures import ratio
 from bpe_core.metrics.verdicts import Contest, Contestant, alphabet_handicaps
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui import samples

@@ -10,9 +10,7 @@ import streamlit as st
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import h, listed_text, plural
 from bpe_core.metrics.comparison import in_context, word_cuts
-from bpe_core.metrics.measures import (
-    lost_ignoring_case,
-)
+from bpe_core.metrics.measures import lost_ignoring_case
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui.drawing import charts
 from bpe_ui.drawing.text import word_chips

@@ -13,12 +13,7 @@ from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural
 from bpe_core.text.token import Token
 from bpe_ui.drawing.captions import LABELS
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    caption,
-    prose,
-    start_of,
-)
+from bpe_ui.lessons.experiments.subjects import ask, caption, prose, start_of
 from bpe_ui.server import cached
 from bpe_ui.state import params
 from bpe_ui.state.settings import Settings

@@ -15,9 +15,7 @@ from markupsafe import Markup
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, plural, table
-from bpe_core.metrics.measures import (
-    unknowns,
-)
+from bpe_core.metrics.measures import unknowns
 from bpe_core.metrics.round_trip import agreement
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing.verdicts import percent

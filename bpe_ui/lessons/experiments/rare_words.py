@@ -8,10 +8,7 @@ import streamlit as st
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import table
 from bpe_core.metrics.comparison import in_context, letter_words
-from bpe_core.metrics.measures import (
-    lost_ignoring_case,
-    ratio,
-)
+from bpe_core.metrics.measures import lost_ignoring_case, ratio
 from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui.drawing import charts, verdicts

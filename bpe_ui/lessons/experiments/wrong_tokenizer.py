@@ -8,12 +8,7 @@ from bpe_core.display.chips import Chips, visible_bytes
 from bpe_core.display.markup import h, table
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
-from bpe_ui.lessons.experiments.subjects import (
-    NO_SETTINGS,
-    ask,
-    caption,
-    prose,
-)
+from bpe_ui.lessons.experiments.subjects import NO_SETTINGS, ask, caption, prose
 from bpe_ui.server import cached
 from bpe_ui.state import params
 from bpe_ui.state.settings import Settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, joined
 from bpe_ui.lessons.tour import examples

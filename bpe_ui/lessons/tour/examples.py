@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from bpe_core import extend_bpe
-from bpe_core.algorithms.bpe import BPERun, BPETokenizer
+from bpe_core.algorithms.bpe import BPERun
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples

@@ -1,6 +1,6 @@
 """What the choice of tokens does to a model."""
 
-from bpe_core.algorithms.bpe import BPETokenizer
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, plural, table
 from bpe_ui.drawing.text import segmented

@@ -2,7 +2,7 @@
 
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, joined, plural
-from bpe_core.metrics.measures import whole_words
+from bpe_core.metrics.whole_words import whole_words
 from bpe_core.text.token import UNKNOWN, Token
 from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (

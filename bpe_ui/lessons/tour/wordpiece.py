@@ -1,6 +1,7 @@
 """WordPiece: another score for pairs, and another way to encode."""
 
-from bpe_core.algorithms.wordpiece import WordPieceRun, WordPieceTokenizer
+from bpe_core.algorithms.wordpiece import WordPieceRun
+from bpe_core.algorithms.wordpiece_encoding import WordPieceTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, listed
 from bpe_ui.lessons.tour import examples

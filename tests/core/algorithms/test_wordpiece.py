@@ -8,7 +8,8 @@ from hypothesis import given
 
 from bpe_core import InputError, train_wordpiece
 from bpe_core.algorithms.steps import Step
-from bpe_core.algorithms.wordpiece import SCORES, WordPieceRun
+from bpe_core.algorithms.wordpiece import WordPieceRun
+from bpe_core.algorithms.wordpiece_scores import SCORES
 from bpe_core.text.conventions import BERT
 from bpe_core.text.corpus import Corpus
 from tests.core.algorithms.test_bpe import WORDS

@@ -11,13 +11,8 @@ import pytest
 from bpe_core import check_ids, check_merges, check_trainer, train_bpe
 from bpe_core.checker import traps
 from bpe_core.checker.attempts import Attempt
-from bpe_core.checker.mistakes import (
-    CAUSES,
-    RULES,
-    UPDATE_BUGS,
-    chunk_mistakes,
-    usual_mistakes,
-)
+from bpe_core.checker.mistakes import CAUSES, UPDATE_BUGS, chunk_mistakes, usual_mistakes
+from bpe_core.checker.tie_rules import RULES
 from bpe_core.checker.traps import TRAP_CORPUS_SIZE, trap_corpus
 from bpe_core.checker.trial import TiedPairs
 from bpe_core.text.conventions import CONVENTIONS

@@ -10,11 +10,7 @@ from bpe_core.metrics.comparison import align, compare
 from bpe_core.metrics.costs import cheapest, cost
 from bpe_core.metrics.measures import measure_corpus
 from bpe_core.metrics.round_trip import changes, stages
-from bpe_core.metrics.sweep import (
-    hold_out,
-    log_sizes,
-    measure_sizes,
-)
+from bpe_core.metrics.sweep import hold_out, log_sizes, measure_sizes
 from bpe_core.metrics.vocabularies import script_shares, search
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.token import UNKNOWN, Token

@@ -108,7 +108,7 @@ def test_it_reads_what_the_app_reads(lab):
     [
         ("nope.txt", "Cannot read nope.txt"),
         ("corpus.txt --output nope/a.json", "a folder that exists"),
-        ("corpus.txt --output nope/", "a folder that exists"),
+        ("corpus.txt --output nope/deeper/", "a folder that exists"),
         ("corpus.txt --output corpus.txt --format lab", "is an input"),
         ("corpus.txt --output a.model", "which format"),
         ("corpus.txt --output -", "the name of a file"),

@@ -6,6 +6,7 @@ from hypothesis import strategies as some
 
 from bpe_core import Pipeline, train_bpe, train_wordpiece
 from bpe_core.display.chips import Chips
+from bpe_core.display.labels import text_table
 from bpe_core.text.token import END, UNKNOWN, Token
 from tests.visiting import plain
 
@@ -70,3 +71,7 @@ def test_trained_vocabularies(spelled):
     ):
         chips, size = Chips.of(run.tokenizer(), spelled=spelled), run.sizes[-1]
         assert len({chips.label(id) for id in range(size)}) == size
+
+
+def test_a_table_lines_up_wide_characters():
+    assert text_table([["猫", "1"], ["abc", "22"]], right={1}) == ["猫    1", "abc  22"]
