@@ -206,6 +206,10 @@ class Run(ABC):
         self.is_text_sampled = len(self.text) < len(corpus.text)
         return self
 
+    @property
+    def array_bytes(self) -> int:
+        return sum(array.nbytes for array in vars(self.layout).values())
+
     def nearest(self, vocab_size: int) -> int:
         return min(max(vocab_size, self.sizes[0]), self.sizes[-1])
 

@@ -93,7 +93,8 @@ def measure_with_round_trips(
     tokenizer: Tokenizer, corpus: Corpus, progress: Progress = silent, limits: Limits = LIBRARY
 ) -> Measurement:
     check_measurable(tokenizer, corpus, limits)
-    tokenizer = with_word_cache(tokenizer)
+    if not tokenizer.is_lossless:  # then each line is encoded too
+        tokenizer = with_word_cache(tokenizer)
     measures = measure_corpus(tokenizer, corpus, stage(progress, 0, 0.3))
     return Measurement.of(measures, exact_round_trips(tokenizer, corpus, stage(progress, 0.3, 1)))
 

@@ -33,6 +33,10 @@ class Modelled(NamedTuple):
     is_sampled: bool
     writers: list[KneserNey]  # the short model at each size, if they were asked for
 
+    @property
+    def array_bytes(self) -> int:
+        return sum(array.nbytes for each in self.writers for grams in each.grams for array in grams)
+
 
 class BestRange(NamedTuple):
     low: int

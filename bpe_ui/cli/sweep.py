@@ -98,7 +98,10 @@ def run(flags: Namespace) -> int:
         row["parts"] = [{"name": name} | each[n] for name, each in part_rows.items()]
     finding = "There is no running text to fit a language model on, or to measure it on."
     if whole:
-        how = how_fitted(model.fitted_bytes, model.is_sampled or bool(fitted.blocks))
+        is_sampled = model.is_sampled or bool(fitted.blocks)
+        how = how_fitted(model.fitted_bytes, is_sampled)
+        if is_sampled:
+            how += " The vocabulary saw all of it, which favours larger sizes."
         finding = f"{how} {best_sizes(model.sizes, whole, flags.order)}"
 
     about = (

@@ -23,7 +23,7 @@ export function guideFocus() {
       else sizes.unobserve(target);
     }
   });
-  new MutationObserver(() => {
+  const look = () => {
     const now = document.querySelector(STREAMLIT.popoverBody);
     opener = document.querySelector(STREAMLIT.openPopoverButton) ?? opener;
     if (now !== panel) moveFocus(now ?? opener, panel);
@@ -32,7 +32,9 @@ export function guideFocus() {
       if (!seen.has(each)) sizes.observe(each);
       seen.add(each);
     }
-  }).observe(document.body, { childList: true, subtree: true });
+  };
+  new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+  look(); // the page may have been drawn before this script arrived
 }
 
 /**

@@ -1,7 +1,7 @@
 """The three questions about a vocabulary's size, as timelines, for the page and for its warm-up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from bpe_core.algorithms.run import Run, Training
@@ -9,9 +9,11 @@ from bpe_core.metrics.costs import cost, suggested_size
 from bpe_core.metrics.modelling import LONG, SHORT, Modelled
 from bpe_core.metrics.sweep import log_sizes, nearest
 from bpe_core.text.corpus import Corpus
+from bpe_core.text.sampling import even_sample
 from bpe_ui.drawing.size_charts import Curve, measure_curves
 from bpe_ui.player.sizes import CostTimeline, LengthTimeline, ModelTimeline, Series
 from bpe_ui.server import cached
+from bpe_ui.server.limits import LIMITS
 
 PROMPT = "We must"  # for the speeches
 
@@ -56,10 +58,20 @@ class Study:
         return LengthTimeline(key, self.sizes, self.runs, self.curves[measure], held, training)
 
     @cached_property
+    def modelled(self) -> Training:
+        """Where the model gets only a sample, so does its tokenizer. A vocabulary that had seen
+        more text than the model would make the largest size look best."""
+        training = self.trainings[-1]
+        sample = even_sample(training.corpus.text, LIMITS.model_text)
+        is_whole = len(sample) == len(training.corpus.text)
+        return training if is_whole else replace(training, corpus=Corpus(sample))
+
+    @cached_property
     def model(self) -> Modelled | None:
         if not (self.held and self.held.text and self.trainings[0].corpus.text):
             return None
-        found = cached.models(self.trainings[-1], [self.held, *self.parts.values()], self.sizes)
+        found = cached.models(self.modelled, [self.held, *self.parts.values()], self.sizes)
+        found = found._replace(is_sampled=self.modelled is not self.trainings[-1])
         return found if found.bits_per_byte[LONG][0] else None
 
     def bits(self, model: Modelled) -> dict[str, list[float]]:
@@ -69,8 +81,8 @@ class Study:
         return {name: bits for name, bits in curves.items() if bits}
 
     def modelling(self, model: Modelled, seed: int) -> ModelTimeline:
-        key = "writing", self, seed
-        return ModelTimeline(key, self.sizes, self.runs[-1], model, self.bits(model), seed)
+        key, run = ("writing", self, seed), cached.run(self.modelled)
+        return ModelTimeline(key, self.sizes, run, model, self.bits(model), seed)
 
     def costs(self, width: int, layers: int, context: int, tied: bool) -> CostTimeline:
         series = self.series(self.trainings[-1])

@@ -14,7 +14,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
-from bpe_core.algorithms.run import Run
 from bpe_core.progress import Progress, silent
 from bpe_ui.server import limits
 from bpe_ui.server.cache import Cache, CacheItem, fingerprint
@@ -173,10 +172,7 @@ class SharedWork:
 
 def _estimated_size(value: object, pickled: bytes | None) -> int:
     size = len(pickled or pickle.dumps(value))
-    # Arrays take no more room than their pickle, and they are most of a large run.
-    arrays = 0
-    if isinstance(value, Run):
-        arrays = sum(each.nbytes for each in vars(value.layout).values())
+    arrays = getattr(value, "array_bytes", 0)  # they take no more room than their pickle
     return arrays + MEMORY_PER_PICKLED_BYTE * (size - arrays)
 
 

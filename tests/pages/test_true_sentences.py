@@ -1,12 +1,19 @@
 """Each sentence is true of its picture, away from the defaults too."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from bpe_core import InputError, train_bpe
+from bpe_core.algorithms.run import Training
+from bpe_core.metrics.sweep import hold_out
+from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.tokenizer_files.library import LibraryTokenizer
+from bpe_ui import samples
+from bpe_ui.lessons import vocabulary_size
 from bpe_ui.samples import SAMPLES
+from bpe_ui.server.limits import LIMITS
 from tests.conftest import BERT, T5
 from tests.visiting import Visit, plain
 
@@ -154,3 +161,11 @@ def test_one_click_cures_unknown_characters(page, params):
     text = "".join(each.proto.body for each in app.get("html"))
     assert "Use the byte alphabet" not in [each.label for each in app.button]
     assert "no fair winner" not in text and not app.exception
+
+
+def test_where_the_model_gets_a_sample_its_tokenizer_sees_no_more(monkeypatch):
+    monkeypatch.setattr(vocabulary_size, "LIMITS", replace(LIMITS, model_text=20_000))
+    train, held = hold_out(samples.load("speeches-100k"))
+    study = vocabulary_size.Study([Training("bpe", train, CONVENTIONS["gpt2"])], held, {})
+    assert study.model.is_sampled and study.model.fitted_bytes < 25_000
+    assert study.model.sizes[-1] < 0.6 * study.sizes[-1]

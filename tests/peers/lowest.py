@@ -24,25 +24,25 @@ def python(*arguments, input=""):
     return done.stdout
 
 
-def run(code, **values):
+def run(code, paths=(), **values):
     """Run `code` with these variables, and return its `result`. Both ways they travel as JSON."""
-    result, error = _child().ask(None, code, json.dumps(values))
+    result, error = _child(paths).ask(paths, code, json.dumps(values))
     assert not error, error
     return json.loads(result)
 
 
 @cache
-def _child():
-    """One for all calls, since transformers takes seconds to import."""
+def _child(_paths):
+    """One for all calls with these further paths, since transformers takes seconds to import."""
     from bpe_core.child import Child
 
     atexit.register((child := Child(Path(__file__), python=str(PYTHON))).close)
     return child
 
 
-def answer(_tell, _, code, values):
+def answer(_tell, paths, code, values):
     """`run`, in the child."""
-    sys.path[:0] = [str(ROOT)] * (str(ROOT) not in sys.path)
+    sys.path[:] = dict.fromkeys([str(ROOT), *sys.path, *paths])
     names = json.loads(values) | {"json": json, "sys": sys}
     try:
         exec(code, names)

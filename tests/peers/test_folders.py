@@ -28,8 +28,6 @@ MISTRAL = PEERS / "mistral_common/data/tokenizer.model.v1"
 TEMPLATE = "{{ bos_token }}{% for m in messages %}[INST] {{ m.content }}{{ eos_token }}{% endfor %}"
 CHAT = [{"role": "user", "content": "Hello  1"}]
 DESCRIBE = """
-# transformers reads Mistral's format with Mistral's library.
-sys.path += [each for each in paths if each not in sys.path]
 from transformers import AutoTokenizer
 
 def described(folder):
@@ -50,7 +48,7 @@ result = [*map(described, folders)]
 
 
 def described(*folders):
-    paths = [str(PEERS), sysconfig.get_path("purelib")]
+    paths = str(PEERS), sysconfig.get_path("purelib")  # for Mistral's own library
     folders = [str(Path(each).resolve()) for each in folders]
     return lowest.run(DESCRIBE, folders=folders, texts=[*PROBES, CORPUS], chat=CHAT, paths=paths)
 
