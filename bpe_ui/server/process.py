@@ -22,7 +22,7 @@ from bpe_ui.server import limits, shared
 from bpe_ui.server.disk_cache import DiskCache, chosen_folder
 from bpe_ui.server.workers import end_all_workers, keeping_spares
 
-M_ARENA_MAX = -8  # from glibc's malloc.h
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 _PATH_PART = re.compile(r"(?!\.+$)[A-Za-z0-9._~+@-]+")
 _STREAMLITS_OWN = ("_stcore", "component", "media", "static")
 
@@ -86,9 +86,11 @@ def configured() -> Iterator[None]:
     # Garbage collection pauses every thread. Make it skip the imported libraries, and run less.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
-    # Make all threads share one heap, so that the memory which one page frees serves the next.
     if platform.libc_ver()[0] == "glibc":
+        # Make all threads share one heap, so that the memory which one page frees serves the next.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        # Keep large arrays out of that heap, so that freeing one gives it back to the system.
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**18)
     if threading.current_thread() is threading.main_thread():  # only it may handle signals
         _end_workers_at(signal.SIGINT)
         _end_workers_at(signal.SIGTERM)
