@@ -2,6 +2,7 @@
 
 PART is library, commands or pages. Each is timed on the text's first 100 kB and first 10 MB.
 With the folder of another checkout, each time is also given as a ratio to that one's.
+A page that shows a refusal, as for a text past its limits, gets nan.
 """
 
 import asyncio

@@ -9,7 +9,7 @@ import importlib
 import logging
 import pkgutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -73,16 +73,16 @@ def models_page() -> None:
             _player(HistoryTimeline(model.replay_encoder, name), text, step=300)
 
 
-def vocabulary_page() -> None:
+def vocabulary_page(corpus: str, rivals: Iterable[str] = ()) -> None:
     """Compare uses the same runs."""
     session.current().page = "vocabulary"  # WordPiece's default score depends on the page
-    settings = replace(current_settings("speeches-100k"), is_comparing=True)
+    settings = replace(current_settings(corpus), is_comparing=True)
     train, held = cached.held_out(settings.corpus)
     study = Study([settings.rival("bpe", train)], held, {})
     _player(study.lengths("bytes"), settings.text, len(study.sizes) // 2)
     assert study.model
     _player(study.modelling(study.model, 0), PROMPT, len(study.sizes) // 2)
-    for algorithm in ALGORITHMS:
+    for algorithm in rivals:
         cached.run(settings.rival(algorithm, train))
 
 
@@ -126,11 +126,12 @@ STEPS: list[Callable[[], object]] = [
     experiments_page,
     models_page,
     tokenize_page,
-    vocabulary_page,
+    partial(vocabulary_page, "speeches-100k", ALGORITHMS),
     partial(bpe_page, "speeches-1m"),
     tour,
     routes.compressed_plotly,
     extend_page,
+    partial(vocabulary_page, "speeches-1m"),  # the first lesson's writing model
 ]
 
 

@@ -38,6 +38,7 @@ def test_after_a_restart_the_examples_need_no_training_and_no_download(
     for page in "", "tokenize", "vocabulary":
         assert Visit(page).problems == []
     assert Visit("", corpus="speeches-1m").problems == []
+    assert Visit("vocabulary", corpus="speeches-1m", tab="better").problems == []
 
 
 def test_a_step_that_fails_is_logged_and_the_next_is_tried(monkeypatch, caplog):
