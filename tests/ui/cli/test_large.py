@@ -131,6 +131,12 @@ def test_sweep_draws_a_chart_that_needs_no_server(lab, algorithm):
     assert '"text":"Llama 2"' in page and "<script src" not in page
 
 
+def heed_signals():
+    """A child inherits what its parent ignores, as when the tests run under nohup."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize(
     ("kill", "number", "code"),
     [
@@ -143,7 +149,9 @@ def test_sweep_draws_a_chart_that_needs_no_server(lab, algorithm):
 def test_a_signal_leaves_no_process_and_no_file(lab, prose, kill, number, code):
     Path("long.txt").write_text(prose * 100, encoding="utf-8")
     line = [*MAIN, "count", *["long.txt"] * 200]
-    with subprocess.Popen(line, env=ENV, stderr=subprocess.PIPE, start_new_session=True) as process:
+    with subprocess.Popen(
+        line, env=ENV, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed_signals
+    ) as process:
         while not (workers := psutil.Process(process.pid).children()):
             time.sleep(0.02)
         kill(process.pid, number)  # a terminal sends Ctrl-C to the workers too
