@@ -44,6 +44,7 @@ class TextBox {
   #component;
   #edit = 0;
   #isEdited = false;
+  #isAhead = false; // of Python, which has yet to hear of the last edit
   /** @type {{timer: number, since: number, awaitsPause: boolean} | undefined} */
   #unreported;
 
@@ -62,6 +63,8 @@ class TextBox {
     this.#component = component;
     area.rows = data.rows;
     // Do not overwrite what is being typed with Python's older copy of the text.
+    this.#isAhead &&= data.edit < this.#edit && data.text !== this.#text;
+    if (this.#isAhead) return;
     const isLate = data.edit > 0 && data.edit < this.#edit;
     const isBusy = document.activeElement === area || this.#unreported || isLate;
     const isPushed = String(data.revision) !== String(before?.revision);
@@ -83,6 +86,7 @@ class TextBox {
 
   #typed() {
     this.#isEdited = true;
+    this.#isAhead = true;
     // Number edits by the clock, so that the numbers still rise if the box is created again.
     this.#edit = Math.max(this.#edit + 1, Math.round(performance.now()));
     const edit = { edit: this.#edit, text: this.#value };

@@ -69,6 +69,32 @@ def test_clicks_keys_and_tabs_while_the_page_is_busy_with_an_upload(visit, kind)
         assert "xyz" in box.input_value()
 
 
+SLOW_NETWORK = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    if (window.held) held.push(send.bind(this, message.slice()));
+    else send.call(this, message);
+  };
+}"""
+
+
+def test_an_answer_that_set_out_before_the_typing_leaves_it_in_the_box(visit):
+    page = visit("compare?corpus=story", SLOW_NETWORK)
+    settle(page)
+    page.evaluate("window.held = []")
+    page.locator(".st-key-toolbar select").first.select_option("code", timeout=10_000)
+    page.wait_for_function("held.length > 0")
+    box = page.get_by_test_id("stMain").locator(".text-box textarea").first
+    box.fill("xyz")
+    page.evaluate("held.shift()()")
+    page.wait_for_url("**corpus=code**")
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    assert box.input_value() == "xyz"
+    page.evaluate("held.forEach(send => send()); window.held = null")
+    settle(page)
+    assert box.input_value() == "xyz"
+
+
 FAULTY = """
 from bpe_ui.drawing import comparison
 from bpe_ui.state import session
