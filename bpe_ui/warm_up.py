@@ -89,7 +89,7 @@ def vocabulary_page(corpus: str, rivals: Iterable[str] = ()) -> None:
 def tour() -> None:
     from bpe_ui.lessons.tour import language_models  # see `import_pages`
 
-    language_models.lesson()  # the last chapter trains the most
+    list(language_models.parts())  # the last chapter trains the most
 
 
 def extend_page() -> None:

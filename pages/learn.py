@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bpe_core.display.markup import table
 from bpe_ui.lessons import tour
-from bpe_ui.lessons.tour import page
+from bpe_ui.lessons.tour import navigation, page
 from bpe_ui.lessons.tour.reference import entries, refutations
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params
@@ -12,7 +12,7 @@ from bpe_ui.widgets import controls, presenting, toolbar
 from bpe_ui.widgets.messages import draw
 
 toolbar.show_without_corpus("Tokenizers in twenty minutes")
-page.mount()
+navigation.mount()
 
 
 def misconceptions() -> None:

@@ -137,6 +137,10 @@ class Training:
     options: Mapping[str, Any] = field(default_factory=dict)  # the algorithm's own
     limits: Limits = LIBRARY
 
+    def with_pipeline(self, **changes: Any) -> Self:
+        pipeline = replace(self.convention.pipeline, **changes)
+        return replace(self, convention=replace(self.convention, pipeline=pipeline))
+
     def with_options(self, **changes: Any) -> Self:
         """None takes an option away. They are sorted, so that equal requests look equal."""
         options = sorted({**self.options, **changes}.items())

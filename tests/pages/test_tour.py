@@ -1,14 +1,15 @@
 """The guided tour, with no browser."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from bpe_core.display.markup import joined
 from bpe_ui.lessons.tour import CHAPTERS, examples, reference
-from bpe_ui.lessons.tour.parts import Explanation, OwnText, Playing, Question, render_sentence
+from bpe_ui.lessons.tour.parts import Explanation, OwnText, Playing, Question, sentence
+from bpe_ui.lessons.tour.pictures import slides
 from tests.conftest import TEXTS
 from tests.visiting import Visit, plain
 
@@ -30,11 +31,11 @@ def opened(number):
 
 @cache
 def lesson(number):
-    return CHAPTERS[number - 1].lesson()
+    return list(CHAPTERS[number - 1].parts())
 
 
 def parts(number, kind):
-    return [part for part in lesson(number).parts if isinstance(part, kind)]
+    return [part for part in lesson(number) if isinstance(part, kind)]
 
 
 def readable(html):
@@ -54,11 +55,11 @@ def follow(visit):
 
 @every_chapter
 def test_a_chapter_explains_asks_and_lets_the_reader_try(number):
-    prose = [part.words for part in lesson(number).parts] + [lesson(number).remember]
+    prose = [part.words for part in lesson(number)] + [CHAPTERS[number - 1].REMEMBER]
     assert 150 <= len(plain(" ".join(prose).replace("</p>", " ")).split()) <= 300
-    assert isinstance(lesson(number).parts[0], Explanation)
+    assert isinstance(lesson(number)[0], Explanation)
     assert len(parts(number, Question)) == len(parts(number, OwnText | Playing)) == 1
-    assert all("Next step" in joined(part.picture) for part in parts(number, Explanation))
+    assert all(len(part.slides) > 1 for part in parts(number, Explanation))
     assert opened(number).problems == [] and "What to remember" in opened(number).text
     assert not re.search(r"Press|[Cc]lick|[Hh]over", readable(opened(number).html))
 
@@ -85,10 +86,10 @@ def test_one_option_is_right_and_each_has_its_own_reason(number):
 @every_chapter
 def test_the_data_stays_after_each_answer(number):
     (question,) = parts(number, Question)
-    assert not any(option.reason in opened(number).html for option in question.options)
+    assert not any(sentence(option.reason) in opened(number).html for option in question.options)
     for place, option in enumerate(question.options):
         visit = Visit("learn", chapter=number, answer=place)
-        assert joined(question.data) in visit.html and option.reason in visit.html
+        assert joined(question.data) in visit.html and sentence(option.reason) in visit.html
         assert ("✓ Right." in visit.text) == option.is_right
 
 
@@ -110,8 +111,10 @@ def test_awkward_own_text_stays_text(number, text):
     assert visit.problems == [] and "<b>x" not in visit.html
 
 
-def test_a_value_is_not_read_for_marks():
-    assert render_sentence("**a** {text}", text="**b** <i>") == "<dfn>a</dfn> **b** &lt;i&gt;"
+def test_a_sentence_marks_terms_and_tokens_and_escapes_the_rest():
+    drawn = sentence("**a**\n  `e + s</w>` <b>")
+    assert drawn.startswith("<dfn>a</dfn> ") and drawn.endswith(" &lt;b&gt;")
+    assert chips(drawn) == "|e|s</w>"
 
 
 @pytest.mark.parametrize("number", [number for number in OWN_TEXT if number != 8])
@@ -157,20 +160,20 @@ def test_a_reference_tab_mentions_bpe(tab):
 
 def test_the_last_chapter_cuts_one_sentence_in_four_ways():
     *_, today = parts(11, Explanation)
-    titles = re.findall(r'<p class="aside">(.*?)</p>', today.picture)
+    titles = re.findall(r'<p class="aside">(.*?)</p>', slides(today.slides))
     assert list(map(plain, titles)) == [
         "Our tokenizer, with GPT-2's split: 13 tokens",
         "Our tokenizer, with GPT-4's split: 15 tokens",
         "Our tokenizer, trained as SuperBPE: 12 tokens",
         "Our tokenizer, with no merges: 55 tokens",
     ]
-    assert list(map(chips, re.findall(r'class="chips">(.*?)</div>', today.picture))) == [
+    assert list(map(chips, re.findall(r'class="chips">(.*?)</div>', slides(today.slides)))) == [
         "|S|ince|␣1962|␣the|␣United|␣States|␣has|␣been|␣part|␣of|␣the|␣plan|.",
         "|S|ince|␣|196|2|␣the|␣United|␣States|␣has|␣been|␣part|␣of|␣the|␣plan|.",
         "|S|ince|␣|196|2|␣the|␣United␣States|␣has␣been|␣part|␣of␣the|␣plan|.",
         "|" + "|".join("Since␣1962␣the␣United␣States␣has␣been␣part␣of␣the␣plan."),
     ]
-    captions = re.findall(r"<li.*?</li>", today.picture)
+    captions = re.findall(r"<li.*?</li>", slides(today.slides))
     assert list(map(chips, captions)) == [
         "|␣1962",
         "|196|2",
@@ -179,7 +182,7 @@ def test_the_last_chapter_cuts_one_sentence_in_four_ways():
     ]
 
 
-@pytest.mark.parametrize("train", [examples.with_gpt4_split, examples.superbpe])
+@pytest.mark.parametrize("train", [partial(examples.english, split="gpt4"), examples.superbpe])
 def test_a_newer_tokenizer_is_as_large_as_ours_and_is_trained_once(train):
     assert train().vocab_size == examples.english().vocab_size == 2_256
     assert train() is train()

@@ -1,6 +1,6 @@
 """The corpora and tokenizers that the tour comes back to, and links that open the same ones."""
 
-from dataclasses import replace
+from typing import Any
 
 from bpe_core import extend_bpe
 from bpe_core.algorithms.bpe import BPERun
@@ -31,16 +31,9 @@ def after(training: Training, merges: int) -> BPETokenizer:
     return tokenizer
 
 
-def english() -> BPETokenizer:
-    """Trained on English speeches, the way GPT-2 was. It can spell any text."""
-    return after(speeches(), MERGES)
-
-
-def with_gpt4_split() -> BPETokenizer:
-    """Like `english()`, but its text is split as GPT-4's is."""
-    gpt2 = CONVENTIONS["gpt2"]
-    convention = replace(gpt2, pipeline=replace(gpt2.pipeline, split="gpt4"))
-    return after(replace(speeches(), convention=convention), MERGES)
+def english(**changes: Any) -> BPETokenizer:
+    """Trained on English speeches the way GPT-2 was, but for `changes` to its pipeline."""
+    return after(speeches().with_pipeline(**changes), MERGES)
 
 
 def superbpe() -> BPETokenizer:

@@ -1,30 +1,24 @@
 """How BPE encodes a word that it has never seen."""
 
-from collections.abc import Iterator
-
 from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h
 from bpe_ui.lessons.tour import examples
 from bpe_ui.lessons.tour.parts import (
     Explanation,
-    Lesson,
     OwnText,
+    Parts,
     Question,
     Slide,
     chip,
-    encoded,
-    marked,
-    merge_list,
-    paragraphs,
-    render_sentence,
-    slides,
-    titled,
     tokens_of,
-    unknown_characters,
     ways_to_cut,
 )
+from bpe_ui.lessons.tour.pictures import encoded, marked, merge_list, slides, titled, why_unknown
 
+TITLE = "Cutting new text"
+REMEMBER = """To cut new text, spell it out and apply the merges in the order of their ranks. The
+    same text always gives the same tokens."""
 MERGES = 10
 WORKED, ASKED = "lowest", "nest"
 REASONS = {
@@ -37,117 +31,83 @@ REASONS = {
 }
 
 
-def _replay(tokenizer: BPETokenizer, text: str) -> Iterator[tuple[int, Slide]]:
-    """The text spelled out, and then after each merge that changes it, with that merge's rank."""
-    chips = Chips.of(tokenizer)
-    yield -1, Slide("Spell it out.", marked(chips, tokenizer.until(0).encode(text)))
-    moves = (move for word in tokenizer.pipeline.words(text) for move in tokenizer.replay(word))
-    for rank in sorted({move.candidates[0][0] for move in moves if move.candidates}):
-        new = tokenizer.made[rank]
-        caption = render_sentence(
-            "Merge {rank} joins {pair} into {new}.",
-            rank=rank + 1,
-            pair=chips.pair(tokenizer.pairs[rank]),
-            new=chips.chip(new),
-        )
-        yield rank, Slide(caption, marked(chips, tokenizer.until(rank + 1).encode(text), new=new))
-
-
-def _the_list(paper: BPETokenizer) -> Explanation:
+def parts() -> Parts:
+    paper = examples.after(examples.PAPER, MERGES)
     chips = Chips.of(paper)
 
-    def slide(rank: int, new: int) -> Slide:
+    def ranked(rank: int, new: int) -> Slide:
         picture = titled(f"The first {MERGES} merges", merge_list(chips, paper.pairs, rank))
-        return Slide([f"Rank {rank + 1} makes ", chips.chip(new), "."], picture)
+        return f"Rank {rank + 1} makes `{chips.label(new)}`.", picture
 
-    return Explanation(
+    yield Explanation(
         "Training leaves a list",
-        paragraphs(
-            "The corpus of chapter 3 had “low” and “newest”, but never “{word}”. How can the"
-            " tokenizer cut a word that it has not seen?",
-            "After training, we throw away the corpus and the counts. We keep the merges, in the"
-            " order in which they were learned. A merge's place in this list is its **rank**.",
-            word=WORKED,
-        ),
-        slides((slide(rank, new) for rank, new in enumerate(paper.made)), listed=False),
+        f"""The corpus of chapter 3 had “low” and “newest”, but never “{WORKED}”. How can the
+        tokenizer cut a word that it has not seen?
+
+        After training, we throw away the corpus and the counts. We keep the merges, in the
+        order in which they were learned. A merge's place in this list is its **rank**.""",
+        [ranked(rank, new) for rank, new in enumerate(paper.made)],
+        lists_captions=False,
     )
-
-
-def _by_hand(paper: BPETokenizer) -> Explanation:
-    chips = Chips.of(paper)
-    return Explanation(
+    yield Explanation(
         "Replay the list from the top",
-        paragraphs(
-            "Spell the new word in single letters. Then go down the list, one merge at a time. If"
-            " that pair stands in the word, join it. If it does not, go on to the next merge."
-            " Nothing is counted.",
-            "At the end of the list, “{word}” is {tokens}. The tokenizer has built a new word from"
-            " parts of words that it knows.",
-            word=WORKED,
-            tokens=tokens_of(paper, WORKED),
-        ),
-        slides(
-            Slide(slide.caption, [slide.picture, merge_list(chips, paper.pairs, rank)])
-            for rank, slide in _replay(paper, WORKED)
-        ),
+        f"""Spell the new word in single letters. Then go down the list, one merge at a time. If
+        that pair stands in the word, join it. If it does not, go on to the next merge.
+        Nothing is counted.
+
+        At the end of the list, “{WORKED}” is {tokens_of(paper, WORKED)}. The tokenizer has built
+        a new word from parts of words that it knows.""",
+        [
+            (caption, [picture, merge_list(chips, paper.pairs, rank)])
+            for rank, (caption, picture) in _replay(paper, WORKED).items()
+        ],
     )
-
-
-def _question(paper: BPETokenizer) -> Question:
-    chips = Chips.of(paper)
-    return Question(
+    yield Question(
         "Cut a word yourself",
-        paragraphs(
-            "The order of the list matters. A letter that is already inside a token cannot be"
-            " taken out again.",
-            "How do these merges cut “{word}”?",
-            word=ASKED,
-        ),
+        f"""The order of the list matters. A letter that is already inside a token cannot be
+        taken out again.
+
+        How do these merges cut “{ASKED}”?""",
         [
             titled("The word, spelled out", chips.text(paper.until(0).encode(ASKED))),
             titled("The merges, in order", merge_list(chips, paper.pairs)),
         ],
         ways_to_cut(REASONS, paper.tokenize(ASKED)),
     )
-
-
-def _own(text: str) -> Child:
-    english, paper = examples.english(), examples.after(examples.PAPER, MERGES)
-    if unknown_characters(paper, text):
-        letters = sorted(set("".join(examples.PAPER.corpus.parts)))
-        small = h(
-            "p.aside",
-            "The short list at the top of this chapter cannot spell your text. It knows only"
-            " these letters: ",
-            map(chip, letters),
-        )
-    else:
-        small = encoded(f"With the {MERGES} merges above", paper, text)
-    return [
-        encoded("With the merges from the speeches", english, text),
-        titled(
-            "Step by step", slides((slide for _, slide in _replay(english, text)), listed=False)
-        ),
-        small,
-    ]
-
-
-def lesson() -> Lesson:
-    paper = examples.after(examples.PAPER, MERGES)
-    own = OwnText(
+    yield OwnText(
         "Replay a longer list",
-        paragraphs(
-            "Real lists have thousands of merges. This one has {merges}, learned from the"
-            " speeches. It keeps the spaces, and does not use `</w>`. Type a few words, and step"
-            " through the merges that fit them.",
-            merges=examples.MERGES,
-        ),
+        f"""Real lists have thousands of merges. This one has {examples.MERGES:,}, learned from the
+        speeches. It keeps the spaces, and does not use `</w>`. Type a few words, and step
+        through the merges that fit them.""",
         "the slowest winter",
         _own,
         examples.english_link,
     )
-    return Lesson(
-        [_the_list(paper), _by_hand(paper), _question(paper), own],
-        "To cut new text, spell it out and apply the merges in the order of their ranks. The"
-        " same text always gives the same tokens.",
-    )
+
+
+def _replay(tokenizer: BPETokenizer, text: str) -> dict[int, Slide]:
+    """The text spelled out, and then after each merge that changes it, by that merge's rank."""
+    chips = Chips.of(tokenizer)
+    found: dict[int, Slide] = {
+        -1: ("Spell it out.", marked(chips, tokenizer.until(0).encode(text)))
+    }
+    moves = (move for word in tokenizer.pipeline.words(text) for move in tokenizer.replay(word))
+    for rank in sorted({move.candidates[0][0] for move in moves if move.candidates}):
+        pair, new = tokenizer.pairs[rank], tokenizer.made[rank]
+        caption = f"Merge {rank + 1:,} joins ", chips.pair(pair), " into ", chips.chip(new), "."
+        found[rank] = caption, marked(chips, tokenizer.until(rank + 1).encode(text), new=new)
+    return found
+
+
+def _own(text: str) -> Child:
+    english, paper = examples.english(), examples.after(examples.PAPER, MERGES)
+    small = encoded(f"With the {MERGES} merges above", paper, text)
+    if why_unknown(paper, text):
+        small = h(
+            "p.aside",
+            "The short list at the top of this chapter cannot spell your text. It knows only"
+            " these letters: ",
+            map(chip, sorted(set("".join(examples.PAPER.corpus.parts)))),
+        )
+    steps = titled("Step by step", slides(_replay(english, text).values(), listed=False))
+    return encoded("With the merges from the speeches", english, text), steps, small
