@@ -52,7 +52,7 @@ async def reload(server: Server) -> None:
     first, again = waits
     print(
         f"Reloading /compare on 10 MB: {again:.2f} s; {again / first:.2f}× the first visit"
-        f" ({first:.1f} s; target 0.25×)"
+        f" ({first:.1f} s)"
     )
 
 

@@ -21,7 +21,7 @@ from bpe_ui.state import params, session
 from bpe_ui.state.settings import TITLES
 from bpe_ui.widgets import controls, downloads, explain, presenting, text_boxes, toolbar, typed_text
 from bpe_ui.widgets.messages import aside, draw, finding, note
-from bpe_ui.widgets.typed_text import AlgorithmRows
+from bpe_ui.widgets.text_pictures import algorithm_rows
 
 NAMES = list(TITLES.values())
 DEMO_SIZE = 300
@@ -73,7 +73,7 @@ with picture:
     seconds = [cached.run(training).seconds for training in trainings]
     tokenizers = [cached.sized(training, training.size or size) for training in trainings]
 
-    typed_text.show(AlgorithmRows(list(zip(NAMES, tokenizers, strict=True))), text, rows=picture)
+    typed_text.show(algorithm_rows(list(zip(NAMES, tokenizers, strict=True))), text, rows=picture)
 
     key, heavy = ("compare", trainings, held), train.stored > 150_000
     result = cached.compute(
@@ -125,7 +125,8 @@ def scores() -> None:
         "Lines that decode exactly": [*map(verdicts.percent, result.round_trips)],
         "Training time": [f"{each:.2f} s" for each in seconds],
     }
-    downloads.small_table("comparison", columns)
+    draw(table(list(columns), zip(*columns.values(), strict=True)))
+    downloads.csv_button("comparison", columns)
     tried = plural(lines_of(held or train).total(), verdicts.line_or_word(train))
     aside(
         f"Decoding is tried on all of the measured text: {tried}.",

@@ -119,11 +119,9 @@ with about:
 
 
 def extension(split: str | None, also_at: int = 0) -> extending.Extension:
-    key, arguments = extending.request(base.key, train, held, merges, split, also_at)
-    heavy = train.stored > HEAVY
-    return cached.compute(
-        "Adding tokens…", key, extending.extension, base.tokenizer, *arguments, heavy=heavy
-    )
+    given, heavy = (train, held, merges, split, also_at), train.stored > HEAVY
+    call = extending.extension, base.tokenizer, *given
+    return cached.compute("Adding tokens…", ("extend", base.key, given), *call, heavy=heavy)
 
 
 with above:

@@ -21,7 +21,7 @@ from bpe_ui.widgets import (
     typed_text,
 )
 from bpe_ui.widgets.messages import aside, explained
-from bpe_ui.widgets.typed_text import ModelRows
+from bpe_ui.widgets.text_pictures import model_rows
 
 OTHER_MODELS = "To type any hub name here, start with `bpe-lab --allow-any-model`."
 MAX_MODELS = 10 + len(models.UPLOADS)  # so that uploads need not push chosen models out
@@ -113,12 +113,12 @@ titled = [(row.title, row.tokenizer) for row in rows]
 if is_chat:
     with picture.container(), explained():
         if tab == "formats" or not presenting.hides_answer(conversation.QUESTION):
-            typed_text.show(conversation.ChatRows(titled), session.text(params.CHAT), rows=picture)
+            typed_text.show(conversation.chat_rows(titled), session.text(params.CHAT), rows=picture)
 else:
     with_template = controls.toggle(
         "Add the tokens that a model puts round a text, such as [CLS]", params.TEMPLATE
     )
-    typed_text.show(ModelRows(titled, with_template=with_template), text, rows=picture)
+    typed_text.show(model_rows(titled, with_template=with_template), text, rows=picture)
 
 if tab != "history" or not presenting.is_on(has_player=True):  # or the player would present too
     rank = partial(own_tokenizers.show_ranking, rows, current.corpus)

@@ -25,7 +25,7 @@ from bpe_ui.widgets import (
     typed_text,
 )
 from bpe_ui.widgets.messages import NothingYetError, aside, draw, finding
-from bpe_ui.widgets.typed_text import TokenView, page_count
+from bpe_ui.widgets.text_pictures import TokenView, page_count
 
 DECODED = 4_000  # bytes that are shown
 NAMED = 12  # special tokens; some models have hundreds

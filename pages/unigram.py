@@ -72,7 +72,9 @@ def lattice() -> None:
 
 
 def pieces() -> None:
-    downloads.data_table("pieces", run_tables.piece_columns(run, step))
+    columns = run_tables.piece_columns(run, step)
+    st.dataframe(dict(columns), hide_index=True, alt="pieces")
+    downloads.csv_button("pieces", columns)
 
 
 exports.offer_steps(run, training, current, step)

@@ -24,7 +24,7 @@ from bpe_ui.server import cached
 from bpe_ui.server.limits import LIMITS
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params, session
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import File
 from bpe_ui.state.settings import TITLES
 from bpe_ui.widgets import controls, downloads, explain, player, toolbar, uploads
 from bpe_ui.widgets.messages import aside, draw, finding, note
@@ -209,7 +209,7 @@ def numbers() -> Columns:
             )
             columns[f"{curve.title}, {title}"] = [v and round(v, 4) for each in every for v in each]
     lost = [round(series.entry.lost, 4) for series, _ in rows]
-    return columns | {"Share of the text lost, ignoring case": lost}
+    return columns | {verdicts.LOST_COLUMN: lost}
 
 
 def bits() -> Columns:

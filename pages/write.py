@@ -22,7 +22,7 @@ from bpe_ui.server import cached
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.disk_cache import chosen_folder
 from bpe_ui.state import params, session
-from bpe_ui.state.session import File, LabRun
+from bpe_ui.state.contents import File, LabRun
 from bpe_ui.widgets import controls, downloads, editor, toolbar, uploads
 from bpe_ui.widgets.messages import aside, draw, explained
 

@@ -10,7 +10,7 @@ import streamlit as st
 from bpe_core import train_bpe
 from bpe_ui import samples
 from bpe_ui.drawing import run_tables
-from bpe_ui.frontend import player_css, tokens_css
+from bpe_ui.frontend import tokens_css, web_file
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.player.timeline import Frame
 
@@ -39,7 +39,7 @@ def pictures() -> list[tuple[Frame, str]]:
 
 
 st.set_page_config(layout="wide")
-st.html(f"<style>{tokens_css()}{player_css()}</style>")
+st.html(f"<style>{tokens_css()}{web_file('player/player.css')}</style>")
 timeline, curves, history = prepared()
 is_tuned = "tuned" in st.query_params
 step = st.session_state["step"] = st.session_state.get("step", 0) + st.button("Next")

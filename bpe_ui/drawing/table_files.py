@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import regex
@@ -74,6 +74,11 @@ _PREAMBLE = r"""% For pdflatex or xelatex. A character that the font lacks is pr
 """
 
 
+def by_column(head: Iterable[str], rows: Iterable[Iterable[Any]]) -> Columns:
+    """There must be at least one row."""
+    return dict(zip(head, zip(*rows, strict=True), strict=True))
+
+
 # CSV that a spreadsheet opens safely. A leading apostrophe marks a cell as text.
 
 
@@ -111,10 +116,13 @@ def _holds_numbers(columns: Columns, name: str) -> bool:
     return any(not isinstance(value, str) for value in columns[name])
 
 
+def escape_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", text).replace("|", "&#124;")
+
+
 def to_markdown(columns: Columns) -> str:
     def line(cells: list[str]) -> str:
-        escaped = (_MARKDOWN.sub(r"\\\g<0>", cell).replace("|", "&#124;") for cell in cells)
-        return f"| {' | '.join(escaped)} |\n"
+        return f"| {' | '.join(map(escape_markdown, cells))} |\n"
 
     rule = " | ".join("--:" if _holds_numbers(columns, name) else "---" for name in columns)
     return f"{line(list(columns))}| {rule} |\n{''.join(map(line, _rows(columns)))}"

@@ -19,6 +19,7 @@ from bpe_ui.drawing.captions import SCORES
 LOST_MARK = "†"
 LOST_KEY = f"{LOST_MARK} It lost part of the text, so its figure cannot be compared."
 
+LOST_COLUMN = "Share of the text lost, ignoring case"
 CHANGES = {
     "capital": "makes capitals small ({before} becomes {after})",
     "accent": "removes accents ({before} becomes {after})",

@@ -47,13 +47,16 @@ export function fillHtml(element, html) {
 }
 
 /**
- * Plain text, for an element that fillHtml also writes to.
  * @param {Element} element
  * @param {string} text
  */
 export function fillText(element, text) {
-  filledWith.delete(element);
-  element.textContent = text;
+  fillHtml(element, escapeText(text));
+}
+
+/** @param {string} text */
+export function escapeText(text) {
+  return text.replace(/[&<>'"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /**

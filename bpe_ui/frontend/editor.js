@@ -3,6 +3,7 @@
 
 import { addElement, findAs, findIn } from "./dom.js";
 import { readCode, writeCode } from "./keeping/storage.js";
+import { lasting } from "./streamlit_compat.js";
 
 /**
  * @typedef {object} EditorData
@@ -22,17 +23,8 @@ const EDITOR_HTML = `<div class="lab editor"><div class="pane"><div class="sheet
   <div class="under"><button class="primary">Run</button>
   <span class="aside" id="editor-keys">Ctrl-Enter runs. Tab indents. Esc, then Tab, leaves.</span></div></div>`;
 
-/** @type {WeakMap<HTMLElement, Editor>} */
-const editors = new WeakMap();
-
-/** @param {LabComponent<EditorData>} component */
-export default function renderEditor(component) {
-  const editor = editors.get(component.parentElement) ?? new Editor(component);
-  editors.set(component.parentElement, editor);
-  editor.update(component);
-}
-
 class Editor {
+  closing = new AbortController();
   #timer = 0;
   #reported = "";
   #isLeaving = false; // Esc was pressed, so Tab moves the focus
@@ -46,6 +38,7 @@ class Editor {
     this.area = findAs(HTMLTextAreaElement, root, "textarea");
     this.copy = findIn(root, "pre");
     this.button = findIn(root, "button");
+    this.closing.signal.onabort = () => root.remove();
     this.#listen();
     this.button.onclick = () => this.#startRun();
     this.button.onblur = () => this.#report();
@@ -182,3 +175,5 @@ function showVerdictOf(run, button) {
   });
   watcher.observe(document.body, { childList: true, subtree: true });
 }
+
+export default lasting(Editor);

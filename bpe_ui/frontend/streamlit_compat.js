@@ -11,14 +11,6 @@ export const STREAMLIT = {
   connected: "[data-test-connection-state=CONNECTED]",
 };
 
-/**
- * The selector of a container that Python made with this `key`.
- * @param {string} key
- */
-export function keyedContainer(key) {
-  return `.st-key-${key}`;
-}
-
 export function isConnected() {
   return document.querySelector(STREAMLIT.connected) !== null;
 }
@@ -56,4 +48,23 @@ export function keepFocusOnTab({ target }) {
 export function sendQueryToHost(host) {
   const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search };
   host.postMessage(message, location.origin);
+}
+
+/**
+ * Streamlit calls a component at each run of the page, and calls the result to remove it. This
+ * makes one whose object lasts from run to run.
+ * @template Data
+ * @param {new (first: Data) => {update(each: Data): void, closing: AbortController}} Kind
+ */
+export function lasting(Kind) {
+  const mounted = new WeakMap();
+  return (/** @type {Data & {parentElement: HTMLElement}} */ component) => {
+    const own = mounted.get(component.parentElement) ?? new Kind(component);
+    mounted.set(component.parentElement, own);
+    own.update(component);
+    return () => {
+      mounted.delete(component.parentElement);
+      own.closing.abort();
+    };
+  };
 }

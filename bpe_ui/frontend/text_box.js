@@ -3,6 +3,7 @@
 
 import { textArea } from "./elements.js";
 import { Painter } from "./live_picture.js";
+import { lasting } from "./streamlit_compat.js";
 
 const LONG_TEXT = 20_000; // characters; too many to encode at every key
 const PAUSE_MS = 500;
@@ -19,23 +20,6 @@ const SOON_MS = 120; // between reports, when only the page can draw the text
  * @property {unknown} revision
  */
 
-/** @type {WeakMap<HTMLElement, TextBox>} */
-const textBoxes = new WeakMap();
-
-/** @param {LabComponent<BoxData>} component */
-export default function renderTextBox(component) {
-  const { parentElement, data } = component;
-  const area = textArea(parentElement, data.label);
-  const box = textBoxes.get(parentElement) ?? new TextBox(area);
-  textBoxes.set(parentElement, box);
-  box.update(component);
-  return () => {
-    textBoxes.delete(parentElement);
-    box.closing.abort();
-  };
-}
-
-/** What lasts from one run of the page to the next. */
 class TextBox {
   closing = new AbortController();
   #painter = new Painter(() => this.#reportSoon(), this.closing.signal);
@@ -48,8 +32,9 @@ class TextBox {
   /** @type {{timer: number, since: number, awaitsPause: boolean} | undefined} */
   #unreported;
 
-  /** @param {HTMLTextAreaElement} area */
-  constructor(area) {
+  /** @param {LabComponent<BoxData>} component */
+  constructor({ parentElement, data }) {
+    const area = textArea(parentElement, data.label);
     this.#area = area;
     area.oninput = () => this.#typed();
     area.onblur = () => this.#report(); // the page must have the text before it acts on a click
@@ -61,7 +46,7 @@ class TextBox {
   update(component) {
     const [area, data, before] = [this.#area, component.data, this.#component?.data];
     this.#component = component;
-    area.rows = data.rows;
+    textArea(component.parentElement, data.label).rows = data.rows;
     // Do not overwrite what is being typed with Python's older copy of the text.
     this.#isAhead &&= data.edit < this.#edit && data.text !== this.#text;
     if (this.#isAhead) return;
@@ -125,3 +110,5 @@ class TextBox {
     if (this.#isEdited && data && this.#area.value !== data.text) edits[data.param] = this.#value;
   }
 }
+
+export default lasting(TextBox);

@@ -42,30 +42,17 @@ class Extension:
     curve: list[Lengths]
 
 
-def request(
-    base_key: object,
-    train: Corpus,
-    held_out: Corpus | None,
-    merges: int,
-    split: str | None = None,
-    also_at: int = 0,
-) -> tuple[object, tuple[object, ...]]:
-    """The cache key of an `extension`, and its arguments after the base."""
-    arguments = train, held_out, samples.declaration("English"), merges, split, also_at
-    return ("extend", base_key, *arguments), arguments
-
-
 def extension(
     base: Tokenizer,
     train: Corpus,
     held_out: Corpus | None,
-    english: Corpus,
     merges: int,
     split: str | None = None,
     also_at: int = 0,
     progress: Progress = silent,
 ) -> Extension:
     """Train, and measure along the way: also when `also_at` tokens have been added."""
+    english = samples.declaration("English")
     run = extend(base, train, merges, split, for_training(), stage(progress, 0, 0.5))
     most = len(run.sizes) - 1
     added = [

@@ -1,4 +1,4 @@
-"""The three questions about a vocabulary's size, as timelines, for the page and for its warm-up."""
+"""The three questions about a vocabulary's size, as timelines."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

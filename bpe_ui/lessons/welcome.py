@@ -46,7 +46,8 @@ def show() -> None:
         training = Training("bpe", samples.load(CORPUS), CONVENTIONS["gpt2"], MERGES)
         with st.container(key="above-player"):
             timeline = WelcomeTimeline(cached.run_as(BPERun, training), training)
-        player.demonstrate(timeline, params.INTRO, params.SENTENCE)
+        text = session.text(params.SENTENCE)
+        player.play(timeline, text, param=params.INTRO, text_param=params.SENTENCE, is_demo=True)
         with st.container(horizontal=True, vertical_alignment="center", key="ways-on"):
             if st.button("Take the tour", type="primary", icon=":material/school:"):
                 st.switch_page(HOME / "pages" / "learn.py")

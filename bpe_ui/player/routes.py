@@ -17,7 +17,7 @@ from bpe_core import InputError
 from bpe_core.progress import Progress, silent
 from bpe_ui.frontend import PLOTLY
 from bpe_ui.player.timeline import OWN_TEXT, WINDOW, Timeline, frames_json, texts_json
-from bpe_ui.server.cached import in_queue, while_connected
+from bpe_ui.server.cached import in_queue, posted_text, while_connected
 from bpe_ui.server.shared import FRAMES
 
 PLOTLY_FILE = f"plotly-{version('plotly')}.js"
@@ -51,6 +51,13 @@ def texts(timeline: Timeline, window: int, text: str) -> str:
 
 def _texts_key(timeline: Timeline, window: int, text: str) -> object:
     return "texts", timeline.key, window, text[:OWN_TEXT], len(text)
+
+
+def prepare(timeline: Timeline, step: int, text: str) -> None:
+    """Cache what the player first asks for."""
+    outline(timeline)
+    frames(timeline, step // WINDOW)
+    texts(timeline, step // WINDOW, text)
 
 
 def ready(timeline: Timeline, step: int, text: str) -> dict[str, Any]:
@@ -107,12 +114,8 @@ async def _timeline_part(request: Request) -> Response:
         if window is None:
             body = await run_in_threadpool(outline, timeline)
         elif request.method == "POST":
-            data = bytearray()
-            async for chunk in request.stream():
-                data += chunk
-                if len(data) > 5_000_000:
-                    return Response("Your text is too long. Shorten it.", 413)
-            body = await run_in_threadpool(texts, timeline, window, data.decode(errors="replace"))
+            text = await posted_text(request, 5_000_000)
+            body = await run_in_threadpool(texts, timeline, window, text)
         else:
             known = request.query_params.get("place")
             return await while_connected(

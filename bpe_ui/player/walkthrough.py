@@ -29,7 +29,7 @@ from bpe_core.text.pipeline import NORMALISERS, SPLITS, Pipeline
 from bpe_core.text.token import Token
 from bpe_ui import frontend
 from bpe_ui.drawing import captions
-from bpe_ui.frontend import PLOTLY, player_css, tokens_css, web_file
+from bpe_ui.frontend import PLOTLY, tokens_css, web_file
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.player.rounds import RoundTimeline
 from bpe_ui.player.timeline import OWN_TEXT, WINDOW, RunTimeline, Timeline, as_json, texts_json
@@ -230,6 +230,6 @@ def build(
         "cutter": None if why_fixed else _compress(json.dumps(encoder_data(timeline))),
     }
     progress(1)
-    styles = tokens_css() + player_css() + web_file("standalone.css")
-    code = f"{frontend.bundle('hosts/file.js')}\nawait playFile({json.dumps(data)});"
+    styles = tokens_css() + web_file("player/player.css") + web_file("standalone.css")
+    code = f"{frontend.bundle('player/hosts/file.js')}\nawait playFile({json.dumps(data)});"
     return document(title, styles, h("script", Markup(code), type="module"))

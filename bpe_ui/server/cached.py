@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 
 import streamlit as st
 from anyio import CapacityLimiter, from_thread, to_thread
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from bpe_core import InputError, Pipeline
@@ -88,6 +89,15 @@ def progress_bar(
         yield update
     finally:
         place.empty()
+
+
+async def posted_text(request: Request, most: int) -> str:
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > most:
+            raise HTTPException(413, "Your text is too long. Shorten it.")
+    return data.decode(errors="replace")
 
 
 async def while_connected(request: Request, work: Callable[[Progress], T]) -> T:

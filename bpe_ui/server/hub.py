@@ -134,12 +134,8 @@ def _mark_of(file: str) -> str:
     return f"{file}/any" if file == NAMED_TEMPLATES else file  # the cache marks only files
 
 
-def is_stored(name: str) -> bool:
-    return _cached(name, FILE) is not None
-
-
 def holds(name: str, files: Sequence[str]) -> bool:
-    """Could `companions` give these with no network?"""
+    """Can these be had, or be known not to exist, with no network?"""
     return all(_cached(name, file) or _is_known_to_lack(name, file) for file in files)
 
 

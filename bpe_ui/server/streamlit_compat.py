@@ -1,5 +1,6 @@
 """Every use of Streamlit's private API. Check this file before allowing a newer Streamlit."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +13,12 @@ def session_id() -> str | None:
     """The session whose page this thread is running, or None if it is running no page."""
     context = get_script_run_ctx(suppress_warning=True)
     return context.session_id if context else None
+
+
+def allow_bare_mode() -> None:
+    """A page that runs with no visitor is warned about at each of its calls."""
+    for name in "scriptrunner_utils.script_run_context", "state.session_state_proxy":
+        logging.getLogger(f"streamlit.runtime.{name}").disabled = True
 
 
 def take_uploads(value: object) -> list[UploadedFile]:

@@ -1,7 +1,7 @@
 """The tokenizers that a page can work on: real models, the visitor's files, and our own."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import streamlit as st
@@ -10,6 +10,7 @@ from cachetools import TTLCache
 from bpe_core import InputError, load_tokenizer
 from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import Tokenizer
+from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files import folders, model_settings
 from bpe_core.tokenizer_files.converting import Opened
 from bpe_core.tokenizer_files.load import open_sources
@@ -26,7 +27,7 @@ from bpe_core.tokenizer_files.sources import (
 from bpe_ui.server import cached, hub
 from bpe_ui.server.shared import TOKENIZERS
 from bpe_ui.state import params, session
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import File
 
 T = TypeVar("T")
 
@@ -247,6 +248,13 @@ class Subject(NamedTuple):
     key: object  # for the cache
     training: Training | None = None  # if it was trained here
     name: str = ""  # or else its name in links
+
+    def retrained(self, corpus: Corpus) -> "Subject":
+        """With the same settings, and as near the same size as the corpus can supply."""
+        if self.training is None:
+            return self
+        training = replace(self.training, corpus=corpus).with_options(picks=None)
+        return trained(self.title, training, self.tokenizer.vocab_size)
 
 
 def named(name: str, *, for_chat: bool = False) -> Subject:

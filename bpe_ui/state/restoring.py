@@ -18,10 +18,9 @@ from starlette.routing import Route
 from bpe_core.display.links import corpus_record
 from bpe_core.text.corpus import Corpus
 from bpe_ui import frontend
-from bpe_ui.frontend import WEB
 from bpe_ui.server.limits import MAX_UPLOAD_BYTES
 from bpe_ui.state import links, params, session
-from bpe_ui.state.session import File, Session
+from bpe_ui.state.contents import File, Session
 
 Json = dict[str, Any]
 COPY = "copy"  # its name in the inbox, where each file is under its digest
@@ -30,7 +29,7 @@ MAX_INBOX_FILES = 5_000
 _ABOUT_A_CORPUS = [each.name for each in fields(Corpus) if each.name not in ("text", "counts")]
 
 _keeper = st.components.v2.component(
-    "lab_keeper", js=frontend.bundle("keeping/keeper.js", WEB), isolate_styles=False
+    "lab_keeper", js=frontend.bundle("keeping/keeper.js"), isolate_styles=False
 )
 
 
@@ -135,13 +134,9 @@ def _corpus(record: bytes, about: Json) -> Corpus:
     return replace(links.from_record(json.loads(record), ""), **facts)
 
 
-# Files are too large for the page's WebSocket, so they go over HTTP, under the session's ticket.
-
-
 async def _file(request: Request) -> Response:
-    current, name = session.with_ticket(request.path_params["ticket"]), request.path_params["name"]
-    if current is None:
-        return Response("The server no longer knows this visit. Reload the page.", 404)
+    """Files are too large for the page's WebSocket, so they go over HTTP."""
+    current, name = session.of_request(request), request.path_params["name"]
     if request.method != "PUT":
         content = await run_in_threadpool(kept_content, current, name)
         headers = {"Cache-Control": "no-store"}

@@ -3,7 +3,6 @@
 import secrets
 import zlib
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,8 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bpe_ui import frontend
 from bpe_ui.state import session
+from bpe_ui.state.contents import Widget
 from bpe_ui.state.params import Choice, Number, Parameter, Switch, Text
-from bpe_ui.state.session import Widget
 from bpe_ui.widgets.messages import explained
 
 Panel = tuple[str, Callable[[], None]]  # a tab's title, and what fills it
@@ -20,7 +19,7 @@ Panel = tuple[str, Callable[[], None]]  # a tab's title, and what fills it
 
 def component(name: str, script: str, styles: str = "") -> Callable[..., object]:
     """Register a control of our own, from its files in frontend/."""
-    js = frontend.bundle(script, frontend.WEB)
+    js = frontend.bundle(script)
     css = frontend.web_file(styles) if styles else None
     return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
 
@@ -36,7 +35,7 @@ def _widget(name: str, value: object) -> Widget:
     Streamlit makes a new widget when a slider's range changes, so that belongs in `name`.
     It does so too when the default of tabs or of an expander changes, so they keep their first.
     """
-    widgets = session.current().widgets
+    widgets, name = session.current().widgets, f"{session.current().page}-{name}"
     old = widgets.get(name)
     if not (old and old.key in st.session_state and _is_same(st.session_state[old.key], value)):
         widgets[name] = Widget(f"{name}-{secrets.token_hex(4)}", value)
@@ -56,14 +55,7 @@ def bind(
 
     `then` is called after a change. `twin` tells apart two widgets for the same parameter.
     """
-    default = "default" if isinstance(value, list) else "value"  # as Streamlit's widgets name it
-    return {default: value, **_key_and_callback(parameter, value, then, twin)}
-
-
-def _key_and_callback(
-    parameter: Parameter, value: object, then: Callable[[], None] | None, twin: str
-) -> dict[str, Any]:
-    key = _widget(_widget_name(parameter, twin), value).key
+    key = _widget(parameter.name + twin, value).key
 
     def changed() -> None:
         new = session.widget_value(key)
@@ -71,11 +63,8 @@ def _key_and_callback(
         if then:
             then()
 
-    return {"key": key, "on_change": changed}
-
-
-def _widget_name(parameter: Parameter, twin: str = "") -> str:
-    return f"{session.current().page}-{parameter.name}{twin}"
+    default = "default" if isinstance(value, list) else "value"  # as Streamlit's widgets name it
+    return {default: value, "key": key, "on_change": changed}
 
 
 def twin_for(labels: Mapping[str, str]) -> str:
@@ -97,15 +86,8 @@ def select(
             then()
 
     value = session.choice(parameter, default, labels)
-    menu(label, _widget_name(parameter), labels, value, chosen, **extra)
+    menu(label, parameter.name, labels, value, chosen, **extra)
     return value
-
-
-def selectbox(
-    label: str, parameter: Parameter, labels: Mapping[str, str], value: str, **extra: Any
-) -> None:
-    """`select`, for a caller that works out the value in use by itself."""
-    menu(label, _widget_name(parameter), labels, value, partial(session.edit, parameter), **extra)
 
 
 def menu(
@@ -118,15 +100,8 @@ def menu(
 ) -> None:
     """A selectbox that always shows `value`, wherever that is kept."""
     key = _widget(name + twin_for(labels), value).key
-    st.selectbox(
-        label,
-        labels,
-        list(labels).index(value),
-        format_func=labels.__getitem__,
-        key=key,
-        on_change=lambda: chosen(session.widget_value(key)),
-        **extra,
-    )
+    extra |= {"key": key, "on_change": lambda: chosen(session.widget_value(key))}
+    st.selectbox(label, labels, list(labels).index(value), format_func=labels.__getitem__, **extra)
 
 
 def switch(
@@ -139,15 +114,10 @@ def switch(
 ) -> str:
     """A row of buttons, of which one is on. Its labels are Markdown, so never a user's text."""
     value = session.choice(parameter, default, labels)
-    bound = _key_and_callback(parameter, value, then, twin_for(labels))
+    bound = bind(parameter, value, then, twin_for(labels))
+    bound["default"] = bound.pop("value")
     st.segmented_control(
-        label,
-        labels,
-        default=value,
-        format_func=labels.__getitem__,
-        required=True,
-        **bound,
-        **extra,
+        label, labels, format_func=labels.__getitem__, required=True, **bound, **extra
     )
     return value
 
@@ -161,7 +131,7 @@ def toggle(label: str, parameter: Switch, **extra: Any) -> bool:
 def fold_out(label: str, parameter: Switch) -> DeltaGenerator | None:
     """The place for its content, or None while it is shut: then nothing need be computed."""
     is_open = session.flag(parameter)
-    key, first = _widget(_widget_name(parameter), is_open)
+    key, first = _widget(parameter.name, is_open)
     place = st.expander(
         label, first, key=key, on_change=lambda: session.put(parameter, session.widget_value(key))
     )
@@ -220,9 +190,7 @@ def tabs(parameter: Choice, panels: Mapping[str, Panel]) -> None:
     assert set(panels) <= set(parameter.options or ()), "Declare each tab in params.py."
     titles = {title: name for name, (title, _) in panels.items()}
     current = session.choice(parameter)
-    key, first = _widget(
-        _widget_name(parameter, twin_for(dict.fromkeys(titles, ""))), panels[current][0]
-    )
+    key, first = _widget(parameter.name + twin_for(dict.fromkeys(titles, "")), panels[current][0])
     containers = st.tabs(
         list(titles),
         default=first,

@@ -101,13 +101,11 @@ def editor() -> Turns:
     return turns
 
 
-class ChatRows:
+def chat_rows(tokenizers: Sequence[tuple[str, Tokenizer]]) -> typed_text.Draw:
     """The picture of a conversation. It is drawn again at each key, from the parameter's value."""
+    rows = [chats.Row(title, each, Chips.of(each)) for title, each in tokenizers]
 
-    def __init__(self, tokenizers: Sequence[tuple[str, Tokenizer]]) -> None:
-        self.rows = [chats.Row(title, each, Chips.of(each)) for title, each in tokenizers]
-
-    def __call__(self, written: str) -> typed_text.Parts:
+    def draw(written: str) -> typed_text.Parts:
         if (turns := read_turns(written)) is None:
             raise InputError("This is not a conversation. Reload the page.")
         if (length := sum(len(content) for _, content in turns)) > MAX_CHARACTERS:
@@ -116,4 +114,6 @@ class ChatRows:
                 " Shorten them, or count a file of chats with bpe-lab compare."
             )
         messages = [{"role": role, "content": content} for role, content in turns]
-        return {"rows": keyed(chats.picture(self.rows, messages))}
+        return {"rows": keyed(chats.picture(rows, messages))}
+
+    return draw

@@ -29,7 +29,7 @@ from bpe_ui.server import cached
 from bpe_ui.server.commonest import commonest
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, MAX_UPLOAD_BYTES, for_training
 from bpe_ui.state import params, session
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import OWN_CORPUS, File
 from bpe_ui.state.settings import Settings, use_settings_of
 from bpe_ui.widgets import controls, text_boxes, undo, uploads
 from bpe_ui.widgets.messages import aside, draw, explained, note, problem
@@ -63,7 +63,7 @@ def _set_corpus(read: Callable[[], Corpus], source: str, *, is_edit: bool = Fals
         if corpus == current.custom:
             undo.return_to_own_corpus(current)
     if is_edit:
-        current.edited[session.OWN_CORPUS] = corpus
+        current.edited[OWN_CORPUS] = corpus
     current.custom = corpus
     current.memory["corpus source"] = [source, corpus.digest]
     if isinstance(corpus, WordCounts):

@@ -6,7 +6,7 @@ from typing import Any
 
 from bpe_ui.lab.steps import NAMES
 from bpe_ui.state import session
-from bpe_ui.state.session import LabRun
+from bpe_ui.state.contents import LabRun
 from bpe_ui.widgets import controls
 
 # In the session's memory: {"code": {step: source}, "opened": a new word each time}

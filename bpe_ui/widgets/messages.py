@@ -50,6 +50,10 @@ def finding(*children: Child) -> None:
     draw(h("p.finding", *children))
 
 
+def paragraph(*children: Child) -> None:
+    draw(h("p", *children))
+
+
 def aside(*children: Child) -> None:
     draw(h("p.aside", *children))
 

@@ -1,7 +1,7 @@
 """Opening a visitor's tokenizer files, and ranking tokenizers on their corpus."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 
 import streamlit as st
@@ -21,8 +21,8 @@ from bpe_ui.drawing.table_files import Columns
 from bpe_ui.server import cached
 from bpe_ui.server.limits import for_training
 from bpe_ui.state import models, params, session
+from bpe_ui.state.contents import File
 from bpe_ui.state.models import Subject
-from bpe_ui.state.session import File
 from bpe_ui.widgets import controls, downloads, uploads
 from bpe_ui.widgets.messages import aside, draw, explained, finding, note
 
@@ -103,14 +103,6 @@ def extend_button(label: str, base: str, corpus: str | None) -> None:
         st.switch_page(HOME / "pages" / "extend.py")
 
 
-def _retrained(row: Subject, train: Corpus) -> Subject:
-    """The same settings, and as near the same size as `train` can supply."""
-    if row.training is None:
-        return row
-    training = replace(row.training, corpus=train).with_options(picks=None)
-    return models.trained(row.title, training, row.tokenizer.vocab_size)
-
-
 def show_ranking(rows: list[Subject], corpus: Corpus) -> None:
     """A tokenizer does best on its own training text, so none is ranked on that."""
     own = next((row.title for row in rows if row.training), None)
@@ -130,7 +122,7 @@ def show_ranking(rows: list[Subject], corpus: Corpus) -> None:
     measured = []
     for place, row in enumerate(rows, 1):
         with explained():  # if one fails, the others are still measured
-            measured.append(_measure(_retrained(row, train), test, f"{place} of {len(rows)}"))
+            measured.append(_measure(row.retrained(train), test, f"{place} of {len(rows)}"))
     if not measured:
         return
     ranking = TokenizerRanking(measured)

@@ -8,9 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bpe_core.display.markup import h
 from bpe_core.text.custom_split import shared_regex_budget
-from bpe_ui.frontend import player_css, tokens_css, web_file
+from bpe_ui.frontend import tokens_css, web_file
 from bpe_ui.server import shared, streamlit_compat
 from bpe_ui.state import restoring, session
+from bpe_ui.state.contents import Session
 from bpe_ui.widgets import downloads, share, text_boxes, undo
 from bpe_ui.widgets.messages import draw, explained, forget_marks
 
@@ -24,7 +25,9 @@ TOO_LARGE = (
 @cache
 def _styles(is_embedded: bool) -> str:
     alone = web_file("embedded.css") if is_embedded else ""
-    return f"<style>{tokens_css()}{player_css()}{web_file('app.css')}{alone}</style>"
+    return (
+        f"<style>{tokens_css()}{web_file('player/player.css')}{web_file('app.css')}{alone}</style>"
+    )
 
 
 def _start_again() -> None:
@@ -38,7 +41,7 @@ def _start_again() -> None:
         )
 
 
-def _warn_once_if_cache_is_full(current: session.Session, requests: shared.Requests) -> None:
+def _warn_once_if_cache_is_full(current: Session, requests: shared.Requests) -> None:
     """If a result has already left its cache, the next run will have to compute it again."""
     is_full = not shared.are_all_cached(requests)
     if is_full and not current.warned_cache_full:
@@ -46,7 +49,7 @@ def _warn_once_if_cache_is_full(current: session.Session, requests: shared.Reque
     current.warned_cache_full = is_full
 
 
-def _own_up(place: DeltaGenerator, current: session.Session) -> None:
+def _own_up(place: DeltaGenerator, current: Session) -> None:
     """After an error of ours. The session is whole, so the page can simply run again."""
     with place.container(
         horizontal=True, vertical_alignment="center", key="mishap", width="content"
@@ -99,7 +102,7 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
         raise PageError(f"{type(error).__name__}: {error}") from error
 
 
-def _show_content(current: session.Session, title: str, page: Callable[[], None]) -> None:
+def _show_content(current: Session, title: str, page: Callable[[], None]) -> None:
     notices, remembered = st.empty(), repr(current.memory)
     with shared.recording_requests() as requests, explained():
         page()

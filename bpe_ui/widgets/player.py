@@ -5,7 +5,6 @@ from collections.abc import Callable
 import regex
 import streamlit as st
 
-from bpe_ui import frontend
 from bpe_ui.player import routes, walkthrough
 from bpe_ui.player.timeline import RunTimeline, Timeline
 from bpe_ui.server import cached
@@ -13,11 +12,10 @@ from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.workers import long_work
 from bpe_ui.state import params, session
 from bpe_ui.state.params import Number, Text
-from bpe_ui.widgets import downloads
+from bpe_ui.widgets import controls, downloads
 from bpe_ui.widgets.messages import aside, note_marks
 
-_SCRIPT = frontend.bundle("hosts/server.js")
-_player = st.components.v2.component("lab_player", js=_SCRIPT, isolate_styles=False)
+_player = controls.component("lab_player", "player/hosts/server.js")
 
 
 def play(
@@ -35,7 +33,12 @@ def play(
 
     The player whose parameter is `step` is the page's main one, and gets all key presses.
     With `on_text`, which is called after typing, the text belongs to this timeline alone.
+    A demo plays by itself, and leaves the address alone.
     """
+    step = session.number(param, start, range(timeline.last + 1))
+    if not cached.has_page():  # warming up
+        routes.prepare(timeline, step, text)
+        return step
     session.current().has_player = True
     slot, key = f"timeline {param.name}", f"{session.current().page}-player-{param.name}"
     is_new = st.session_state.get(slot, [None])[0] != fingerprint(timeline.key)
@@ -61,7 +64,6 @@ def play(
         if choice and on_pick:
             on_pick(int(choice[1]), choice[2])
 
-    step = session.number(param, start, range(timeline.last + 1))
     view = {
         "step": step,
         "text": text,
@@ -83,11 +85,6 @@ def play(
     _player(key=key, data=data, on_view_change=on_view_change, on_pick_change=on_pick_change)
     note_marks(timeline.used_marks())
     return step
-
-
-def demonstrate(timeline: Timeline, step: Number, text: Text) -> None:
-    """A timeline that plays by itself, with a text of its own, and leaves the address alone."""
-    play(timeline, session.text(text), param=step, text_param=text, is_demo=True)
 
 
 def offer_walkthrough(timeline: RunTimeline, title: str, step: int, text: str) -> None:

@@ -14,8 +14,8 @@ from bpe_ui import HOME
 from bpe_ui.server import hub
 from bpe_ui.server.limits import MAX_UPLOAD_BYTES
 from bpe_ui.state import links, session
+from bpe_ui.state.contents import File
 from bpe_ui.state.params import HOME_PAGE, PRESENT
-from bpe_ui.state.session import File
 from bpe_ui.widgets import downloads, uploads
 from bpe_ui.widgets.messages import aside, draw, note
 

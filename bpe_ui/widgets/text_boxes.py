@@ -14,7 +14,7 @@ from bpe_ui.server.limits import LIMITS, MAX_TEXT_BYTES
 from bpe_ui.state import links, params, session
 from bpe_ui.state.params import Parameter
 from bpe_ui.state.settings import use_a_corpus_that_knows
-from bpe_ui.widgets import controls, typed_text
+from bpe_ui.widgets import controls
 
 DRAFT = "draft"  # a typed corpus's key in the session's inbox
 
@@ -25,8 +25,9 @@ _menu = controls.component("lab_menu", "menu.js")
 
 
 def page() -> None:
-    typed_text.release_if_unused()
     current = session.current()
+    if not current.has_live_picture:
+        current.paint = None  # which frees its tokenizers
 
     def remedy() -> None:
         use_a_corpus_that_knows(session.widget_value("lab-page")["remedy"]["text"])

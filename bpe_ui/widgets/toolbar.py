@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -87,7 +88,8 @@ def _alphabet_controls(usual: Pipeline, algorithm_row: Algorithm, hidden: Collec
     if algorithm_row.for_end_marker:
         labels = {name: label for name, label in labels.items() if name not in END_MARKED}
         boundary = boundary if boundary in labels else algorithm_row.for_end_marker
-    controls.selectbox("How words are marked", params.BOUNDARY, labels, boundary)
+    chosen = partial(session.edit, params.BOUNDARY)
+    controls.menu("How words are marked", params.BOUNDARY.name, labels, boundary, chosen)
     if boundary in END_MARKED:
         controls.line("End marker", params.MARKER, usual.end_marker)
 

@@ -11,7 +11,7 @@ import streamlit as st
 
 from bpe_core.display.markup import h, listed, plural
 from bpe_ui.state import params
-from bpe_ui.state.session import OWN_CORPUS, Place, Session, Snapshot, Undo
+from bpe_ui.state.contents import OWN_CORPUS, Place, Session, Snapshot, Undo
 from bpe_ui.widgets import editor
 from bpe_ui.widgets.messages import draw
 

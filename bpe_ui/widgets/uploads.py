@@ -8,7 +8,7 @@ from bpe_core import InputError
 from bpe_core.display.markup import h
 from bpe_ui.server import streamlit_compat
 from bpe_ui.state import session
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import File
 from bpe_ui.widgets.messages import aside, problem
 
 

@@ -23,8 +23,8 @@ WATCH = """{
 
 
 def hooks_and_their_files(page):
-    script = bundle("streamlit_compat.js", WEB).replace("export ", "")
-    selectors = '[...Object.values(STREAMLIT), keyedContainer("toolbar")]'
+    script = bundle("streamlit_compat.js").replace("export ", "")
+    selectors = '[...Object.values(STREAMLIT), ".st-key-toolbar"]'
     in_script = page.evaluate(f"() => {{\n{script}\nreturn {selectors}; }}")
     files = dict.fromkeys(in_script, "streamlit_compat.js")
     for sheet in WEB.rglob("*.css"):

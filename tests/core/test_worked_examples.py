@@ -14,12 +14,13 @@ from bpe_core.metrics.measures import entropy
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from bpe_ui.state import session, settings
+from bpe_ui.state.contents import Session
 from tests.conftest import WORKED
 
 
 @pytest.fixture
 def preset(monkeypatch):
-    monkeypatch.setattr(session, "current", lambda visit=session.Session(): visit)  # noqa: B008
+    monkeypatch.setattr(session, "current", lambda visit=Session(): visit)  # noqa: B008
     return lambda name, algorithm="bpe": settings.current_settings(name).training(algorithm)
 
 

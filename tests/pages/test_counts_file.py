@@ -25,7 +25,8 @@ from bpe_ui.cli import main, options
 from bpe_ui.server import limits
 from bpe_ui.server.commonest import commonest, fitting
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, RAISED
-from bpe_ui.state import links, params, restoring, session
+from bpe_ui.state import links, params, restoring
+from bpe_ui.state.contents import Session
 from bpe_ui.widgets import corpus_form
 from tests.conftest import GPT2, SMOL
 from tests.pages.test_own_files import FILES
@@ -102,7 +103,7 @@ def test_counts_stay_counts_wherever_they_are_kept():
     counts = replace(counted(ODD), notes=("A part.",))
     setup = links.setup_file("", {}, counts)
     assert pack(counts).startswith("2.") and json.loads(setup)["bpe_lab_setup"] == 2
-    first, later = session.Session(custom=counts), session.Session()
+    first, later = Session(custom=counts), Session()
     copy = json.loads(json.dumps(restoring.copy_of(first))) | {"edits": {}}
     restoring.restore(later, copy, {counts.digest: restoring.kept_content(first, counts.digest)})
     linked = links.read_link({"data": pack(counts)})[1]
@@ -170,7 +171,9 @@ def test_bpe_takes_every_word_where_the_others_cannot(monkeypatch):
         page = visit(path, counts)
         assert page.problems == [] and "Only a part of the corpus" in page.text
     click(page := visit("compare", counts), "Download CSV")
-    assert page.app.session_state["downloads"].ready[0].name == "partial-comparison.csv"
+    assert [n for n, _ in page.app.session_state["visit"].ready.values()] == [
+        "partial-comparison.csv"
+    ]
 
 
 def test_the_room_for_bpe_follows_the_hosts_memory(monkeypatch):

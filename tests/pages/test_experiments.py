@@ -6,7 +6,7 @@ import pytest
 
 from bpe_core import train_bpe
 from bpe_ui.state import params
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import File
 from bpe_ui.widgets import downloads
 from tests.conftest import BERT, T5
 from tests.visiting import Visit, plain

@@ -135,7 +135,7 @@ def test_an_upload_is_extended_and_downloaded():
     app = with_upload(Visit("extend", model="own", merges=30).app, base.to_json())
     assert "mine.json has 356 tokens" in text_of(app)
     click(app, "Download the extended tokenizer")
-    folder = zipfile.ZipFile(io.BytesIO(app.session_state["downloads"].ready[0].content))
+    folder = zipfile.ZipFile(io.BytesIO(downloaded(app)))
     opened = load_tokenizer(folder.read("tokenizer.json"))
     assert opened.vocab_size == 386 and len(opened.encode(" oikeus")) < len(base.encode(" oikeus"))
     assert "new_tokens.csv" in folder.namelist()
@@ -181,6 +181,11 @@ def test_an_upload_keeps_its_chat_template_and_settings(copy):
         session.File(template, f"chat_template{copy}.jinja"),
     ]
     click(app.run(), "Download the extended tokenizer")
-    folder = zipfile.ZipFile(io.BytesIO(app.session_state["downloads"].ready[0].content))
+    folder = zipfile.ZipFile(io.BytesIO(downloaded(app)))
     assert json.loads(folder.read("tokenizer_config.json"))["eos_token"] == "<eos>"
     assert folder.read("chat_template.jinja") == template
+
+
+def downloaded(app):
+    [(_, content)] = app.session_state["visit"].ready.values()
+    return content

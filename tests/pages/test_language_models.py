@@ -15,7 +15,7 @@ from bpe_ui.drawing.model_card import preparation
 from bpe_ui.lessons.experiments import glitches, prompts
 from bpe_ui.server import hub
 from bpe_ui.state import models, session
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import File, Session
 from tests.conftest import BERT, GPT2, SMOL, T5
 from tests.core.tokenizer_files.test_chat_template import HELLO, opened
 from tests.ui.cli.test_chats import MODEL
@@ -65,7 +65,7 @@ def test_a_long_conversation_is_refused_and_kept():
 
 @pytest.mark.parametrize("order", [[[0, 1, 2]], [[0], [1], [2]], [[2], [1], [0]], [[1, 2], [0]]])
 def test_a_templates_files_are_uploaded_in_any_order(order, monkeypatch):
-    current, files = session.Session(), [File(text.encode(), n) for n, text in MODEL.items()]
+    current, files = Session(), [File(text.encode(), n) for n, text in MODEL.items()]
     monkeypatch.setattr(session, "current", lambda: current)
     for upload in order:
         models.add_own([files[place] for place in upload], models.MODELS)
@@ -74,7 +74,7 @@ def test_a_templates_files_are_uploaded_in_any_order(order, monkeypatch):
 
 
 def test_a_template_never_goes_to_a_tokenizer_that_it_may_not_be_for(monkeypatch):
-    current, files = session.Session(), [File(text.encode(), n) for n, text in MODEL.items()]
+    current, files = Session(), [File(text.encode(), n) for n, text in MODEL.items()]
     monkeypatch.setattr(session, "current", lambda: current)
     first, second, third = (File(files[0].data, f"{name}.json") for name in "abc")
     for upload in [first, second, files[2]], [File(b"1 2\n", "merges.txt"), files[2]]:

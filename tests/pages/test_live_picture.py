@@ -6,6 +6,7 @@ import json
 import re
 
 import pytest
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from bpe_ui.server.cache import Cache
@@ -20,7 +21,10 @@ def post(page, text):
 
     ticket = re.search('data-ticket="([^"]+)"', page.html)[1]
     request = Request({"type": "http", "path_params": {"ticket": ticket}}, receive)
-    return asyncio.run(typed_text.ROUTES[0].endpoint(request))
+    try:
+        return asyncio.run(typed_text.ROUTES[0].endpoint(request))
+    except HTTPException as refusal:
+        return refusal
 
 
 @pytest.mark.parametrize("path", ["tokenize", "compare", "models"])

@@ -9,7 +9,7 @@ import sentencepiece
 from bpe_core import load_tokenizer, train_bpe
 from bpe_ui import samples
 from bpe_ui.state import models, params, restoring, session
-from bpe_ui.state.session import File
+from bpe_ui.state.contents import File, Session
 from tests.core.tokenizer_files.test_opening import PAIR, SMALL
 from tests.visiting import Visit, plain
 
@@ -82,14 +82,14 @@ def test_the_visitor_changes_the_split_and_the_choice_is_kept():
     next(box for box in page.app.selectbox if box.label == "Split into words").set_value("gpt4")
     text = rerun(page)
     assert "Chosen: GPT-4's" in text and "256 18 19" in text
-    copy, later = json.loads(json.dumps(restoring.copy_of(visit))), session.Session()
+    copy, later = json.loads(json.dumps(restoring.copy_of(visit))), Session()
     restoring.restore(later, copy | {"edits": {}}, {file.digest: file.data for file in files})
     assert later.files == visit.files and later.memory["split of tokenizer"] == "gpt4"
 
 
 @pytest.fixture
 def visit(monkeypatch):
-    visit = session.Session()
+    visit = Session()
     monkeypatch.setattr(session, "current", lambda: visit)
     return visit
 

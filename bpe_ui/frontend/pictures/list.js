@@ -1,7 +1,7 @@
 // The pictures now on the page, each with its two buttons. It exists only while the menu is open.
 
 import { addElement } from "../dom.js";
-import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
+import { STREAMLIT } from "../streamlit_compat.js";
 import { savePicture } from "./saving.js";
 
 /** @import { Picture } from "./saving.js" */
@@ -76,10 +76,7 @@ const KINDS = [
   [".player .cut", () => "Your text, cut"],
   [".player :is(.main:not(:has(.lattice)), .side, .curves section)", headingIn],
   [".js-plotly-plot:not(.player *)", (chart) => chart.closest("[aria-label]")?.ariaLabel],
-  [
-    ".lab .figure",
-    (figure) => headingIn(figure.closest(`.passage, ${keyedContainer("tour-own")}`)),
-  ],
+  [".lab .figure", (figure) => headingIn(figure.closest(`.passage, .st-key-tour-own`))],
   [".lab > .card:has(.chips)", (card) => card.querySelector(":scope > b")?.textContent],
   [".lab > .chips", tabOf],
   [".lab .scroll:has(.chip):not(:has(button), :is([data-picture], .player, .figure) *)", tabOf],

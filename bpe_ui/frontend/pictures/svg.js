@@ -1,5 +1,7 @@
 // SVG as text, in the plain forms that slide programs read: attributes, hex colours and no CSS.
 
+import { escapeText } from "../dom.js";
+
 /** @typedef {Record<string, string | number | undefined>} Attributes */
 /** @typedef {{rgb: number[], alpha: number}} Colour */
 
@@ -7,9 +9,7 @@ const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** @param {string} text */
 export function escaped(text) {
-  return text
-    .replace(NOT_IN_XML, "\ufffd")
-    .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return escapeText(text.replace(NOT_IN_XML, "\ufffd"));
 }
 
 /**

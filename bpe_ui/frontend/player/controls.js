@@ -6,7 +6,6 @@ import { SPEEDS } from "./playback.js";
 import { stepName, stepNear, valueAt } from "./state.js";
 
 /** @import { Player } from "./playback.js" */
-/** @import { Panel } from "./state.js" */
 
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
@@ -41,14 +40,10 @@ const CONTROLS_HTML = `
       title="Large type (P; Esc leaves)">Present</button>
   </div>`;
 
-/**
- * @param {Player} player
- * @param {Element} parent
- * @returns {Panel}
- */
-export function controlsPanel(player, parent) {
+/** @param {Player} player */
+export function addControls(player) {
   const { state, host } = player;
-  const row = addElement(parent, CONTROLS_HTML);
+  const row = addElement(player.root, CONTROLS_HTML);
   const play = findIn(row, "[data-action=play]");
   const playIcon = findAs(SVGPathElement, play, "path");
   const scrubber = findAs(HTMLInputElement, row, ".scrubber");
@@ -57,7 +52,6 @@ export function controlsPanel(player, parent) {
   const guess = findIn(row, "[data-action=guess]");
   const present = findIn(row, "[data-action=present]");
   present.hidden = !host.isMain;
-  speedMenu.value = String(state.speed);
 
   scrubber.addEventListener("input", () => player.goTo(Number(scrubber.value)));
   jumpBox.addEventListener("change", () => {
@@ -66,11 +60,11 @@ export function controlsPanel(player, parent) {
   });
   leaveBoxOn(player, jumpBox, ["Enter", "Escape"]);
   speedMenu.addEventListener("change", () => {
-    player.setSpeed(Number(speedMenu.value));
+    player.change({ speed: Number(speedMenu.value) });
     if (state.byPointer) player.takeFocus(); // or the arrow keys would keep changing the speed
   });
 
-  return {
+  player.panels.push({
     onOutline(outline) {
       const most = valueAt(outline, outline.last);
       scrubber.min = String(outline.first);
@@ -88,20 +82,15 @@ export function controlsPanel(player, parent) {
       scrubber.setAttribute("aria-valuetext", stepName(outline, step));
       jumpBox.value = String(valueAt(outline, step));
     },
-    onPaint() {
+    onChange() {
       guess.setAttribute("aria-pressed", String(state.view.guess));
       present.setAttribute("aria-pressed", String(state.view.present));
-    },
-    onPace() {
       playIcon.setAttribute("d", state.isPlaying ? ICONS.pause : ICONS.play);
-      play.setAttribute("aria-label", state.isPlaying ? "Pause" : "Play");
+      play.ariaLabel = state.isPlaying ? "Pause" : "Play";
       // Writing to the menu while it is open could move its highlight.
       if (speedMenu.value !== String(state.speed)) speedMenu.value = String(state.speed);
     },
-    onJump() {
-      jumpBox.select();
-    },
-  };
+  });
 }
 
 /**

@@ -4,7 +4,7 @@
 import { addElement, findIn } from "../dom.js";
 
 /** @import { Player } from "./playback.js" */
-/** @import { Figure, Panel } from "./state.js" */
+/** @import { Figure } from "./state.js" */
 
 /** @typedef {{heading: HTMLElement, plot: HTMLElement, chart: Chart, cursor: HTMLElement}} Curve */
 
@@ -18,13 +18,10 @@ const CURVE_HTML = `
 const PAST_THE_HEADING = "0px 0px -40px"; // a curve is not in view if only its heading is
 const BETWEEN_CURVES_MS = 20;
 
-/**
- * @param {Player} player
- * @param {Element} parent
- * @returns {Panel}
- */
-export function curvesPanel({ state, host, closing }, parent) {
-  const holder = addElement(parent, '<div class="curves"></div>');
+/** @param {Player} player */
+export function addCurves(player) {
+  const { state, host, closing, root } = player;
+  const holder = addElement(root, '<div class="curves"></div>');
   /** @type {Curve[]} */
   let curves = [];
   /** @type {Plotly | undefined} */
@@ -91,7 +88,7 @@ export function curvesPanel({ state, host, closing }, parent) {
     }
   }
 
-  return {
+  player.panels.push({
     onOutline(outline) {
       // Charts are kept where they can be, so that they do not flash when the timeline changes.
       if (curves.length !== outline.curves.length) {
@@ -111,7 +108,7 @@ export function curvesPanel({ state, host, closing }, parent) {
       isStale = true;
       drawIfSeen();
     },
-  };
+  });
 }
 
 /**
@@ -159,21 +156,12 @@ function moveCursor({ chart, cursor }, value) {
   cursor.style.height = `${height}px`;
 }
 
-// The little of Plotly that the player uses. The host loads the library itself.
-
 /**
+ * The little of Plotly that the player uses. It keeps its measurements on the chart's element:
+ * `_size` is the area inside the axes, and `d2p` goes from data to pixels.
  * @typedef {object} Plotly
  * @property {(chart: Chart, data: object[], layout: object, config: object) => Promise<void>} react
  * @property {(chart: Chart) => void} purge
  */
-
-/**
- * Plotly keeps its measurements on the element once it has drawn there.
- * @typedef {HTMLElement & {_fullLayout?: DrawnLayout}} Chart
- */
-
-/**
- * @typedef {object} DrawnLayout
- * @property {{l: number, t: number, w: number, h: number}} _size The area inside the axes.
- * @property {{d2p: (value: number) => number}} xaxis From data to pixels.
- */
+/** @typedef {HTMLElement & {_fullLayout?: DrawnLayout}} Chart */
+/** @typedef {{_size: Record<string, number>, xaxis: {d2p(value: number): number}}} DrawnLayout */

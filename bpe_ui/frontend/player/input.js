@@ -1,9 +1,10 @@
 // The visitor's input: keys, clicks and the focus. A key and its button both call act().
 
-import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
+import { findAs } from "../dom.js";
+import { STREAMLIT } from "../streamlit_compat.js";
+import { SPEEDS } from "./playback.js";
 
 /** @import { Player } from "./playback.js" */
-/** @import { Outline } from "./state.js" */
 
 /**
  * @typedef {"first" | "back" | "next" | "last"} Move
@@ -16,9 +17,15 @@ export function listenToInput(player) {
   // Capturing lets the player hear a key before the control that has the focus does.
   const options = { capture: true, signal: player.closing.signal };
   document.addEventListener("keydown", (event) => onKey(player, event), options);
-  document.addEventListener("pointerdown", (event) => onPointerDown(player, event), options);
+  document.addEventListener("pointerdown", onPointerDown, options);
   document.addEventListener("click", (event) => onPageClick(player, event), options);
   player.root.addEventListener("click", (event) => onClick(player, event));
+
+  /** @param {Event} event The page must know the step before it acts on a click. */
+  function onPointerDown({ target }) {
+    player.state.byPointer = true;
+    if (!(target instanceof Node && player.root.contains(target))) player.reportNow();
+  }
 }
 
 /**
@@ -27,39 +34,24 @@ export function listenToInput(player) {
  * @param {number} [stride] How many steps "back" and "next" move.
  */
 function act(player, action, stride = 1) {
-  const { source, outline, hasFailed, view } = player.state;
+  const { source, outline, failure, view, speed, isPlaying } = player.state;
   /** @type {Partial<Record<Action, number>>} */
   const moves = { first: 0, back: view.step - stride, next: view.step + stride, last: Infinity };
-  const neverOpened = hasFailed && !outline;
-  if (source && neverOpened) {
-    void player.open(source); // any key tries again
-  } else if (moves[action] !== undefined) {
+  if (source && failure && !outline) return void player.open(source); // any key tries again
+  if (moves[action] !== undefined) {
     player.pause();
-    player.goTo(moves[action]);
-  } else if (outline) {
-    change(player, outline, action);
-    player.refresh();
+    return player.goTo(moves[action]);
   }
-}
-
-/**
- * @param {Player} player
- * @param {Outline} outline
- * @param {Action} action
- */
-function change(player, outline, action) {
-  const { view, isPlaying } = player.state;
+  if (!outline) return;
+  const shifted = SPEEDS[SPEEDS.indexOf(speed) + (action === "faster" ? 1 : -1)] ?? speed;
   if (action === "play" && isPlaying) player.pause();
-  else if (action === "play") player.play(outline);
-  else if (action === "faster") player.shiftSpeed(1);
-  else if (action === "slower") player.shiftSpeed(-1);
-  else if (action === "jump") player.announce((panel) => panel.onJump?.());
-  else if (action === "guess") view.guess = !view.guess;
-  else if (action === "present") view.present = !view.present;
+  else if (action === "play") player.play();
+  else if (action === "faster" || action === "slower") player.change({ speed: shifted });
+  else if (action === "jump") findAs(HTMLInputElement, player.root, ".jump input").select();
   else if (action === "leave") view.present = false;
+  else if (action === "guess" || action === "present") view[action] = !view[action];
+  player.refresh();
 }
-
-// The keyboard: what each key does, and when it belongs to something else on the page.
 
 /** @type {Partial<Record<string, Action>>} */
 const KEYS = {
@@ -108,7 +100,7 @@ function onKey(player, event) {
     action === "present" &&
     !state.view.present &&
     !player.root.contains(document.activeElement) &&
-    document.querySelector(keyedContainer("stage"));
+    document.querySelector(".st-key-stage");
   if (!action || isPages) return;
   event.preventDefault();
   event.stopPropagation();
@@ -134,18 +126,6 @@ function isForPlayer({ state, host, root }, event) {
   // A control that was reached with Tab gets its usual keys. After a click, the player gets them.
   const usesThisKey = target.closest(event.key === " " ? USES_SPACE : USES_ARROWS);
   return state.byPointer || !usesThisKey;
-}
-
-// The mouse, or a finger. Buttons come and go with the frames, so the root listens for them all.
-
-/**
- * @param {Player} player
- * @param {PointerEvent} event
- */
-function onPointerDown(player, { target }) {
-  player.state.byPointer = true;
-  const isInside = target instanceof Node && player.root.contains(target);
-  if (!isInside) player.reportNow(); // the page must know the step before it acts on the click
 }
 
 /**
@@ -184,8 +164,6 @@ function onPageClick(player, { target }) {
     bringIntoView(player);
   }
 }
-
-// Scrolling to the player, and giving it the keyboard's focus.
 
 const PAGE_HEADER_HEIGHT = 60;
 

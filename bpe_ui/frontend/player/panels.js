@@ -6,41 +6,8 @@ import { RowFitter } from "./rows.js";
 import { stepName } from "./state.js";
 
 /** @import { Player } from "./playback.js" */
-/** @import { Panel, Verdict } from "./state.js" */
 
-// The player's outer element. Its classes tell player.css about the state; no script reads them.
-
-/**
- * @param {Player} player
- * @returns {Panel}
- */
-export function rootPanel({ state, host, root }) {
-  function showProgress() {
-    root.classList.toggle("loading", state.isLoading);
-    root.classList.toggle("waiting", state.isWaiting);
-    root.classList.toggle("guessing", state.isGuessing);
-  }
-
-  showProgress();
-  return {
-    onOutline(outline) {
-      root.classList.toggle("charted", Boolean(outline.titles.chart));
-    },
-    onPaint() {
-      root.classList.toggle("forward", state.isForward);
-      root.classList.toggle("presenting", state.view.present && host.isMain);
-      showProgress();
-    },
-    onFrame(_frame, step) {
-      root.dataset.step = String(step);
-    },
-    onOpening: showProgress,
-    onFailure: showProgress,
-  };
-}
-
-// The sentence about the step. A screen reader reads it out whenever it changes.
-
+const VIEW_POINT = 0.7; // of the width, since what leads to the marked place is on its left
 const NARRATION_HTML = `
   <div class="say" role="status" aria-live="polite" aria-atomic="true">
     <span class="unseen"></span>
@@ -48,91 +15,58 @@ const NARRATION_HTML = `
     <b class="verdict"></b><span class="sentence"></span>
     <span class="ask">Which pair is merged next? Pick one.</span>
   </div>`;
-
-/**
- * @param {Player} player
- * @param {Element} parent
- * @returns {Panel}
- */
-export function narrationPanel({ state }, parent) {
-  const say = addElement(parent, NARRATION_HTML);
-  const spokenStep = findIn(say, ".unseen");
-  const verdict = findIn(say, ".verdict");
-  const tally = findIn(say, ".tally");
-  const sentence = findIn(say, ".sentence");
-  return {
-    onPaint() {
-      if (state.isWaiting) return; // the previous verdict stays with the previous sentence
-      const { guess, step } = state.view;
-      verdict.textContent = guess ? (state.verdicts.get(step)?.words ?? "") : "";
-      tally.hidden = !guess || state.verdicts.size === 0;
-      tally.textContent = tally.hidden ? "" : scoreOf([...state.verdicts.values()]);
-    },
-    onFrame(frame, step) {
-      if (state.outline) spokenStep.textContent = `${stepName(state.outline, step)}. `;
-      fillHtml(sentence, frame.say);
-    },
-    onFailure(message) {
-      fillText(sentence, message);
-    },
-  };
-}
-
-/** @param {Verdict[]} verdicts */
-function scoreOf(verdicts) {
-  const right = verdicts.filter((each) => each.isRight).length;
-  return `Score: ${right} of ${verdicts.length}`;
-}
-
-// Why a step is late, while its frames wait in the server's queue.
-
-/**
- * @param {Element} parent
- * @returns {Panel}
- */
-export function queuePanel(parent) {
-  const line = addElement(parent, '<p class="note queue" aria-live="polite"></p>');
-  return {
-    onOutline() {
-      line.textContent = "";
-    },
-    onQueue(notice) {
-      line.textContent = notice;
-    },
-  };
-}
-
-// The main picture: the corpus's words as tokens, or whatever else a timeline draws there.
-
-const VIEW_POINT = 0.7; // of the width, since what leads to the marked place is on its left
-
-const WORDS_HTML = `
-  <section class="main">
+const STAGE_HTML = `
+  <div class="stage"><section class="main">
     <header><h2></h2><span class="status"></span></header>
     <div class="body" tabindex="0"></div>
+  </section></div>`;
+const OWN_TEXT_HTML = `
+  <section class="own">
+    <label><h2></h2><textarea rows="2" dir="auto" spellcheck="false"></textarea></label>
+    <div class="cut" tabindex="0"></div>
   </section>`;
 
-/**
- * @param {Player} player
- * @param {Element} parent
- * @returns {Panel}
- */
-export function wordsPanel({ state }, parent) {
-  const section = addElement(parent, WORDS_HTML);
-  const status = findIn(section, ".status");
+/** @param {Player} player The sentence about the step. A screen reader reads out each change. */
+export function addNarration({ state, root, panels }) {
+  const say = addElement(root, NARRATION_HTML);
+  const queue = addElement(root, '<p class="note queue" aria-live="polite"></p>');
+  const [tally, sentence] = [findIn(say, ".tally"), findIn(say, ".sentence")];
+  panels.push({
+    onChange() {
+      fillText(queue, state.queueNotice);
+      if (state.failure) fillText(sentence, state.failure);
+      if (state.isWaiting) return; // the previous verdict stays with the previous sentence
+      const { verdicts, view } = state;
+      const right = [...verdicts.values()].filter((each) => each.isRight).length;
+      fillText(findIn(say, ".verdict"), (view.guess && verdicts.get(view.step)?.words) || "");
+      tally.hidden = !view.guess || verdicts.size === 0;
+      fillText(tally, tally.hidden ? "" : `Score: ${right} of ${verdicts.size}`);
+    },
+    onFrame(frame, step) {
+      if (state.outline) fillText(findIn(say, ".unseen"), `${stepName(state.outline, step)}. `);
+      fillHtml(sentence, frame.say);
+    },
+  });
+}
+
+/** @param {Player} player The main picture, and the key to its marks. */
+export function addStage({ state, root, panels }) {
+  const section = findIn(addElement(root, STAGE_HTML), ".main");
+  const key = addElement(root, '<div class="marks"></div>');
   const body = findIn(section, ".body");
   const rows = new RowFitter(body, () => state.isGuessing);
   let wasGuessing = false;
-  return {
+  panels.push({
     onOutline(outline) {
       setTitle(section, outline.titles.main);
+      fillHtml(key, outline.key);
     },
-    onPaint() {
+    onChange() {
       if (state.isGuessing !== wasGuessing) rows.fitSoon();
       wasGuessing = state.isGuessing;
     },
     onFrame(frame) {
-      status.textContent = frame.status;
+      fillText(findIn(section, ".status"), frame.status);
       fillHtml(body, frame.main);
       keepInView(body);
       rows.fitSoon();
@@ -141,7 +75,7 @@ export function wordsPanel({ state }, parent) {
       keepInView(body);
       rows.startAgain();
     },
-  };
+  });
 }
 
 /**
@@ -156,33 +90,10 @@ function keepInView(body) {
   scroller.scrollLeft += along - scroller.clientWidth * VIEW_POINT;
 }
 
-// What the marks in the frames mean.
-
-/**
- * @param {Element} parent
- * @returns {Panel}
- */
-export function keyPanel(parent) {
-  const line = addElement(parent, '<div class="marks"></div>');
-  return { onOutline: (outline) => fillHtml(line, outline.key) };
-}
-
-// The visitor's own text, and how it is encoded at this step.
-
-const OWN_TEXT_HTML = `
-  <section class="own">
-    <label><h2></h2><textarea rows="2" dir="auto" spellcheck="false"></textarea></label>
-    <div class="cut" tabindex="0"></div>
-  </section>`;
-
-/**
- * @param {Player} player
- * @param {Element} parent
- * @returns {Panel}
- */
-export function ownTextPanel(player, parent) {
+/** @param {Player} player The visitor's own text, and how it is encoded at this step. */
+export function addOwnText(player) {
   const { state } = player;
-  const section = addElement(parent, OWN_TEXT_HTML);
+  const section = addElement(player.root, OWN_TEXT_HTML);
   const box = findAs(HTMLTextAreaElement, section, "textarea");
   const cut = findIn(section, ".cut");
 
@@ -200,18 +111,16 @@ export function ownTextPanel(player, parent) {
     box.dispatchEvent(new Event("input"));
   });
 
-  return {
+  player.panels.push({
     onOutline(outline) {
       setTitle(section, outline.titles.text);
       box.readOnly = Boolean(state.source?.isFixed);
     },
-    onText() {
+    onChange() {
       // Writing to the box while the visitor types in it could move the caret.
       if (box.value !== state.view.text) box.value = state.view.text;
-    },
-    onPaint(outline) {
-      const picture = player.textPicture(outline);
+      const picture = player.textPicture();
       if (picture !== undefined) fillHtml(cut, picture);
     },
-  };
+  });
 }

@@ -23,6 +23,11 @@ export class Player {
   constructor(root, host) {
     this.root = root;
     this.host = host;
+    this.closing.signal.onabort = () => {
+      this.pause();
+      this.cancelReport();
+      root.remove();
+    };
   }
 
   /**
@@ -33,15 +38,14 @@ export class Player {
     for (const panel of this.panels) tell(panel);
   }
 
-  takeFocus() {
-    this.root.focus({ preventScroll: true });
+  /** @param {Partial<State>} [changes] */
+  change(changes) {
+    Object.assign(this.state, changes);
+    this.announce((panel) => panel.onChange?.());
   }
 
-  close() {
-    this.pause();
-    this.cancelReport();
-    this.closing.abort();
-    this.root.remove();
+  takeFocus() {
+    this.root.focus({ preventScroll: true });
   }
 
   /**
@@ -73,53 +77,30 @@ export class Player {
     this.goTo(this.state.view.step, options);
   }
 
-  /** @param {Outline} outline */
-  play(outline) {
-    const isAtEnd = this.state.view.step >= outline.last;
-    if (isAtEnd) this.goTo(outline.first);
-    this.#scheduleTick(outline);
-    this.announce((panel) => panel.onPace?.());
+  play() {
+    const { outline, view } = this.state;
+    if (!outline) return;
+    if (view.step >= outline.last) this.goTo(outline.first);
+    this.change({ isPlaying: true });
+    this.#tickSoon(outline.last);
   }
 
   pause() {
-    if (!this.state.isPlaying) return;
     clearTimeout(this.state.playTimer);
-    this.state.playTimer = undefined;
-    this.announce((panel) => panel.onPace?.());
+    this.change({ isPlaying: false });
   }
 
-  /** @param {number} speed */
-  setSpeed(speed) {
-    this.state.speed = speed;
-    this.announce((panel) => panel.onPace?.());
-  }
-
-  /** @param {1 | -1} way Along SPEEDS, as far as they go. */
-  shiftSpeed(way) {
-    const { speed } = this.state;
-    this.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + way] ?? speed);
-  }
-
-  /** @param {Outline} outline */
-  #scheduleTick(outline) {
-    this.state.playTimer = setTimeout(() => this.#tick(outline), 1000 / this.state.speed);
-  }
-
-  /** @param {Outline} outline */
-  #tick(outline) {
+  /** @param {number} last */
+  #tickSoon(last) {
     const { state } = this;
-    // Playing never skips a step that the visitor has not seen, or has not answered.
-    const isHeldUp = state.isWaiting || state.isGuessing;
-    if (!isHeldUp) this.goTo(state.view.step + 1);
-    if (state.view.step < outline.last) {
-      this.#scheduleTick(outline);
-    } else {
+    state.playTimer = setTimeout(() => {
+      // Playing never skips a step that the visitor has not seen, or has not answered.
+      if (!state.isWaiting && !state.isGuessing) this.goTo(state.view.step + 1);
+      if (state.view.step < last) return this.#tickSoon(last);
       this.pause();
       this.refresh();
-    }
+    }, 1000 / state.speed);
   }
-
-  // Putting a timeline or a text into the player, and what happens when one does not arrive.
 
   /**
    * The panels keep showing the previous timeline until this one arrives, so nothing flashes.
@@ -128,10 +109,13 @@ export class Player {
    */
   async open(source, view = {}) {
     const { state } = this;
-    this.#forgetTimeline();
-    state.source = source;
+    this.pause();
+    this.cancelReport();
+    state.verdicts.clear();
+    // What is still on show must not pass for the new timeline.
+    this.change({ source, outline: null, frames: null, texts: null, shown: null, isWaiting: true });
+    Object.assign(state, { failure: "", queueNotice: "" });
     Object.assign(state.view, view);
-
     const sent = await source.outline().catch((error) => this.#fail(source, error));
     const isReplaced = source !== state.source;
     if (!sent || isReplaced) return;
@@ -152,39 +136,22 @@ export class Player {
   setText(text) {
     const { source, outline, view } = this.state;
     view.text = text;
-    this.announce((panel) => panel.onText?.());
-    if (!source || !outline?.titles.text) return;
-    this.state.texts = this.#windowsFor(source, (number) => source.texts(number, text));
+    if (source && outline?.titles.text)
+      this.state.texts = this.#windowsFor(source, (number) => source.texts(number, text));
+    this.change();
   }
 
   /**
    * @param {Source} source
-   * @param {unknown} error
+   * @param {Error} error
    */
   #fail(source, error) {
-    const { state } = this;
-    if (source !== state.source) return; // another timeline has been opened since
+    if (source !== this.state.source) return; // another timeline has been opened since
+    // A TypeError is how fetch says that nothing answered.
+    const failure = error instanceof TypeError ? NO_ANSWER : error.message;
     this.pause();
-    state.hasFailed = true;
-    state.shown = null; // so the next frame replaces the message, even if it is the same frame
-    state.isLoading = false;
-    state.isWaiting = false;
-    state.isGuessing = false;
-    this.announce((panel) => panel.onFailure?.(explain(error)));
-  }
-
-  #forgetTimeline() {
-    const { state } = this;
-    this.pause();
-    this.cancelReport();
-    state.outline = null;
-    state.frames = null;
-    state.texts = null;
-    state.hasFailed = false;
-    state.shown = null;
-    state.verdicts.clear();
-    state.isWaiting = true; // what is still on show must not pass for the new timeline
-    this.announce((panel) => panel.onOpening?.());
+    // With nothing shown, the next frame replaces the message, even if it is the same frame.
+    this.change({ failure, shown: null, isLoading: false, isWaiting: false, isGuessing: false });
   }
 
   /**
@@ -199,8 +166,6 @@ export class Player {
       (error) => this.#fail(source, error),
     );
   }
-
-  // From a step to its frame: which windows to fetch, and what to show with those that are here.
 
   /**
    * Asks for the step's own window first, and then for those that the visitor may reach next.
@@ -229,19 +194,16 @@ export class Player {
     if (frame) {
       const asksForGuess = view.guess && Boolean(frame.guess);
       state.isGuessing = asksForGuess && !state.verdicts.has(view.step);
-      state.isLoading = false;
-      state.shown = frame;
+      Object.assign(state, { isLoading: false, failure: "", shown: frame });
     }
-    this.announce((panel) => panel.onPaint?.(outline));
+    this.change();
     if (isNew) this.announce((panel) => panel.onFrame?.(frame, view.step));
   }
 
-  /**
-   * The visitor's text as it is encoded at the view's step, if that has arrived.
-   * @param {Outline} outline
-   */
-  textPicture(outline) {
-    const { view } = this.state;
+  /** The visitor's text as it is encoded at the view's step, if that has arrived. */
+  textPicture() {
+    const { outline, view } = this.state;
+    if (!outline) return undefined;
     const { number, place } = locate(outline, view.step);
     const texts = this.state.texts?.get(number);
     if (texts) return texts.pictures[texts.steps[place]];
@@ -254,8 +216,7 @@ export class Player {
     return source?.opening?.step === view.step ? source.opening : undefined;
   }
 
-  // Telling the host where the player is. A report reruns the page, so it waits for a quiet moment.
-
+  /** A report reruns the page, so it waits for a quiet moment. */
   #reportWhenQuiet() {
     this.cancelReport();
     if (this.state.isPlaying) return;
@@ -276,12 +237,6 @@ export class Player {
     clearTimeout(this.state.reportTimer);
     this.state.reportTimer = undefined;
   }
-}
-
-/** @param {unknown} error */
-function explain(error) {
-  if (error instanceof TypeError) return NO_ANSWER; // how fetch says that nothing answered
-  return error instanceof Error ? error.message : String(error);
 }
 
 /**

@@ -1,19 +1,12 @@
 // Putting a player together. To learn how it works, read state.js first.
 
 import { addElement, findIn } from "../dom.js";
-import { controlsPanel } from "./controls.js";
-import { curvesPanel } from "./curves.js";
+import { addControls } from "./controls.js";
+import { addCurves } from "./curves.js";
 import { listenToInput } from "./input.js";
-import {
-  keyPanel,
-  narrationPanel,
-  ownTextPanel,
-  queuePanel,
-  rootPanel,
-  wordsPanel,
-} from "./panels.js";
+import { addNarration, addOwnText, addStage } from "./panels.js";
 import { Player } from "./playback.js";
-import { rankingPanel } from "./ranking.js";
+import { addRanking } from "./ranking.js";
 
 /** @import { Host } from "./state.js" */
 
@@ -26,18 +19,28 @@ export function createPlayer(parent, host) {
   const root = addElement(parent, '<div class="lab player" tabindex="-1"></div>');
   const player = new Player(root, host);
 
+  const { state } = player;
+  // The classes tell player.css about the state; no script reads them.
+  player.panels.push({
+    onOutline: (outline) => root.classList.toggle("charted", Boolean(outline.titles.chart)),
+    onFrame: (_frame, step) => root.setAttribute("data-step", String(step)),
+    onChange() {
+      root.classList.toggle("loading", state.isLoading);
+      root.classList.toggle("waiting", state.isWaiting);
+      root.classList.toggle("guessing", state.isGuessing);
+      root.classList.toggle("forward", state.isForward);
+      if (state.outline) root.classList.toggle("presenting", state.view.present && host.isMain);
+    },
+  });
   // Each panel adds its own element, so this is their order on the page.
-  const { panels } = player;
-  panels.push(rootPanel(player), controlsPanel(player, root), narrationPanel(player, root));
-  panels.push(queuePanel(root));
-  const stage = addElement(root, '<div class="stage"></div>');
-  panels.push(wordsPanel(player, stage), rankingPanel(player, stage));
-  panels.push(keyPanel(root), ownTextPanel(player, root), curvesPanel(player, root));
-
+  for (const add of [addControls, addNarration, addStage, addRanking, addOwnText, addCurves])
+    add(player);
+  player.change();
   listenToInput(player);
+
   const observer = new ResizeObserver(() => redrawIfRestyled(player));
   observer.observe(root);
-  observer.observe(stage); // in Present, it takes whatever height the other panels leave
+  observer.observe(findIn(root, ".stage")); // in Present, it takes whatever height the other panels leave
   player.closing.signal.addEventListener("abort", () => observer.disconnect());
   return player;
 }

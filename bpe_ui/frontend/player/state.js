@@ -36,7 +36,8 @@ export class State {
   frames = null;
   /** @type {Windows<Texts> | null} */
   texts = null;
-  hasFailed = false; // a part of this timeline did not arrive
+  failure = ""; // why a part of this timeline did not arrive
+  queueNotice = ""; // why its frames are late
 
   // What is on show.
   /** @type {Frame | null} It lags behind the view while waiting. */
@@ -46,14 +47,10 @@ export class State {
   isGuessing = false; // the answer is hidden until a pair is picked
   drawnFor = ""; // the size and theme that the charts were last drawn for
 
-  /** @type {number | undefined} Set exactly while playing. */
-  playTimer;
+  isPlaying = false;
+  playTimer = 0;
   /** @type {number | undefined} Set while a report to the host is due. */
   reportTimer;
-
-  get isPlaying() {
-    return this.playTimer !== undefined;
-  }
 }
 
 /**
@@ -69,16 +66,10 @@ export class State {
 /**
  * A panel listens for the changes that it shows, and then reads the state.
  * @typedef {object} Panel
- * @property {() => void} [onOpening] Another timeline has been asked for.
  * @property {(outline: Outline) => void} [onOutline] A timeline was opened.
  * @property {(outline: Outline) => void} [onStep] The step was set. Its frame may come later.
- * @property {(outline: Outline) => void} [onPaint] The view changed, or a window arrived.
  * @property {(frame: Frame, step: number) => void} [onFrame] Another frame is on show.
- * @property {() => void} [onText]
- * @property {() => void} [onPace] Playing began or stopped, or its speed changed.
- * @property {() => void} [onJump] The visitor wants to type a step.
- * @property {(notice: string) => void} [onQueue] Frames wait for a worker; "" when they do not.
- * @property {(message: string) => void} [onFailure]
+ * @property {() => void} [onChange] Anything else in the state may have changed.
  * @property {() => void} [onRedraw] The charts have a new timeline, size or theme.
  */
 

@@ -13,7 +13,7 @@ export class Windows {
   /**
    * @param {(number: number) => Promise<Content>} load
    * @param {() => void} onArrival
-   * @param {(error: unknown) => void} onFailure
+   * @param {(error: any) => void} onFailure
    */
   constructor(load, onArrival, onFailure) {
     this.load = load;

@@ -1,27 +1,11 @@
 // Gives each chapter its own entry in the browser's history, and starts it at its top.
 
-import { keyedContainer, STREAMLIT } from "../streamlit_compat.js";
+import { lasting, STREAMLIT } from "../streamlit_compat.js";
 
 /** @typedef {{chapter: string, turns: number}} TourData */
 
 const SHOWN_CHARACTERS = 300; // OWN_TEXT in player/timeline.py
 
-/** @type {WeakMap<HTMLElement, Tour>} */
-const tourIn = new WeakMap();
-
-/** @param {LabComponent<TourData>} component */
-export default function renderTour(component) {
-  const { parentElement } = component;
-  const tour = tourIn.get(parentElement) ?? new Tour(component);
-  tourIn.set(parentElement, tour);
-  tour.update(component);
-  return () => {
-    tourIn.delete(parentElement);
-    tour.closing.abort();
-  };
-}
-
-/** What lasts from one run of the page to the next. */
 class Tour {
   closing = new AbortController();
   #ownPage = location.pathname;
@@ -77,7 +61,7 @@ class Tour {
  * @param {HTMLElement} top
  */
 function goToTop(top) {
-  if (!document.activeElement?.closest(keyedContainer("tour-controls"))) {
+  if (!document.activeElement?.closest(".st-key-tour-controls")) {
     top.tabIndex = -1;
     top.focus({ preventScroll: true });
   }
@@ -90,7 +74,7 @@ function goToTop(top) {
  */
 function updatePlayerLink({ target }) {
   const link = target instanceof Element ? target.closest("a") : null;
-  const player = link?.closest(keyedContainer("tour-playing"))?.querySelector(".player");
+  const player = link?.closest(".st-key-tour-playing")?.querySelector(".player");
   const box = player?.querySelector("textarea");
   if (!(link && box && player instanceof HTMLElement && player.dataset.step)) return;
   const url = new URL(link.href);
@@ -99,9 +83,10 @@ function updatePlayerLink({ target }) {
   link.href = url.href;
 }
 
-// Pictures that change step by step. Python draws every step, and this shows one at a time.
-
-/** @param {MouseEvent} event */
+/**
+ * Python draws every step of a picture, and this shows one at a time.
+ * @param {MouseEvent} event
+ */
 function turnSlide({ target }) {
   if (!(target instanceof HTMLElement)) return;
   const slides = target.closest(".slides");
@@ -125,3 +110,5 @@ function turnSlide({ target }) {
   if (onward) onward.textContent = wanted === count - 1 ? "Show again" : "Next step";
   if (place) place.textContent = `${wanted + 1} of ${count}`;
 }
+
+export default lasting(Tour);

@@ -1,1 +1,1 @@
-"""Each experiment is a question, one control, a picture and a computed finding."""
+"""An experiment is a module with a QUESTION, and a `show(bench)` that draws its answer."""

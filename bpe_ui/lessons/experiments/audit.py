@@ -1,8 +1,7 @@
 """One sheet on the current tokenizer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import regex
 import streamlit as st
 
 from bpe_core.algorithms.merging import MergeRun
@@ -17,26 +16,19 @@ from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui import samples
 from bpe_ui.drawing.captions import LABELS, SCORES
 from bpe_ui.drawing.model_card import alphabet, preparation, unreachable_fact
+from bpe_ui.drawing.table_files import escape_markdown, to_markdown
 from bpe_ui.drawing.verdicts import LOST_KEY, LOST_MARK, marked, percent
+from bpe_ui.lessons.experiments.bench import Bench, assumed, real_model, start_of
 from bpe_ui.lessons.experiments.languages import Parallel, Parity, no_base, parity
 from bpe_ui.lessons.experiments.rare_words import fragmentation
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    assumed,
-    corpus_title,
-    introduce,
-    own,
-    real_model,
-    start_of,
-)
 from bpe_ui.player.merges import unlearned
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
-from bpe_ui.state.models import Subject, trained
-from bpe_ui.state.settings import Settings
+from bpe_ui.state.models import Subject
 from bpe_ui.widgets import downloads
 from bpe_ui.widgets.messages import draw
 
+QUESTION = "What should anyone who uses this tokenizer know?"
 UNRECORDED = "Not recorded in its file"
 SAMPLE = 1_000_000  # characters of the corpus that are measured
 NAMES = ["Maria", "Nguyen", "Oluwaseun", "Siobhán", "Krzysztof", "Muhammad", "Smith", "Yuki"]
@@ -97,6 +89,7 @@ def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[
     found = result.parity
     gaps = [f"{name} {percent(share)}" for name, share in found.unknown.items() if share]
     ratios = ", ".join(marked(f"{e.name} {e.value:.1f}×", e) for e in found.entries)
+    items = ", ".join(marked(f"{e.name} {e.value:.1f}", e) for e in result.fragmentation)
     packing = [
         f"{marked(f'{fit.bytes_per_token.value:.2f}', fit.bytes_per_token)} bytes per token on {on}"
         for fit, on in fits
@@ -110,11 +103,7 @@ def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[
             f" {', '.join(gaps) or 'none'}."
         ),
         "Vocabulary in use": f"Encoding {where} uses {percent(result.fit.used)} of the vocabulary.",
-        "Tokens per item": (
-            "On a few fixed examples: "
-            + ", ".join(marked(f"{e.name} {e.value:.1f}", e) for e in result.fragmentation)
-            + "."
-        ),
+        "Tokens per item": f"On a few fixed examples: {items}.",
         "Cost of each language": (
             f"Tokens for the Declaration, relative to {found.base}: {ratios}."
             if found.has_fair_base
@@ -132,7 +121,7 @@ def report_card(result: Audit, where: str, held_out: Fit | None = None) -> dict[
     return sheet
 
 
-def _facts(settings: Settings, tokenizer: Tokenizer, training: Training | None) -> dict[str, str]:
+def _facts(bench: Bench, tokenizer: Tokenizer, training: Training | None) -> dict[str, str]:
     facts = {
         "Alphabet": f"It starts from {alphabet(tokenizer)}.",
         "Corpus": UNRECORDED,
@@ -151,26 +140,25 @@ def _facts(settings: Settings, tokenizer: Tokenizer, training: Training | None) 
     symbols = plural(parts.symbols, "symbol")
     return facts | {
         "Alphabet": listed_text([f"{symbols} ({run.pipeline.alphabet})", *unlearned(parts)]),
-        "Corpus": f"Trained on {corpus_title(settings)} ({plural(settings.corpus.size, 'byte')})",
+        "Corpus": f"Trained on {bench.corpus_title} ({plural(bench.settings.corpus.size, 'byte')})",
         "Scoring and ties": scoring,
     }
 
 
-def _held_out(subject: Subject, settings: Settings) -> tuple[Fit | None, str]:
+def _held_out(subject: Subject, bench: Bench) -> tuple[Fit | None, str]:
     """Its fit to text that it has not seen, if there is any, and how that was measured."""
     if not subject.training:
         return None, (
-            f"The test text is {corpus_title(settings)}. The tokenizer's file does not say whether"
+            f"The test text is {bench.corpus_title}. The tokenizer's file does not say whether"
             " it was trained on that text."
         )
-    train, test = cached.held_out(settings.corpus)
+    train, test = cached.held_out(bench.settings.corpus)
     if not test:
         return None, (
             "This corpus is too small to hold out a part, so it is measured on its training text."
             " On new text it will usually do worse."
         )
-    training = replace(subject.training, corpus=train).with_options(picks=None)
-    second = trained(subject.title, training, subject.tokenizer.vocab_size)
+    second = subject.retrained(train)
     fit = RESULTS.remember(("fit", second.key, test), lambda: corpus_fit(second.tokenizer, test))
     return fit, (
         "A tokenizer usually does best on its own training text. So the held-out figures come from"
@@ -180,29 +168,24 @@ def _held_out(subject: Subject, settings: Settings) -> tuple[Fit | None, str]:
 
 
 def markdown(title: str, sheet: dict[str, str]) -> str:
-    def text(value: str) -> str:
-        return regex.sub(r"[\\`*_\[\]<>|$&~#!]|:(?=\S)", r"\\\g<0>", " ".join(value.split()))
-
-    rows = "".join(f"| {name} | {text(value)} |\n" for name, value in sheet.items())
-    return f"# Audit: {text(title)}\n\n| Aspect | Finding |\n| --- | --- |\n{rows}"
+    findings = [" ".join(finding.split()) for finding in sheet.values()]
+    heading = escape_markdown(" ".join(title.split()))
+    return f"# Audit: {heading}\n\n{to_markdown({'Aspect': list(sheet), 'Finding': findings})}"
 
 
-def show(settings: Settings) -> None:
-    heading = ask("What should anyone who uses this tokenizer know?")
-    subject = real_model() or own(settings)
-    with heading:
-        introduce(subject, settings)
+def show(bench: Bench) -> None:
+    subject = bench.introduce(real_model())
     title, tokenizer, key, training, _ = subject
-    corpus, part = start_of(settings.corpus, SAMPLE)
+    corpus, part = start_of(bench.settings.corpus, SAMPLE)
     result = RESULTS.remember(
         ("audit", key, corpus), lambda: audit(tokenizer, corpus, samples.parallel())
     )
-    held_out, method = _held_out(subject, settings)
+    held_out, method = _held_out(subject, bench)
     where = part + ("its training text" if training else "the test text")
     sheet = (
         {"Algorithm": tokenizer.algorithm, "Size": plural(tokenizer.vocab_size, "token")}
         | unreachable_fact(len(cached.unreachable(key, tokenizer)))
-        | _facts(settings, tokenizer, training)
+        | _facts(bench, tokenizer, training)
         | {"How it was measured": method + assumed(subject)}
         | report_card(result, where, held_out)
     )

@@ -1,7 +1,7 @@
 """BPE as a compressor: at some point, one more merge costs more than it saves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bpe_core.algorithms.bpe import BPERun
 from bpe_core.algorithms.merging import MergeRun
@@ -11,16 +11,16 @@ from bpe_core.metrics.measures import ratio
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui.drawing import charts
 from bpe_ui.drawing.verdicts import percent
-from bpe_ui.lessons.experiments.subjects import NO_SETTINGS, ask, caption, prose, start_of
+from bpe_ui.lessons.experiments.bench import NO_SETTINGS, Bench, start_of
 from bpe_ui.server import cached
 from bpe_ui.state import params
-from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import controls, downloads
 from bpe_ui.widgets.messages import aside, finding
 
+QUESTION = "BPE began as a compressor. When does one more merge stop paying?"
 
-@dataclass(frozen=True)
-class Packed:
+
+class Packed(NamedTuple):
     """Sizes in bytes."""
 
     data: float
@@ -61,14 +61,11 @@ def sentence(packed: Sequence[Packed]) -> str:
     )
 
 
-def show(settings: Settings) -> None:
-    heading = ask("BPE began as a compressor. When does one more merge stop paying?")
+def show(bench: Bench) -> None:
     amount = controls.slider("Text to compress, in thousands of characters", params.AMOUNT)
-    with heading:
-        settings = prose(settings)
-        data, part = start_of(settings.corpus, amount * 1_000)
-        training = Training("bpe", data, CONVENTIONS["gage"], 5_000)
-        caption(settings, training, NO_SETTINGS, part or f"all {len(data.text):,} characters of ")
+    data, part = start_of(bench.prose(), amount * 1_000)
+    training = Training("bpe", data, CONVENTIONS["gage"], 5_000)
+    bench.caption(training, NO_SETTINGS, part or f"all {len(data.text):,} characters of ")
     packed = packed_sizes(cached.run_as(BPERun, training))
     totals, best = [each.total for each in packed], smallest_step(packed)
     finding(sentence(packed))

@@ -15,22 +15,17 @@ from bpe_core.metrics.measures import RARE, measure_corpus, ratio
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing import captions
+from bpe_ui.drawing.table_files import by_column
 from bpe_ui.drawing.verdicts import percent
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    caption,
-    corpus_title,
-    in_sentences,
-    prose,
-    start_of,
-)
+from bpe_ui.lessons.experiments.bench import Bench, in_sentences, start_of
 from bpe_ui.server import cached, hub
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import models, params
 from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import controls, downloads
-from bpe_ui.widgets.messages import aside, draw, explained, finding, note
+from bpe_ui.widgets.messages import aside, draw, explained, finding, note, paragraph
 
+QUESTION = "Where do glitch tokens come from?"
 CLEAN = 100_000  # characters that the junk is added to
 BUDGET = 500  # merges
 JUNK = (
@@ -44,21 +39,16 @@ ROWS = 8
 FALL = 10  # an intermediate token's count has fallen by at least this factor
 
 
-def show(settings: Settings) -> None:
-    ask("Where do glitch tokens come from?")
-    draw(
-        h(
-            "p",
-            "A ",
-            h("b", "glitch token"),
-            " is in the vocabulary, but hardly ever in the text that the model learns from. The"
-            " model never learns what it means, and may answer strangely when it meets one.",
-        )
+def show(bench: Bench) -> None:
+    paragraph(
+        ["A ", h("b", "glitch token")],
+        " is in the vocabulary, but hardly ever in the text that the model learns from. The"
+        " model never learns what it means, and may answer strangely when it meets one.",
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        _repeated_junk(settings)
-    _intermediates(settings)
+        _repeated_junk(bench.settings)
+    _intermediates(bench)
     note(
         "A tokenizer alone cannot prove that a token is a glitch. That depends on the model's"
         " training text, which is usually not the tokenizer's. These tokens are only suspects."
@@ -109,8 +99,8 @@ def junk_sentence(found: Junk, copies: int) -> str:
 def _repeated_junk(settings: Settings) -> None:
     st.subheader("Repeated junk", anchor=False)
     copies = controls.slider("Copies of one junk line in the corpus", params.COPIES, step=10)
-    settings = prose(settings)
-    corpus, part = start_of(settings.corpus, CLEAN)
+    bench = Bench(settings)
+    corpus, part = start_of(bench.prose(), CLEAN)
     train, test = cached.held_out(corpus)
     trainings = [
         Training("bpe", Corpus(train.text + JUNK * n), CONVENTIONS["gpt2"], BUDGET)
@@ -130,17 +120,12 @@ def _repeated_junk(settings: Settings) -> None:
         )
     every = range(dirty.alphabet_size, len(dirty.tokens))
     merges = (chips.chip(id, "marked" if id in won else "plain") for id in every)
-    draw(
-        h(
-            "details.method",
-            h("summary", "The junk line, and all the merges in order"),
-            h("p.aside", JUNK),
-            h("div.chips.small", merges),
-        )
-    )
+    summary = h("summary", "The junk line, and all the merges in order")
+    draw(h("details.method", summary, h("p.aside", JUNK), h("div.chips.small", merges)))
     added = "the junk and " if copies else ""
     lead = "This part does not use Settings. "
-    caption(settings, trainings[1], lead, f"{added}nine tenths of {part}")
+    bench.heading = st.container()  # under the result, in this column
+    bench.caption(trainings[1], lead, f"{added}nine tenths of {part}")
 
 
 def _real_case() -> None:
@@ -195,11 +180,11 @@ def intermediates_sentence(found: Sequence[Intermediate], merges: int) -> str:
     )
 
 
-def _intermediates(settings: Settings) -> None:
+def _intermediates(bench: Bench) -> None:
     st.subheader("Tokens that were only steps to longer ones", anchor=False)
-    training = settings.training("bpe")
+    training = bench.settings.training("bpe")
     run = cached.run_as(BPERun, training)
-    size = run.nearest(run.smallest_size + settings.merges)
+    size = run.nearest(run.smallest_size + bench.settings.merges)
     step, chips = size - run.smallest_size, Chips(run.tokens, run.pipeline)
     usage = cached.usage(training, size)
     tokens = RESULTS.remember(
@@ -214,15 +199,10 @@ def _intermediates(settings: Settings) -> None:
     if rows:
         draw(table(head, rows, "lists"))
     aside(
-        f"BPE on {corpus_title(settings)}, {captions.how_trained(training)}. A token is listed if"
+        f"BPE on {bench.corpus_title}, {captions.how_trained(training)}. A token is listed if"
         f" it now occurs fewer than {RARE} times, and its count fell to at most 1/{FALL}. BPE never"
         " removes a token, so these stay in the vocabulary."
     )
     if rows:
-        columns = (
-            [chips.label(token.id) for token in tokens],
-            [token.then for token in tokens],
-            [token.now for token in tokens],
-            [chips.label(token.longer) for token in tokens],
-        )
-        downloads.csv_button("intermediate-tokens", dict(zip(head, columns, strict=True)))
+        table_rows = [(chips.label(t.id), t.then, t.now, chips.label(t.longer)) for t in tokens]
+        downloads.csv_button("intermediate-tokens", by_column(head, table_rows))

@@ -19,32 +19,25 @@ from bpe_core.text.corpus import Corpus
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui import samples
 from bpe_ui.drawing import captions, charts
+from bpe_ui.drawing.table_files import by_column
 from bpe_ui.drawing.text import segmented
-from bpe_ui.drawing.verdicts import LOST_KEY, marked, percent
-from bpe_ui.lessons.experiments.subjects import (
-    NO_TOOLBAR,
-    about,
-    ask,
-    assumed,
-    in_sentences,
-    introduce,
-    real_model,
-)
+from bpe_ui.drawing.verdicts import LOST_COLUMN, LOST_KEY, marked, percent
+from bpe_ui.lessons.experiments.bench import NO_TOOLBAR, Bench, assumed, in_sentences, real_model
 from bpe_ui.parallel_text import read_parallel
 from bpe_ui.server import cached
 from bpe_ui.server.cache import digest
 from bpe_ui.server.limits import MAX_TEXT_BYTES
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params, session
+from bpe_ui.state.contents import File
 from bpe_ui.state.models import Subject
-from bpe_ui.state.session import File
-from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import downloads, presenting
 from bpe_ui.widgets.controls import slider
 from bpe_ui.widgets.messages import aside, draw, finding
 from bpe_ui.widgets.own_tokenizers import extend_button
 from bpe_ui.widgets.uploads import kept_uploads, one_file
 
+QUESTION = "Does the same meaning cost the same in every language?"
 BUDGET = 400  # merges
 SHOWN = 200  # characters of the example
 UPLOAD = "parallel"
@@ -205,8 +198,7 @@ def _example(tokenizer: Tokenizer, test: Parallel, base: str, other: str) -> Non
         aside(f"Only the first {SHOWN} characters of this example are drawn. All were counted.")
 
 
-def show(settings: Settings) -> None:
-    heading = ask("Does the same meaning cost the same in every language?")
+def show(bench: Bench) -> None:
     controls = st.container(horizontal=True, gap="medium")
     file = _own_file()
     passages = _table(file.data, file.name) if file else samples.parallel()
@@ -219,20 +211,17 @@ def show(settings: Settings) -> None:
         favoured = "English" if base == "English" else "the base language"  # a label is Markdown
         label = f"Share of {favoured} in the training mix"
         share = 0 if model else slider(label, params.MIX, format="%d%%")
-    with heading:
-        if model:
-            tokenizer = model.tokenizer
-            introduce(model, settings)
-        else:
-            mix = Training("bpe", language_mix(train, base, share), CONVENTIONS["minbpe"], BUDGET)
+    if model:
+        tokenizer = bench.introduce(model).tokenizer
+    else:
+        mix = Training("bpe", language_mix(train, base, share), CONVENTIONS["minbpe"], BUDGET)
+        with bench.heading:
             run = cached.run(mix)
-            tokenizer = run.tokenizer()
-            about(
-                f"{NO_TOOLBAR}BPE with {plural(run.last_step, 'merge')}, trained on {source},"
-                f" {captions.how_trained(mix)}."
-                f" In the mix, {share}% of the {unit}s are in {base}."
-            )
-
+        tokenizer = run.tokenizer()
+        bench.about(
+            f"{NO_TOOLBAR}BPE with {plural(run.last_step, 'merge')}, trained on {source},"
+            f" {captions.how_trained(mix)}. In the mix, {share}% of the {unit}s are in {base}."
+        )
     if presenting.hides_answer(
         f"Which of these needs the most tokens? {listed_text(sorted(test))}."
     ):
@@ -255,12 +244,6 @@ def show(settings: Settings) -> None:
     most_costly = (found.most_costly.leaders or found.most_costly.left_out)[0].name
     _example(tokenizer, test, base, most_costly)
     _offer_cure(model, most_costly)
-    downloads.csv_button(
-        "languages",
-        {
-            "Language": names,
-            "Tokens": [found.tokens[entry.name] for entry in entries],
-            "Relative": relative,
-            "Share of the text lost, ignoring case": [entry.lost for entry in entries],
-        },
-    )
+    rows = ((marked(e.name, e), found.tokens[e.name], e.value, e.lost) for e in entries)
+    head = "Language", "Tokens", "Relative", LOST_COLUMN
+    downloads.csv_button("languages", by_column(head, rows))

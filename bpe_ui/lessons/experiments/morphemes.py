@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate, combinations
 from math import dist
 from typing import NamedTuple
@@ -19,24 +19,19 @@ from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui import samples
 from bpe_ui.drawing import charts, verdicts
 from bpe_ui.drawing.captions import SCORES
+from bpe_ui.drawing.table_files import by_column
 from bpe_ui.drawing.text import word_chips
 from bpe_ui.drawing.verdicts import percent, verdict
+from bpe_ui.lessons.experiments.bench import Bench, assumed, in_sentences, real_model
 from bpe_ui.lessons.experiments.rare_words import fragmentation
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    assumed,
-    caption,
-    in_sentences,
-    prose,
-    real_model,
-)
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state.models import Subject, trained
-from bpe_ui.state.settings import TITLES, Settings
+from bpe_ui.state.settings import TITLES
 from bpe_ui.widgets import downloads
 from bpe_ui.widgets.messages import aside, draw, finding
 
+QUESTION = "Do the cuts fall between morphemes, the parts that carry meaning?"
 MORPHEME_SIZE = 2_000
 
 
@@ -52,28 +47,24 @@ class MorphemeScore:
     words: list[WordScore]
     lost: float = 0.0
 
-    @property
-    def cuts(self) -> int:
-        return sum(word.cuts for word in self.words)
-
-    @property
-    def hits(self) -> int:
-        return sum(word.hits for word in self.words)
+    @cached_property
+    def total(self) -> WordScore:
+        return WordScore._make(map(sum, zip(*self.words, strict=True)))
 
     @property
     def precision(self) -> float:
         """The share of cuts that fall on a morpheme boundary."""
-        return ratio(self.hits, self.cuts)
+        return ratio(self.total.hits, self.total.cuts)
 
     @property
     def recall(self) -> float:
         """The share of morpheme boundaries that are cut."""
-        return ratio(self.hits, sum(word.boundaries for word in self.words))
+        return ratio(self.total.hits, self.total.boundaries)
 
     @property
     def chance(self) -> float:
         """The precision of as many cuts in each word, made at random."""
-        return ratio(sum(word.lucky for word in self.words), self.cuts)
+        return ratio(self.total.lucky, self.total.cuts)
 
     @property
     def lead(self) -> int:
@@ -83,7 +74,7 @@ class MorphemeScore:
     @property
     def influences(self) -> list[float]:
         """How far each word moves the lead, in points. Their squares add up to its variance."""
-        lead, cuts = self.precision - self.chance, self.cuts
+        lead, cuts = self.precision - self.chance, self.total.cuts
         return [100 * ratio(w.hits - w.lucky - lead * w.cuts, cuts) for w in self.words]
 
 
@@ -131,27 +122,19 @@ def sentence(contest: Contest, scores: Mapping[str, MorphemeScore]) -> str:
     )
 
 
-def morpheme_noise(contest: Contest, words: int) -> str:
-    if not contest.noise:
-        return ""
-    return (
-        f"With only {plural(words, 'word')}, a gap of up to {plural(int(contest.noise), 'point')}"
-        " between two tokenizers can be luck."
-    )
-
-
-def _rivals(settings: Settings) -> tuple[list[Subject], list[str]]:
+def _rivals(bench: Bench) -> tuple[list[Subject], list[str]]:
     """Every algorithm at one size, under its caption, and whatever is unfair to any of them."""
-    trainings = [settings.rival(algorithm, settings.corpus) for algorithm in TITLES]
-    runs = [cached.run(training) for training in trainings]
+    corpus, settings = bench.prose(), bench.settings
+    trainings = [settings.rival(algorithm, corpus) for algorithm in TITLES]
+    with bench.heading:
+        runs = [cached.run(training) for training in trainings]
     sizes = fair_sizes(runs, MORPHEME_SIZE)
-    subjects = [*map(trained, TITLES.values(), trainings, sizes)]
     score = f"WordPiece's score is “{SCORES[settings.score]}”. "
-    caption(settings, trainings[0], f"The algorithms share one corpus and one pipeline. {score}")
+    bench.caption(trainings[0], f"The algorithms share one corpus and one pipeline. {score}")
     handicaps = [*map(verdicts.handicap, alphabet_handicaps(runs, min(sizes)))]
     if settings.has_ratio_handicap:
         handicaps.append(verdicts.RATIO_HANDICAP)
-    return subjects, handicaps
+    return [*map(trained, TITLES.values(), trainings, sizes)], handicaps
 
 
 def _cut_words(subjects: Sequence[Subject], labelled: Sequence[str]) -> Child:
@@ -162,11 +145,9 @@ def _cut_words(subjects: Sequence[Subject], labelled: Sequence[str]) -> Child:
     return h("div.small", table(["Morphemes", *(subject.title for subject in subjects)], rows))
 
 
-def show(settings: Settings) -> None:
-    heading = ask("Do the cuts fall between morphemes, the parts that carry meaning?")
+def show(bench: Bench) -> None:
     model = real_model("The three trained here")
-    with heading:
-        subjects, unfair = _rivals(prose(replace(settings, is_comparing=True)))
+    subjects, unfair = _rivals(bench)
     if model:
         is_taken = model.title in TITLES.values()
         subjects.append(model._replace(title=f"{model.title} (file)") if is_taken else model)
@@ -199,17 +180,15 @@ def show(settings: Settings) -> None:
     aside(
         f"Measured on {len(labelled)} model-labelled English words. Chance is the score for as many"
         " cuts, made at random places. ",
-        morpheme_noise(contest, len(labelled)),
+        f"With only {plural(len(labelled), 'word')}, a gap of up to"
+        f" {plural(int(contest.noise), 'point')} between two tokenizers can be luck."
+        * bool(contest.noise),
         f" {verdicts.LOST_KEY}" if contest.left_out else "",
     )
-    downloads.csv_button(
-        "morphemes",
-        {
-            "Tokenizer": list(scores),
-            "Vocabulary size": sizes,
-            "Its cuts": precision,
-            "As many cuts at random": chance,
-            "Boundaries found": [s.recall for s in scores.values()],
-            "Share of the text lost, ignoring case": [s.lost for s in scores.values()],
-        },
+    head = ["Tokenizer", "Vocabulary size", "Its cuts", "As many cuts at random"]
+    figures = (
+        (name, size, s.precision, s.chance, s.recall, s.lost)
+        for (name, s), size in zip(scores.items(), sizes, strict=True)
     )
+    columns = by_column([*head, "Boundaries found", verdicts.LOST_COLUMN], figures)
+    downloads.csv_button("morphemes", columns)

@@ -1,7 +1,6 @@
 """Numbers are cut in no regular way."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 import plotly.graph_objects as go
@@ -15,23 +14,14 @@ from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui.drawing import charts
 from bpe_ui.drawing.text import word_chips
 from bpe_ui.drawing.verdicts import percent
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    assumed,
-    in_sentences,
-    introduce,
-    opened,
-    own,
-    prose,
-    real_model,
-)
+from bpe_ui.lessons.experiments.bench import Bench, assumed, in_sentences, opened, real_model
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params, session
-from bpe_ui.state.models import Subject, trained
-from bpe_ui.state.settings import Settings
+from bpe_ui.state.models import trained
 from bpe_ui.widgets import controls, downloads
 from bpe_ui.widgets.messages import aside, draw, finding
 
+QUESTION = "Are numbers cut in any regular way?"
 Shape = tuple[int, ...]  # the digits in each token
 
 
@@ -60,32 +50,10 @@ def digit_groups(tokenizer: Tokenizer, number: int) -> Shape:
     return tuple(end - start for start, end in pairwise([0, *cuts, len(digits)]))
 
 
-@dataclass(frozen=True)
-class NumberCuts:
-    shapes: list[Shape]  # of 0 to 9,999
-
-    @property
-    def ways(self) -> Counter[Shape]:
-        """Of the four-digit numbers that are not lost."""
-        return Counter(self.shapes[n] for n in FOUR_DIGITS if self.shapes[n] != LOST)
-
-    @property
-    def commonest(self) -> list[Shape]:
-        ways = self.ways
-        return [shape for shape in ways if ways[shape] == max(ways.values())]
-
-    @property
-    def lost(self) -> int:
-        return len(FOUR_DIGITS) - self.ways.total()
-
-    @property
-    def addition(self) -> set[Shape]:
-        return {self.shapes[n] for n in ADDITION}
-
-
 @shared_regex_budget()
-def number_cuts(tokenizer: Tokenizer) -> NumberCuts:
-    return NumberCuts([digit_groups(tokenizer, n) for n in range(FOUR_DIGITS.stop)])
+def number_cuts(tokenizer: Tokenizer) -> list[Shape]:
+    """Of 0 to 9,999."""
+    return [digit_groups(tokenizer, n) for n in range(FOUR_DIGITS.stop)]
 
 
 def pattern(sizes: Shape) -> str:
@@ -94,8 +62,10 @@ def pattern(sizes: Shape) -> str:
     return "·".join("".join(islice(digits, size)) for size in sizes) or "a digit is lost"
 
 
-def sentence(title: str, found: NumberCuts) -> str:
-    ways, commonest = found.ways, found.commonest
+def sentence(title: str, found: list[Shape]) -> str:
+    ways = Counter(found[n] for n in FOUR_DIGITS)
+    lost = ways.pop(LOST, 0) / len(FOUR_DIGITS)
+    commonest = [shape for shape in ways if ways[shape] == max(ways.values())]
     if not ways:
         return f"{title} cannot write any four-digit number: each has a digit that it lacks."
     shapes = listed_text([pattern(each) for each in commonest])
@@ -106,11 +76,10 @@ def sentence(title: str, found: NumberCuts) -> str:
         common = f"The commonest is {shapes}, for {share} of the numbers."
     else:
         common = f"The commonest are {shapes}, each for {share} of the numbers."
-    lost = f"In {percent(found.lost / len(FOUR_DIGITS))} of the numbers, a digit is lost."
     return in_sentences(
         f"{title} cuts the four-digit numbers in {plural(len(ways), 'way')}.",
         common,
-        lost if found.lost else "",
+        f"In {percent(lost)} of the numbers, a digit is lost." if lost else "",
     )
 
 
@@ -124,22 +93,15 @@ def addition(shapes: set[Shape]) -> str:
     return "The tokens do not line up, so a model cannot simply add column by column."
 
 
-def _digits_apart(settings: Settings) -> Subject:
-    training, size = settings.own()
-    pipeline = replace(training.convention.pipeline, digits=True)
-    training = replace(training, convention=replace(training.convention, pipeline=pipeline))
-    return trained("With each digit apart, your tokenizer", training.with_options(picks=None), size)
-
-
-def number_map(found: NumberCuts) -> go.Figure:
+def number_map(found: list[Shape]) -> go.Figure:
     """Only four-digit numbers, so that each colour stands for one shape."""
-    drawn = {found.shapes[n] for n in FOUR_DIGITS}
+    drawn = {found[n] for n in FOUR_DIGITS}
     kinds = [shape for shape in SHAPE_COLOURS if shape in drawn]
     rows = [range(start, start + 100) for start in FOUR_DIGITS[::100]]
     chart = charts.figure("Last two digits", "First two digits", height=330)
     return chart.add_heatmap(
-        z=[[kinds.index(found.shapes[n]) for n in row] for row in rows],
-        text=[[f"{n}: {pattern(found.shapes[n])}" for n in row] for row in rows],
+        z=[[kinds.index(found[n]) for n in row] for row in rows],
+        text=[[f"{n}: {pattern(found[n])}" for n in row] for row in rows],
         y=[row.start // 100 for row in rows],
         hoverinfo="text",
         zmin=-0.5,
@@ -153,12 +115,7 @@ def number_map(found: NumberCuts) -> go.Figure:
     )
 
 
-def cuts_of_numbers(subject: Subject) -> NumberCuts:
-    return RESULTS.remember(("numbers", subject.key), lambda: number_cuts(subject.tokenizer))
-
-
-def show(settings: Settings) -> None:
-    heading = ask("Are numbers cut in any regular way?")
+def show(bench: Bench) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         subject = real_model() or opened()
         apart = False
@@ -166,13 +123,16 @@ def show(settings: Settings) -> None:
             st.toggle("Each digit apart (it is on in Settings)", value=True, disabled=True)
         elif not subject:
             apart = controls.toggle("Each digit apart", params.APART)
-    with heading:
-        if not subject:
-            settings = prose(settings)
-            subject = _digits_apart(settings) if apart else own(settings)
-        introduce(subject, settings)
+    if not subject:
+        bench.prose()
+    if apart:
+        with bench.heading:
+            training, size = bench.settings.own()
+            training = training.with_pipeline(digits=True).with_options(picks=None)
+            subject = trained("With each digit apart, your tokenizer", training, size)
+    subject = bench.introduce(subject)
     tokenizer = subject.tokenizer
-    found = cuts_of_numbers(subject)
+    found = RESULTS.remember(("numbers", subject.key), lambda: number_cuts(tokenizer))
     finding(sentence(subject.title, found), assumed(subject))
     left, right = st.columns([3, 1])
     with left:
@@ -183,11 +143,11 @@ def show(settings: Settings) -> None:
             for sign, n in zip(" +=", ADDITION, strict=True)
         )
         draw(h("div.sum-lines", terms))
-        aside(addition(found.addition))
+        aside(addition({found[n] for n in ADDITION}))
     aside(
         "Each cell is one number from 1,000 to 9,999, cut as it is after a space. A letter stands"
         " for a digit and a dot for a cut, so ab·cd cuts 1984 into 19 and 84. The CSV file has 0"
         " to 999 too."
     )
-    shapes = [*map(pattern, found.shapes)]
+    shapes = [*map(pattern, found)]
     downloads.csv_button("numbers", {"Number": range(len(shapes)), "Cut": shapes})

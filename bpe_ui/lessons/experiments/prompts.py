@@ -17,25 +17,15 @@ from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, plural, table
 from bpe_core.metrics.measures import unknowns
 from bpe_core.metrics.round_trip import agreement
-from bpe_core.text.corpus import Corpus
+from bpe_ui.drawing.table_files import by_column
 from bpe_ui.drawing.verdicts import percent
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    assumed,
-    corpus_title,
-    introduce,
-    own,
-    prose,
-    real_model,
-    start_of,
-)
+from bpe_ui.lessons.experiments.bench import Bench, assumed, real_model, start_of
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params, session
-from bpe_ui.state.models import Subject
-from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import controls, downloads
-from bpe_ui.widgets.messages import NothingYetError, aside, draw, finding
+from bpe_ui.widgets.messages import NothingYetError, aside, draw, finding, paragraph
 
+QUESTION = "Why can a space at the end of a prompt spoil the answer?"
 MEASURED = 1_000_000  # characters of the corpus
 SHOWN = 30  # tokens that could continue
 LONGEST = 200  # characters of each box
@@ -75,8 +65,7 @@ class Following(NamedTuple):
 
 
 def _bytes_of(tokenizer: Tokenizer, ids: Iterable[int]) -> list[bytes]:
-    tokens = tokenizer.tokens
-    return [tokens[id].content for id in ids]
+    return [tokenizer.tokens[id].content for id in ids]
 
 
 class EncodedText:
@@ -87,10 +76,6 @@ class EncodedText:
         contents = _bytes_of(tokenizer, ids)
         self.ids, self.counts = np.array(ids, np.int32), Counter(ids)
         self.data, self.ends = b"".join(contents), np.cumsum([*map(len, contents)])
-
-
-def keeps_spaces(tokenizer: Tokenizer) -> bool:
-    return b" " in b"".join(_bytes_of(tokenizer, tokenizer.encode("a a")))
 
 
 def _kind_of(character: str) -> tuple[str, str]:
@@ -105,7 +90,8 @@ def following(tokenizer: Tokenizer, end: PromptEnd, corpus: EncodedText) -> Foll
     """None if the tokens do not spell the text as it is."""
     alone, whole = (b"".join(_bytes_of(tokenizer, ids)) for ids in (end.alone, end.whole))
     rest = whole[len(alone) :].decode(errors="ignore")
-    if not (keeps_spaces(tokenizer) and rest and whole.startswith(alone)):
+    keeps_spaces = b" " in b"".join(_bytes_of(tokenizer, tokenizer.encode("a a")))
+    if not (keeps_spaces and rest and whole.startswith(alone)):
         return None
     # A word that starts with a space is described by its first letter too.
     start = rest[:2] if rest[0] == " " else rest[0]
@@ -155,13 +141,6 @@ def healing_sentence(choices: int, is_healed: bool) -> str:
     return f"{said} But the whole text has none of them there, so this needs more steps back."
 
 
-def encoded_corpus(subject: Subject, corpus: Corpus) -> tuple[EncodedText, str]:
-    """Its start, and the words that say so if a part was left out."""
-    start, part = start_of(corpus, MEASURED)
-    key, make = ("encoded", subject.key, start), partial(EncodedText, subject.tokenizer, start.text)
-    return RESULTS.remember(key, make, lambda made: 40 * len(made.ids)), part
-
-
 def _use_example() -> None:
     prompt, rest = EXAMPLES[session.widget_value("prompt-examples")]
     session.put(params.PROMPT, prompt)
@@ -197,8 +176,7 @@ def _rows(end: PromptEnd, chips: Chips) -> Markup:
     return h("div.large", table([], rows, "plain"), data_picture="The prompt and the whole")
 
 
-def show(settings: Settings) -> None:
-    heading = ask("Why can a space at the end of a prompt spoil the answer?")
+def show(bench: Bench) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="prompt"):
         prompt = controls.line("The prompt", params.PROMPT, live=True, max_chars=LONGEST)
         rest = controls.line(
@@ -206,10 +184,8 @@ def show(settings: Settings) -> None:
         )
         model = real_model()
         st.menu_button("Examples", EXAMPLES, key="prompt-examples", on_click=_use_example)
-    with heading:
-        settings = prose(settings)
-        subject = model or own(settings)
-        introduce(subject, settings)
+    text, part = start_of(bench.prose(), MEASURED)
+    subject = bench.introduce(model)
     tokenizer, chips = subject.tokenizer, Chips.of(subject.tokenizer)
     end = PromptEnd(tokenizer.encode(prompt), tokenizer.encode(prompt + rest))
     if not (prompt and rest):
@@ -220,7 +196,8 @@ def show(settings: Settings) -> None:
             " or choose a tokenizer that works on bytes, such as GPT-2."
         )
 
-    corpus, part = encoded_corpus(subject, settings.corpus)
+    key, encode = ("encoded", subject.key, text), partial(EncodedText, tokenizer, text.text)
+    corpus = RESULTS.remember(key, encode, lambda made: 40 * len(made.ids))
     last = end.alone[-1]
     draw(_rows(end, chips))
     counted = following(tokenizer, end, corpus)
@@ -238,33 +215,20 @@ def show(settings: Settings) -> None:
         healing_tokens(tokenizer, last), key=lambda id: (id not in wanted, -counts[id])
     )
     is_healed = end.shared >= len(end.alone) - 1 and choices[:1] == wanted
-    draw(
-        h(
-            "p",
-            h("b", "Token healing"),
-            " steps back over the last token, ",
-            chips.chip(last),
-            ", and lets the model choose only among the tokens that start with its text. ",
-            healing_sentence(len(choices), is_healed),
-        ),
-        h(
-            "div.chips",
-            (chips.chip(id, "new" * (is_healed and id in wanted)) for id in choices[:SHOWN]),
-        ),
+    paragraph(
+        [h("b", "Token healing"), " steps back over the last token, ", chips.chip(last)],
+        ", and lets the model choose only among the tokens that start with its text. ",
+        healing_sentence(len(choices), is_healed),
     )
+    shown = (chips.chip(id, "new" * (is_healed and id in wanted)) for id in choices[:SHOWN])
+    draw(h("div.chips", shown))
     aside(
         "A model expects the cuts that were usual in its training text, so a rare cut tends to get"
-        f" a worse answer. The corpus is {part}{corpus_title(settings)}. Its commonest tokens come"
+        f" a worse answer. The corpus is {part}{bench.corpus_title}. Its commonest tokens come"
         " early in the list.",
         " ≠ marks where the prompt's tokens stop being a prefix of the whole."
         * (not end.is_prefix),
         f" The download has all {len(choices):,}." * (len(choices) > SHOWN),
     )
-    downloads.csv_button(
-        "token-healing",
-        lambda: {
-            "Id": choices,
-            "Token": [*map(chips.label, choices)],
-            "Count": [counts[id] for id in choices],
-        },
-    )
+    rows = [(id, chips.label(id), counts[id]) for id in choices]
+    downloads.csv_button("token-healing", by_column(["Id", "Token", "Count"], rows))

@@ -12,23 +12,15 @@ from bpe_core.metrics.measures import lost_ignoring_case, ratio
 from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui.drawing import charts, verdicts
+from bpe_ui.drawing.table_files import by_column
 from bpe_ui.drawing.text import segmented
 from bpe_ui.drawing.verdicts import LOST_KEY, marked
-from bpe_ui.lessons.experiments.subjects import (
-    ask,
-    assumed,
-    corpus_title,
-    in_sentences,
-    introduce,
-    own,
-    prose,
-    real_model,
-)
+from bpe_ui.lessons.experiments.bench import Bench, assumed, in_sentences, real_model
 from bpe_ui.server.shared import RESULTS
-from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import downloads
 from bpe_ui.widgets.messages import aside, draw, finding
 
+QUESTION = "What happens to rare words, names and typos?"
 BAND_WORDS = 400  # the most that are measured in one band
 PROBES = {
     "After a space": " tomorrow",
@@ -84,18 +76,11 @@ def sentence(title: str, bands: Mapping[int, Contestant]) -> str:
     return in_sentences(said, LOST_KEY if any(entry.lost_text for entry in bands.values()) else "")
 
 
-def show(settings: Settings) -> None:
-    heading = ask("What happens to rare words, names and typos?")
-    model = real_model()
-    with heading:
-        settings = prose(settings)
-        subject = model or own(settings)
-        introduce(subject, settings)
-    tokenizer = subject.tokenizer
-    bands = RESULTS.remember(
-        ("tail", subject.key, settings.corpus),
-        lambda: long_tail(tokenizer, letter_words(settings.corpus)),
-    )
+def show(bench: Bench) -> None:
+    model, corpus = real_model(), bench.prose()
+    subject = bench.introduce(model)
+    tokenizer, key = subject.tokenizer, ("tail", subject.key, corpus)
+    bands = RESULTS.remember(key, lambda: long_tail(tokenizer, letter_words(corpus)))
     finding(sentence(subject.title, bands), assumed(subject))
     if not bands:
         return
@@ -116,16 +101,11 @@ def show(settings: Settings) -> None:
     with right:
         draw(table([], ([kind, segmented(tokenizer, probe)] for kind, probe in PROBES.items())))
     aside(
-        f"The words come from {corpus_title(settings)}",
+        f"The words come from {bench.corpus_title}",
         ", which the tokenizer was trained on. " if subject.training else ". ",
         "A word here is a run of up to 40 letters. Each point is the mean for up to"
         f" {BAND_WORDS} words that occur once, 2 to 3 times, 4 to 7 times, and so on.",
     )
-    downloads.csv_button(
-        "long-tail",
-        {
-            "Occurs at least": list(bands),
-            "Tokens per word": values,
-            "Share of the text lost, ignoring case": [entry.lost for entry in bands.values()],
-        },
-    )
+    head = "Occurs at least", "Tokens per word", verdicts.LOST_COLUMN
+    rows = ((low, entry.value, entry.lost) for low, entry in bands.items())
+    downloads.csv_button("long-tail", by_column(head, rows))

@@ -1,76 +1,55 @@
 """Ids mean nothing without the tokenizer that made them."""
 
-from typing import NamedTuple
-
 from bpe_core.algorithms.run import Training
-from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips, visible_bytes
 from bpe_core.display.markup import h, table
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
-from bpe_ui.lessons.experiments.subjects import NO_SETTINGS, ask, caption, prose
+from bpe_ui.lessons.experiments.bench import NO_SETTINGS, Bench
 from bpe_ui.server import cached
 from bpe_ui.state import params
-from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import controls, text_boxes
 from bpe_ui.widgets.messages import aside, draw, finding
 
+QUESTION = "What if the ids are decoded with another tokenizer?"
 ENCODED = 300  # characters of the text
 
 
-class Misreading(NamedTuple):
-    ids: list[int]
-    same: int  # of them stand for one token in both vocabularies
-    size: int
-    are_equal: bool  # the two vocabularies are equal
-
-
-def misreading(right: Tokenizer, wrong: Tokenizer, text: str) -> Misreading:
-    """The two must be of one size."""
-    ids = right.encode(text)
-    same = sum(right.tokens[id] == wrong.tokens[id] for id in ids)
-    return Misreading(ids, same, right.vocab_size, list(right.tokens) == list(wrong.tokens))
-
-
-def sentence(found: Misreading) -> str:
-    count = len(found.ids)
+def sentence(count: int, same: int, size: int, *, are_equal: bool) -> str:
+    """Of `count` ids, `same` stand for one token in both vocabularies."""
     if not count:
         return "Type some text, to see how the other tokenizer reads its ids."
-    if found.are_equal:
+    if are_equal:
         return "These two tokenizers are the same, so nothing goes wrong. Choose another one."
-    valid = f"Both have {found.size:,} tokens, so every id is valid and no error appears."
-    if found.same == count:
+    valid = f"Both have {size:,} tokens, so every id is valid and no error appears."
+    if same == count:
         return (
             f"{valid} This text even comes back unchanged, because it uses only ids that mean the"
             " same to both. Try longer words."
         )
     if count == 1:
         which = "this id means something else to the other one"
-    elif found.same:
-        verb = "means" if found.same == 1 else "mean"
-        which = f"only {found.same:,} of these {count:,} ids {verb} the same to both"
+    elif same:
+        verb = "means" if same == 1 else "mean"
+        which = f"only {same:,} of these {count:,} ids {verb} the same to both"
     else:
         which = f"none of these {count:,} ids means the same to both"
     return f"{valid} But {which}: an id is just a place in one list."
 
 
-def show(settings: Settings) -> None:
-    heading = ask("What if the ids are decoded with another tokenizer?")
+def show(bench: Bench) -> None:
     others = {name: samples.SAMPLES[name].label for name in params.OTHER.options or ()}
     other = controls.select("Decode with one trained on", params.OTHER, others, width=340)
-    with heading:
-        settings = prose(settings)
-        trainings = [
-            Training("bpe", corpus, CONVENTIONS["gpt2"], 800)
-            for corpus in (settings.corpus, samples.load(other))
-        ]
-        caption(settings, trainings[0], f"{NO_SETTINGS}BPE encodes the text. ")
-    text = text_boxes.text_box(settings.text, rows=1)
+    corpora = bench.prose(), samples.load(other)
+    trainings = [Training("bpe", corpus, CONVENTIONS["gpt2"], 800) for corpus in corpora]
+    bench.caption(trainings[0], f"{NO_SETTINGS}BPE encodes the text. ")
+    text = text_boxes.text_box(bench.settings.text, rows=1)
     runs = [cached.run(training) for training in trainings]
     right, wrong = (run.tokenizer(min(each.last_step for each in runs)) for run in runs)
-    found = misreading(right, wrong, text[:ENCODED])
-    finding(sentence(found))
-    if not (ids := found.ids):
+    ids = right.encode(text[:ENCODED])
+    same = sum(right.tokens[id] == wrong.tokens[id] for id in ids)
+    finding(sentence(len(ids), same, right.vocab_size, are_equal=right.tokens == wrong.tokens))
+    if not ids:
         return
     if len(text) > ENCODED:
         aside(f"Only the first {ENCODED} characters of your text are used here.")

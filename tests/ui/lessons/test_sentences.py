@@ -5,15 +5,14 @@ import pytest
 from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.token import Token
 from bpe_ui.lessons import experiments
+from bpe_ui.lessons.experiments import domains as domain
+from bpe_ui.lessons.experiments import pipelines, wrong_tokenizer
 from bpe_ui.lessons.experiments.audit import Audit, Fit
 from bpe_ui.lessons.experiments.compression import Packed
-from bpe_ui.lessons.experiments.domains import Domains
 from bpe_ui.lessons.experiments.glitches import Junk
 from bpe_ui.lessons.experiments.languages import Parity
 from bpe_ui.lessons.experiments.morphemes import MorphemeScore, WordScore, morpheme_contest
-from bpe_ui.lessons.experiments.numbers import LOST, NumberCuts, number_map
-from bpe_ui.lessons.experiments.pipelines import TwoLists
-from bpe_ui.lessons.experiments.wrong_tokenizer import Misreading
+from bpe_ui.lessons.experiments.numbers import LOST, number_map
 
 
 def parity(tokens, **lost):
@@ -26,22 +25,20 @@ def languages(tokens, **lost):
 
 
 def numbers(*shapes):
-    return experiments.numbers.sentence("It", NumberCuts([*shapes] * (10_000 // len(shapes))))
+    return experiments.numbers.sentence("It", [*shapes] * (10_000 // len(shapes)))
 
 
 def lists(*both):
-    return experiments.pipelines.sentence(
-        TwoLists(*([Token(c.encode()) for c in each] for each in both))
-    )
+    return pipelines.sentence(*([Token(c.encode()) for c in each] for each in both))
 
 
 def domains(a_on_b, b_on_a, merges=50):
-    found = Domains({"A": {"A": 2, "B": a_on_b}, "B": {"A": b_on_a, "B": 2}})
-    return experiments.domains.sentence(found, merges)
+    found = {"A": {"A": 2, "B": a_on_b}, "B": {"A": b_on_a, "B": 2}}
+    return domain.sentence(found, merges)
 
 
 def misread(count, same, are_equal=False):
-    return experiments.wrong_tokenizer.sentence(Misreading([0] * count, same, 300, are_equal))
+    return wrong_tokenizer.sentence(count, same, 300, are_equal=are_equal)
 
 
 def morphemes(lost="", **hits):
@@ -122,6 +119,6 @@ def test_what_is_said(said):
 
 
 def test_each_cell_of_the_number_map_has_the_colour_of_its_own_shape():
-    [cells] = number_map(NumberCuts([(3,)] * 1_000 + [(2, 2), (1, 3), LOST] * 3_000)).data
+    [cells] = number_map([(3,)] * 1_000 + [(2, 2), (1, 3), LOST] * 3_000).data
     for colours, labels in zip(cells.z, cells.text, strict=True):
         assert [cells.colorbar.ticktext[z] for z in colours] == [t.split(": ")[1] for t in labels]

@@ -20,7 +20,7 @@ ODD = [
 ]
 SPECIALS = "<s>", "<s>>", "<|endoftext|>", "$&", "🦊"
 RUN = (
-    frontend.bundle("replay/picture.js").replace("export ", "")
+    frontend.bundle("player/replay/picture.js").replace("export ", "")
     + """
 return jobs.map(({ sent, cases }) => {
   const encoder = new ReplayEncoder(sent);

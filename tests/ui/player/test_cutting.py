@@ -80,7 +80,7 @@ def test_every_character_is_normalised_and_split_alike(options):
     sent = walkthrough.encoder_data(
         walkthrough.timeline_of(train_bpe("ab", pipeline=pipeline), None)
     )
-    body = frontend.bundle("replay/encoder.js").replace("export ", "")
+    body = frontend.bundle("player/replay/encoder.js").replace("export ", "")
     body += "return wordsOf(...jobs).map((word) => word.text);"
     is_same = node(body, [sent["pipeline"], text]) == pipeline.words(text)
     assert is_same, f"under Unicode {unicodedata.unidata_version}"

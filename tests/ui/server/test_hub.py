@@ -129,7 +129,7 @@ def test_another_file_is_fetched_checked_and_named(stand_in):
         hub.fetch("a/b", file=file)
     stand_in.files["a/b", file] = Answer(config)
     assert hub.fetch("a/b", file=file) == config
-    assert not hub.is_stored("a/b")
+    assert not hub.holds("a/b", [hub.FILE])
 
 
 def test_visitors_share_a_download_and_each_is_told_of_progress(stand_in):

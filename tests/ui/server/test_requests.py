@@ -11,6 +11,7 @@ from bpe_ui.player import routes
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.server import process
 from bpe_ui.state import restoring, session
+from bpe_ui.state.contents import Session
 
 HANG_UP = {"type": "http.disconnect"}
 END = {"type": "http.request"}
@@ -38,7 +39,7 @@ async def status_of(method, path, *messages):
 
 @pytest.fixture
 def visitor(monkeypatch):
-    new = session.Session()
+    new = Session()
     monkeypatch.setitem(session._by_id, "a visitor", new)
     monkeypatch.setattr(restoring, "MAX_INBOX_BYTES", 250)
     return new

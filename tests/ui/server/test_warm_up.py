@@ -15,7 +15,7 @@ def refuse(*arguments):
 
 @pytest.fixture(autouse=True)
 def no_stored_models(monkeypatch):
-    monkeypatch.setattr(hub, "is_stored", lambda name: False)
+    monkeypatch.setattr(hub, "holds", lambda name, files: False)
     monkeypatch.setattr(hub, "fetch", refuse)
     yield
     shared.configure(limits.USUAL)
@@ -41,10 +41,15 @@ def test_after_a_restart_the_examples_need_no_training_and_no_download(
     assert Visit("vocabulary", corpus="speeches-1m", tab="better").problems == []
 
 
-def test_a_step_that_fails_is_logged_and_the_next_is_tried(monkeypatch, caplog):
-    stop, done = threading.Event(), []
-    steps = [refuse, lambda: done.append("next"), stop.set, lambda: done.append("too late")]
-    monkeypatch.setattr(warm_up, "STEPS", steps)
+def test_a_page_that_fails_is_logged_and_the_next_is_tried(monkeypatch, caplog):
+    stop, shown = threading.Event(), []
+
+    def prepare(timeline, step, text):
+        shown.append(step)
+        stop.set()
+
+    monkeypatch.setattr(warm_up.routes, "prepare", prepare)
+    monkeypatch.setattr(warm_up, "LINKS", ["no-such-page", "?step=2", "?step=3"])
     warm_up.prepare_examples(stop)
-    assert done == ["next"]
+    assert shown == [2]
     assert "could not be prepared" in caplog.text

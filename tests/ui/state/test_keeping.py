@@ -4,7 +4,7 @@ import pytest
 
 from bpe_core.text.corpus import Corpus
 from bpe_ui.state import restoring
-from bpe_ui.state.session import File, Session
+from bpe_ui.state.contents import File, Session
 from bpe_ui.widgets import undo
 
 

@@ -3,11 +3,12 @@ from collections import Counter
 import pytest
 
 from bpe_ui.state import params, session
+from bpe_ui.state.contents import Session
 
 
 @pytest.fixture
 def visit(monkeypatch):
-    visit = session.Session()
+    visit = Session()
     monkeypatch.setattr(session, "current", lambda: visit)
     return visit
 

@@ -1,11 +1,10 @@
 // The player in a downloaded walkthrough; bpe_ui/player/walkthrough.py is the other side.
 
-import { addElement, findIn } from "../../dom.js";
+import { addElement, escapeText, findIn } from "../../dom.js";
 import { createPlayer } from "../player.js";
-import { escapeText, ReplayEncoder } from "../replay/picture.js";
+import { ReplayEncoder } from "../replay/picture.js";
 
-/** @import { Player } from "../playback.js" */
-/** @import { Outline, Panel, Source, Texts } from "../state.js" */
+/** @import { Outline, Source, Texts } from "../state.js" */
 
 /**
  * Everything that the server would have sent. All but `whyFixed` is gzipped, in base64.
@@ -29,7 +28,12 @@ export async function playFile(packed) {
 
   const host = { isMain: true, loadPlotly };
   const player = createPlayer(findIn(document.body, "main"), host);
-  player.panels.push(footnotePanel(player, await unpack(packed.footnotes).json()));
+  const footnotes = await unpack(packed.footnotes).json();
+  if (footnotes.length > 0) {
+    const line = addElement(player.root, '<p class="aside footnote"></p>');
+    findIn(player.root, ".own").after(line);
+    player.panels.push({ onFrame: (_frame, step) => line.replaceChildren(footnotes[step]) });
+  }
   const view = await unpack(packed.view).json();
   await player.open(await fileSource(packed), view);
 }
@@ -82,22 +86,6 @@ async function fixedTexts(packed, number) {
   const reason = escapeText(packed.whyFixed);
   const note = `<p class="key">The text in this file is fixed, because ${reason}.</p>`;
   return { pictures: pictures.map((picture) => picture + note), steps };
-}
-
-/**
- * @param {Player} player
- * @param {string[]} footnotes By step.
- * @returns {Panel}
- */
-function footnotePanel(player, footnotes) {
-  if (!footnotes.length) return {};
-  const line = addElement(player.root, '<p class="aside footnote"></p>');
-  findIn(player.root, ".own").after(line);
-  return {
-    onFrame(_frame, step) {
-      line.textContent = footnotes[step];
-    },
-  };
 }
 
 /** @param {string} base64 */

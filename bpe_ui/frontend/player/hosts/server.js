@@ -1,12 +1,14 @@
 // The player as a Streamlit component; bpe_ui/widgets/player.py is the other side.
 
-import { askServer, labUrl, showQuery } from "../../server.js";
-import { keyedContainer } from "../../streamlit_compat.js";
+import { showQuery } from "../../server.js";
+import { lasting } from "../../streamlit_compat.js";
 import { bringIntoView } from "../input.js";
 import { createPlayer, redrawIfRestyled } from "../player.js";
+import { fetchPlotly, sourceFor } from "./fetching.js";
 
 /** @import { Player } from "../playback.js" */
-/** @import { Host, Opening, Outline, Source, View } from "../state.js" */
+/** @import { Host, View } from "../state.js" */
+/** @import { Ready } from "./fetching.js" */
 
 /**
  * What Python says at each run of the page.
@@ -25,37 +27,11 @@ import { createPlayer, redrawIfRestyled } from "../player.js";
 
 /** @typedef {LabComponent<PageData>} Component */
 
-/** @type {WeakMap<HTMLElement, Mounted>} */
-const mountedIn = new WeakMap();
-
 const DEMO_SPEED = 2;
 
-/**
- * Streamlit calls this whenever Python's data changes, and calls its result to remove the player.
- * @param {Component} component
- */
-export default function renderComponent(component) {
-  const { parentElement, data } = component;
-  const previous = mountedIn.get(parentElement)?.component.data;
-  const mounted = mountedIn.get(parentElement) ?? new Mounted(component);
-  const { player } = mounted;
-  mountedIn.set(parentElement, mounted);
-  mounted.component = component;
-
-  if (data.timeline !== previous?.timeline) void mounted.followTimeline(data);
-  else if (data.ticket !== previous.ticket) void mounted.resumeInNewSession(data);
-  else if (data.revision !== previous.revision) mounted.followView(data.view);
-  else mounted.followText(data.view.text);
-
-  requestAnimationFrame(() => redrawIfRestyled(player)); // the theme may have changed
-  return () => {
-    mountedIn.delete(parentElement);
-    player.close();
-  };
-}
-
-/** What lasts from one run of the page to the next. */
 class Mounted {
+  /** @type {PageData | undefined} */
+  #previous;
   #ownsText = false; // the newest text was typed in the player, not elsewhere on the page
 
   /** @param {Component} component Each run of the page replaces it. */
@@ -71,8 +47,20 @@ class Mounted {
     this.player = createPlayer(parentElement, host);
     if (!data.isDemo) host.moved = keepStepInAddress(this.player, data.param);
     if (data.canPick) host.picked = (choice) => this.component.setTriggerValue("pick", choice);
-    const { signal } = this.player.closing;
-    addEventListener("lab-collect", ({ detail }) => this.#addEdits(detail), { signal });
+    this.closing = this.player.closing;
+    addEventListener("lab-collect", ({ detail }) => this.#addEdits(detail), this.closing);
+  }
+
+  /** @param {Component} component */
+  update(component) {
+    const [data, previous] = [component.data, this.#previous];
+    this.component = component;
+    this.#previous = data;
+    if (data.timeline !== previous?.timeline) void this.followTimeline(data);
+    else if (data.ticket !== previous.ticket) void this.resumeInNewSession(data);
+    else if (data.revision !== previous.revision) this.followView(data.view);
+    else this.followText(data.view.text);
+    requestAnimationFrame(() => redrawIfRestyled(this.player)); // the theme may have changed
   }
 
   /** @param {PageData} data */
@@ -80,14 +68,14 @@ class Mounted {
     const { player } = this;
     const { state } = player;
     // After a corpus is chosen with the mouse, the keys should play rather than edit its menu.
-    const isInMenu = document.activeElement?.matches(`${keyedContainer("toolbar")} select`);
+    const isInMenu = document.activeElement?.matches(`.st-key-toolbar select`);
     if (isInMenu && state.byPointer) player.takeFocus();
     const newestText = state.hasTyped ? state.view.text : view.text;
-    await player.open(sourceFor(player, ticket, ready), { ...view, text: newestText });
+    await player.open(sourceFor(player, { ticket, ready }), { ...view, text: newestText });
     if (!isDemo || !state.outline || view.step > 0) return;
-    player.setSpeed(DEMO_SPEED);
+    player.change({ speed: DEMO_SPEED });
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) player.goTo(state.outline.last);
-    else player.play(state.outline);
+    else player.play();
   }
 
   /**
@@ -99,9 +87,9 @@ class Mounted {
     const { state } = player;
     const verdicts = new Map(state.verdicts);
     const wasPlaying = state.isPlaying;
-    await player.open(sourceFor(player, ticket, ready));
+    await player.open(sourceFor(player, { ticket, ready }));
     state.verdicts = verdicts;
-    if (wasPlaying && state.outline) player.play(state.outline);
+    if (wasPlaying) player.play();
     player.refresh();
   }
 
@@ -164,84 +152,10 @@ class Mounted {
   }
 }
 
-// Everything that the player asks of the server; bpe_ui/player/routes.py is the other side.
-
-/** @typedef {Opening & {outline?: Outline}} Ready What came with the page, and need not be fetched. */
-
-/**
- * @param {Player} player
- * @param {string} ticket The server's name for one visitor's timeline.
- * @param {Ready | null} ready
- */
-function sourceFor(player, ticket, ready) {
-  const route = `reel/${ticket}`;
-  /** @param {string} notice */
-  const onQueue = (notice) => {
-    if (source === player.state.source) player.announce((panel) => panel.onQueue?.(notice));
-  };
-  /** @type {Source} */
-  const source = {
-    opening: ready ?? undefined,
-    outline: async () => ready?.outline ?? fetchJson(route),
-    frames: (number) => fetchFrames(`${route}/${number}`, onQueue),
-    texts: (number, text) => fetchJson(`${route}/${number}`, { method: "POST", body: text }),
-  };
-  return source;
-}
-
-/**
- * A large run's frames may wait for a worker. The server answers 202 whenever the queue moves.
- * @param {string} path
- * @param {(notice: string) => void} onQueue
- */
-async function fetchFrames(path, onQueue) {
-  let place = 0;
-  try {
-    while (true) {
-      const response = await askServer(`${path}?place=${place}`);
-      const answer = await response.json();
-      if (response.status !== 202) return answer;
-      place = answer.place;
-      onQueue(answer.notice);
-    }
-  } finally {
-    if (place) onQueue("");
-  }
-}
-
-/**
- * @param {string} path
- * @param {RequestInit} [options]
- */
-async function fetchJson(path, options) {
-  return (await askServer(path, options)).json();
-}
-
-/**
- * All the players of a page share one download.
- * @param {string} file Its name holds its version.
- */
-function fetchPlotly(file) {
-  // Streamlit's own bundle sets window.Plotly too, so keep this copy under another name.
-  window.labPlotly ??= new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.src = labUrl(file);
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = () => {
-      window.labPlotly = undefined; // so that the next to ask tries again
-      reject(new Error(`${file} did not load.`));
-    };
-    document.head.append(script);
-  });
-  return window.labPlotly;
-}
-
-// Keeping the step in the address bar, so that a reload or a copied address opens on it.
-
 const ADDRESS_DELAY_MS = 120; // browsers limit how often the address may change
 
 /**
- * Returns the function to call after each move.
+ * So that a reload or a copied address opens on the step. Call the result after each move.
  * @param {Player} player
  * @param {string} param The step's name in the address.
  */
@@ -265,3 +179,5 @@ function keepStepInAddress({ state, closing }, param) {
     timer ??= setTimeout(showStep, ADDRESS_DELAY_MS);
   };
 }
+
+export default lasting(Mounted);

@@ -1,6 +1,7 @@
 // Draws the reader's text as tokens at any step, with no server. Its data comes from
 // bpe_ui/player/walkthrough.py.
 
+import { escapeText } from "../../dom.js";
 import {
   encodeWords,
   FORM,
@@ -212,11 +213,6 @@ function visibleText(look, text) {
     return (isIn(look.combining, run[0].html) ? "◌" : "") + htmlOf(run); // ◌ carries a lone accent
   });
   return `<bdi class="raw">${runs.join("")}</bdi>`;
-}
-
-/** @param {string} text */
-export function escapeText(text) {
-  return text.replace(/[&<>'"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /**
