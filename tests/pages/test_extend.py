@@ -15,6 +15,7 @@ from bpe_ui import samples
 from bpe_ui.lessons import extending
 from bpe_ui.server import hub
 from bpe_ui.state import models, session
+from bpe_ui.state.contents import File
 from tests.conftest import BERT, GPT2, TEXTS
 from tests.visiting import Visit, plain
 
@@ -125,7 +126,7 @@ def test_bare_and_awkward_input(link, said, superwords):
 
 def with_upload(app, tokenizer_json):
     current = app.session_state[session.STATE_KEY]
-    current.files["model"] = [session.File(tokenizer_json.encode(), "mine.json")]
+    current.files["model"] = [File(tokenizer_json.encode(), "mine.json")]
     current.store("model")["model"] = "upload"
     return app.run()
 
@@ -166,7 +167,7 @@ def test_a_new_script_is_measured_from_the_base_itself():
     pipeline = Pipeline(split="spaces", boundary="metaspace", byte_fallback=True)
     base = train_bpe(samples.load("story"), 50, pipeline=pipeline).tokenizer()
     text = Corpus("猫が 犬が 猫は")
-    made = extending.extension(base, text, None, samples.load("story"), 2)
+    made = extending.extension(base, text, None, 2)
     assert [(p.added, p.train) for p in made.curve[:2]] == [(0, 21), (4, 9)]
     assert made.curve[-1].added == 6
 
@@ -177,8 +178,8 @@ def test_an_upload_keeps_its_chat_template_and_settings(copy):
     template = b"{% for m in messages %}{{ m.content }}{{ eos_token }}{% endfor %}"
     app = with_upload(Visit("extend", model="own", merges=30).app, base.to_json())
     app.session_state[session.STATE_KEY].files["model"] += [
-        session.File(b'{"eos_token": "<eos>"}', f"tokenizer_config{copy}.json"),
-        session.File(template, f"chat_template{copy}.jinja"),
+        File(b'{"eos_token": "<eos>"}', f"tokenizer_config{copy}.json"),
+        File(template, f"chat_template{copy}.jinja"),
     ]
     click(app.run(), "Download the extended tokenizer")
     folder = zipfile.ZipFile(io.BytesIO(downloaded(app)))

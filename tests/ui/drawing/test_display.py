@@ -53,4 +53,4 @@ def test_text_stays_text():
     nasty = TEXTS["markup"]
     assert "<b>" not in h("p", nasty, [nasty], title=nasty) + Chips([]).chip(Token(nasty.encode()))
     assert charts.literal("<b>&lt;") == "&lt;b&gt;&amp;lt;"
-    assert "| \\*\\*a\\*\\* \\| \\<b\\> |" in markdown("t", {"k": "**a** |\n<b>"})
+    assert "| \\*\\*a\\*\\* &#124; \\<b\\> |" in markdown("t", {"k": "**a** |\n<b>"})
