@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 
 from bpe_core import check_merges, train_bpe
-from bpe_core.algorithms.training import named_convention
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.mistakes import UPDATE_BUGS, chunk_mistakes, usual_mistakes
+from bpe_core.text.conventions import named_convention
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.lessons import known_mistakes

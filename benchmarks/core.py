@@ -14,9 +14,9 @@ import tiktoken
 from benchmarks.peers import bpe_continue, hugging_face, peak_megabytes
 from bpe_core import Pipeline, extend_bpe, load_tokenizer, train_bpe, train_unigram, train_wordpiece
 from bpe_core.algorithms.run import Training
-from bpe_core.algorithms.training import named_convention, train
+from bpe_core.algorithms.training import train
 from bpe_core.metrics.sweep import hold_out, log_sizes, measure_sizes
-from bpe_core.text.conventions import TIE_RULES
+from bpe_core.text.conventions import TIE_RULES, named_convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import SPLITS
 from bpe_ui import samples
@@ -186,7 +186,7 @@ def at_the_limit() -> None:
 
     def bpe(text: str, ties: str | None) -> Callable[[], object]:
         """`train_bpe` would go on to the library's limits."""
-        convention = named_convention("plain", unsplit, ties)
+        convention = named_convention("plain", pipeline=unsplit, ties=ties)
         return partial(train, Training("bpe", Corpus(text), convention, limits=LIMITS))
 
     cases: dict[str, Callable[[], object]] = {

@@ -1,12 +1,11 @@
 """Why do my merges, or my ids, differ?"""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.checker.check import run_check
+from bpe_core.checker.check import check_within
 from bpe_core.checker.encoders import run_ids_check
 from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.checker.traps import EOT, TRAP_CORPUS_SIZE, trap_corpus
@@ -121,9 +120,9 @@ def check_merges(target: int) -> None:
     source = fingerprint(["check", corpus, len(corpus.with_crs), convention, mine, size, is_strict])
     with right, explained():
         read_merges(mine)  # a half-typed list is refused at once, with no wait for a worker
-        work = partial(run_check, vocab_size=size, limits=for_training(), is_named=is_strict)
+        call = check_within, for_training(), corpus, mine, convention, is_strict, size
         label = "Trying each usual mistake…"
-        check = cached.compute(label, source, work, corpus, mine, convention, heavy=is_slow)
+        check = cached.compute(label, source, *call, heavy=is_slow)
         trained_on = Corpus(corpus.with_crs) if check.keeps_crs and corpus.with_crs else corpus
         right_way = replace(training, corpus=trained_on, convention=check.convention)
         run = cached.run_as(BPERun, replace(right_way, merges=len(check.merges)))

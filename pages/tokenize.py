@@ -71,7 +71,7 @@ if algorithm == "file":
         remark = ". The corpus and the settings do not change it."
         draw(h("p.about", "This is the tokenizer in ", h("b", own.title), remark))
     source: object = own.key
-    tokenizer = own.open().tokenizer
+    tokenizer = own.open()
 else:
     with about:
         asked = current.training(algorithm)

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from bpe_core.algorithms.bpe_encoding import BPETokenizer, SavedBPE
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.chain import Chain
 from bpe_core.algorithms.merging import MergeRun, PairRanking
 from bpe_core.algorithms.run import (
@@ -148,7 +148,6 @@ class BPERun(MergeRun):
 ALGORITHM = Algorithm(
     trainer=BPERun,
     encoder=BPETokenizer,
-    saved=SavedBPE,
     usual=CONVENTIONS["gpt2"],
     options=("picks",),
     is_quick=True,

@@ -5,56 +5,15 @@ import heapq
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import NamedTuple, Self
 
-from bpe_core.algorithms.saved import Json, Names, Saved
+from bpe_core.algorithms.saved import Json, Names
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.text.pipeline import SUPERWORDS, Pipeline
 from bpe_core.text.token import Pair, Token
-
-
-@dataclass(frozen=True)
-class SavedBPE(Saved):
-    """A BPE tokenizer is saved as its tokens and its list of merges."""
-
-    merges: Mapping[Pair, int]  # the id that each pair makes
-
-    algorithm = "BPE"
-    looks_up_pieces = False  # only single symbols
-
-    @property
-    def pairs(self) -> list[Pair]:
-        return list(self.merges)
-
-    def to_record(self) -> Json:
-        return {"merges": self.pairs}
-
-    @classmethod
-    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
-        ids = {token: id for id, token in enumerate(tokens)}
-        merges = {(a, b): ids[tokens[a].join(tokens[b])] for a, b in record["merges"]}
-        return cls(pipeline, tokens, merges)
-
-    def obstacle(self) -> str:
-        return ""  # the format has bytes for BPE
-
-    def to_model(self, names: Names) -> Json:
-        by_bytes = self.pipeline.alphabet == "bytes"
-        return {
-            "type": "BPE",
-            "dropout": None,
-            "unk_token": None if by_bytes else names.by_id[names.unknown],
-            "continuing_subword_prefix": None,
-            "end_of_word_suffix": names.suffix if self.pipeline.boundary == "glued" else None,
-            "fuse_unk": False,
-            "byte_fallback": self.pipeline.byte_fallback and not by_bytes,
-            "vocab": names.vocab,
-            "merges": [[names.by_id[left], names.by_id[right]] for left, right in self.merges],
-        }
-
 
 NO_MERGE = 2**31
 LONG_WORD = 48  # symbols; past this, a heap beats looking at every pair again
@@ -82,10 +41,9 @@ class BPETokenizer(WordTokenizer):
         self.pairs, self.made = list(merges), list(merges.values())
         self.ranks = {pair: rank for rank, pair in enumerate(merges)}
 
-    def saved(self) -> SavedBPE:
-        return SavedBPE(
-            self.pipeline, self.tokens, {pair: self.made[rank] for pair, rank in self.ranks.items()}
-        )
+    @property
+    def merges(self) -> dict[Pair, int]:
+        return {pair: self.made[rank] for pair, rank in self.ranks.items()}
 
     def until(self, step: int) -> "BPETokenizer":
         """The same vocabulary, using the first merges and nothing else."""
@@ -100,7 +58,7 @@ class BPETokenizer(WordTokenizer):
         for (left, right), id in merges.items():
             if id == len(tokens):
                 tokens.append(tokens[left].join(tokens[right]))
-        old = {pair: self.made[rank] for pair, rank in self.ranks.items() if pair not in merges}
+        old = {pair: id for pair, id in self.merges.items() if pair not in merges}
         later = BPETokenizer(self.pipeline, tokens, {**old, **merges})
         later.alphabet, later.takes_whole_words = self.alphabet, self.takes_whole_words
         later.ids = self.ids | {tokens[id]: id for id in merges.values()}
@@ -108,11 +66,11 @@ class BPETokenizer(WordTokenizer):
 
     def with_characters(self, characters: Sequence[str]) -> "BPETokenizer":
         tokens = [*self.tokens, *(Token(character.encode()) for character in characters)]
-        return BPETokenizer(self.pipeline, tokens, self.saved().merges)
+        return BPETokenizer(self.pipeline, tokens, self.merges)
 
     def with_superwords(self) -> "BPETokenizer":
         looser = replace(self.pipeline, split="custom", pattern=SUPERWORDS, digits=False)
-        return BPETokenizer(looser, self.tokens, self.saved().merges)
+        return BPETokenizer(looser, self.tokens, self.merges)
 
     def reaches(self, token: Token) -> bool:
         if self.takes_whole_words:
@@ -210,3 +168,26 @@ class BPETokenizer(WordTokenizer):
             self.replay(word, lambda: generator.random() < probability) for _ in range(draws)
         )
         return Counter(tuple([*moves][-1].ids) for moves in replays)
+
+    def to_record(self) -> Json:
+        return {"merges": list(self.ranks)}
+
+    @classmethod
+    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
+        ids = {token: id for id, token in enumerate(tokens)}
+        merges = {(a, b): ids[tokens[a].join(tokens[b])] for a, b in record["merges"]}
+        return cls(pipeline, tokens, merges)
+
+    def to_model(self, names: Names) -> Json:
+        by_bytes = self.pipeline.alphabet == "bytes"
+        return {
+            "type": "BPE",
+            "dropout": None,
+            "unk_token": None if by_bytes else names.by_id[names.unknown],
+            "continuing_subword_prefix": None,
+            "end_of_word_suffix": names.suffix if self.pipeline.boundary == "glued" else None,
+            "fuse_unk": False,
+            "byte_fallback": self.pipeline.byte_fallback and not by_bytes,
+            "vocab": names.vocab,
+            "merges": [[names.by_id[left], names.by_id[right]] for left, right in self.ranks],
+        }

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bpe_core.algorithms.saved import Saved
 from bpe_core.algorithms.tokenizer import Alphabet, WordTokenizer, first_tokens
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import LIBRARY, Limits
@@ -230,7 +229,7 @@ class Run(ABC):
     def __repr__(self) -> str:
         from bpe_core.display import notebook
 
-        return notebook.run_repr(self)
+        return f"<{notebook.about_run(self)}>"
 
     def _repr_html_(self) -> str:
         from bpe_core.display import notebook
@@ -291,8 +290,7 @@ class Algorithm:
     """A row of the table of algorithms, which is in training.py."""
 
     trainer: type[Run]
-    encoder: Callable[..., WordTokenizer]
-    saved: type[Saved]
+    encoder: type[WordTokenizer]
     usual: Convention
     about: About
     options: tuple[str, ...] = ()  # its own settings, which a session carries from page to page
@@ -304,6 +302,3 @@ class Algorithm:
     @property
     def title(self) -> str:
         return self.trainer.algorithm
-
-    def restore(self, saved: Saved) -> WordTokenizer:
-        return self.encoder(**vars(saved))

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager, suppress
 from functools import cached_property, reduce
 from itertools import groupby
-from typing import Any
+from typing import Any, Self
 
-from bpe_core.algorithms.saved import Saved
+from bpe_core.algorithms.saved import Json, Names
 from bpe_core.errors import InputError, check_type, check_whole, utf8
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import END_MARKED, Pipeline
@@ -147,6 +147,8 @@ class Tokenizer(ABC):
     tokens: Sequence[Token]  # a token's id is its index
     notes: tuple[str, ...] = ()  # whole sentences: what was assumed or switched off on opening
     assumed_split: str = ""  # the split's title, if the file names none and it had to be guessed
+    split: str = ""  # in use, if its file names none
+    splits: tuple[str, ...] = ()  # that the user may then choose from
     chat_template: Callable[..., list[list[int]]] | None = None  # see chat_template.py
 
     @property
@@ -243,7 +245,7 @@ class Tokenizer(ABC):
     def __repr__(self) -> str:
         from bpe_core.display import notebook
 
-        return notebook.tokenizer_repr(self)
+        return f"<{notebook.about_tokenizer(self)}>"
 
     def _repr_html_(self) -> str:
         from bpe_core.display import notebook
@@ -264,6 +266,7 @@ class WordTokenizer(Tokenizer):
     """Splits text by a pipeline and encodes each word by itself, as the algorithm says."""
 
     replays_merges = False
+    marks_continuations = False  # with ##
 
     def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
         self.pipeline = pipeline
@@ -281,9 +284,6 @@ class WordTokenizer(Tokenizer):
 
     def encode_words(self, words: Collection[str]) -> list[list[int]]:
         return [*map(self.encode_word, words)]
-
-    @abstractmethod
-    def saved(self) -> Saved: ...
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -405,13 +405,25 @@ class WordTokenizer(Tokenizer):
         """The pair that made a token, and the rank of that merge, counted from 1."""
         return None
 
+    def to_record(self) -> Json:
+        """What BPE Lab's record must hold besides the pipeline and the tokens."""
+        return {}
+
+    @classmethod
+    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
+        return cls(pipeline, tokens)
+
+    @abstractmethod
+    def to_model(self, names: Names) -> Json:
+        """The `model` of a tokenizer.json."""
+
     def to_json(self) -> str:
         from bpe_core.tokenizer_files import record
 
-        return record.tokenizer_json(self.saved())
+        return record.tokenizer_json(self)
 
     def to_lab_json(self) -> str:
         """A file that only `load_tokenizer` reads, but that holds any pipeline."""
         from bpe_core.tokenizer_files import record
 
-        return record.lab_json(self.saved())
+        return record.lab_json(self)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from bpe_core.algorithms import bpe, unigram, wordpiece
 from bpe_core.algorithms.bpe import BPERun
@@ -13,7 +13,7 @@ from bpe_core.algorithms.wordpiece import WordPieceRun
 from bpe_core.errors import InputError, check_whole
 from bpe_core.limits import LIBRARY
 from bpe_core.progress import Progress, silent
-from bpe_core.text.conventions import BERT, CONVENTIONS, Convention
+from bpe_core.text.conventions import BERT, CONVENTIONS, Convention, named_convention
 from bpe_core.text.corpus import Corpus, CorpusLike, WordCounts, as_corpus
 from bpe_core.text.pipeline import Pipeline
 
@@ -52,7 +52,9 @@ def train_bpe(
     [Merge(left='l', right='o', count=7)]
     """
     corpus = as_corpus(corpus)
-    rules = convention_for(corpus, convention, pipeline, ties, min_count, specials)
+    rules = convention_for(
+        corpus, convention, pipeline, ties=ties, min_count=min_count, specials=specials
+    )
     merges, size = where_to_stop(merges, vocab_size)
     merges = LIBRARY.vocab_size if merges is None else merges
     return cast(BPERun, train(Training("bpe", corpus, rules, merges, size)))
@@ -67,7 +69,7 @@ def train_wordpiece(
     specials: Sequence[str] | None = None,
 ) -> WordPieceRun:
     """Learn exactly `vocab_size` tokens. `score` is "ratio", "likelihood" or "frequency"."""
-    size, rules = _whole("vocab_size", vocab_size), _amended(BERT, pipeline, specials=specials)
+    size, rules = _whole("vocab_size", vocab_size), BERT.amended(specials, pipeline=pipeline)
     run = train(
         Training("wordpiece", as_corpus(corpus), rules, size=size, options={"score": score})
     )
@@ -85,43 +87,22 @@ def train_unigram(
 ) -> UnigramRun:
     """Prune down to exactly `vocab_size` tokens."""
     size = _whole("vocab_size", vocab_size)
-    rules = _amended(unigram.ALGORITHM.usual, pipeline, specials=specials)
+    rules = unigram.ALGORITHM.usual.amended(specials, pipeline=pipeline)
     return cast(UnigramRun, train(Training("unigram", as_corpus(corpus), rules, size=size)))
 
 
 def convention_for(
-    corpus: Corpus,
-    convention: str | None,
-    pipeline: Pipeline | None = None,
-    ties: str | None = None,
-    min_count: int | None = None,
-    specials: Sequence[str] | None = None,
+    corpus: Corpus, name: str | None, pipeline: Pipeline | None = None, **parts: Any
 ) -> Convention:
     """With no name and no pipeline, the one that keeps all of this corpus."""
-    if convention is not None or pipeline is not None:
-        name = "plain" if convention is None else convention
-        return named_convention(name, pipeline, ties, min_count, specials)
+    if name is not None or pipeline is not None:
+        return named_convention(name, pipeline=pipeline, **parts)
     usual = CONVENTIONS["gpt2" if corpus.counts is None else "plain"]
     if isinstance(corpus, WordCounts):  # its words are never split again
         is_plain = replace(corpus.split_by, specials=()) == usual.pipeline
         theirs = corpus.convention.pipeline.specials
-        usual = _amended(usual, None, specials=theirs) if is_plain else corpus.convention
-    return _amended(usual, None, ties, min_count, specials)
-
-
-def named_convention(
-    convention: str,
-    pipeline: Pipeline | None = None,
-    ties: str | None = None,
-    min_count: int | None = None,
-    specials: Sequence[str] | None = None,
-) -> Convention:
-    """The convention of that name, with the parts that are given replaced."""
-    if convention not in tuple(CONVENTIONS):
-        raise InputError(
-            f"There is no convention {convention!r}. Choose from {', '.join(CONVENTIONS)}."
-        )
-    return _amended(CONVENTIONS[convention], pipeline, ties, min_count, specials)
+        usual = usual.amended(specials=theirs) if is_plain else corpus.convention
+    return usual.amended(**parts)
 
 
 def where_to_stop(merges: int | None, vocab_size: int | None) -> tuple[int | None, int | None]:
@@ -135,22 +116,3 @@ def where_to_stop(merges: int | None, vocab_size: int | None) -> tuple[int | Non
 
 def _whole(name: str, value: object) -> int:
     return check_whole(name, value, 0, LIBRARY.vocab_size)
-
-
-def _amended(
-    base: Convention,
-    pipeline: Pipeline | None,
-    ties: str | None = None,
-    min_count: int | None = None,
-    specials: Sequence[str] | None = None,
-) -> Convention:
-    rules = replace(
-        base,
-        pipeline=base.pipeline if pipeline is None else pipeline,
-        ties=base.ties if ties is None else ties,
-        min_count=base.min_count if min_count is None else min_count,
-    )
-    if specials is None:
-        return rules
-    names = cast(tuple[str, ...], specials)  # the pipeline checks them, and makes them a tuple
-    return replace(rules, pipeline=replace(rules.pipeline, specials=names))

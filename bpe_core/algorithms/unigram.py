@@ -12,7 +12,7 @@ import numpy as np
 from bpe_core.algorithms.lattices import Lattices
 from bpe_core.algorithms.run import About, Algorithm, Floats, Ints, Run, Training, size_error
 from bpe_core.algorithms.seeds import find_seeds, numbering
-from bpe_core.algorithms.unigram_encoding import MAX_WORD, SavedUnigram, UnigramTokenizer
+from bpe_core.algorithms.unigram_encoding import MAX_WORD, UnigramTokenizer
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
 from bpe_core.progress import Progress, silent
@@ -273,7 +273,6 @@ def unknown_score(run: UnigramRun, step: int) -> float | None:
 ALGORITHM = Algorithm(
     trainer=UnigramRun,
     encoder=UnigramTokenizer,
-    saved=SavedUnigram,
     usual=CONVENTIONS["sentencepiece"],
     options=("seeds",),
     ignores=("merges", "ties", "min"),

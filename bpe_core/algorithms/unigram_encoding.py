@@ -5,7 +5,6 @@ import math
 import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -13,39 +12,10 @@ import numpy as np
 
 from bpe_core.algorithms.lattices import Lattices
 from bpe_core.algorithms.run import NEVER, Ints
-from bpe_core.algorithms.saved import Json, Names, Saved
+from bpe_core.algorithms.saved import Json, Names
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
-
-
-@dataclass(frozen=True)
-class SavedUnigram(Saved):
-    """Its pieces and their log-probabilities."""
-
-    scores: Sequence[float]
-
-    algorithm = "Unigram"
-
-    def to_record(self) -> Json:
-        return {"scores": self.scores}
-
-    @classmethod
-    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
-        scores = record["scores"]
-        if not scores or len(scores) != len(tokens) or not all(map(math.isfinite, scores)):
-            raise ValueError("The scores do not fit the tokens.")
-        return cls(pipeline, tokens, scores)
-
-    def obstacle(self) -> str:
-        if any(token.kind == "fallback" for token in self.tokens):
-            return "Unigram with byte fallback, where a typed <0x41> would be read as a byte"
-        return super().obstacle()
-
-    def to_model(self, names: Names) -> Json:
-        pieces = [list(piece) for piece in zip(names.by_id, self.scores, strict=False)]
-        return {"type": "Unigram", "unk_id": names.unknown, "vocab": pieces, "byte_fallback": False}
-
 
 MAX_WORD = 128  # in a lattice of many words, which takes a turn for each symbol of the longest
 MANY_WORDS, BATCH = 1_000, 30_000
@@ -83,9 +53,6 @@ class UnigramTokenizer(WordTokenizer):
         super().__init__(pipeline, tokens)
         self.scores = list(scores)
         self.unknown_score = min(scores) - UNKNOWN_PENALTY
-
-    def saved(self) -> SavedUnigram:
-        return SavedUnigram(self.pipeline, self.tokens, self.scores)
 
     def reaches(self, token: Token) -> bool:
         word = token.content.decode(errors="surrogateescape")  # a piece may be half a character
@@ -217,3 +184,17 @@ class UnigramTokenizer(WordTokenizer):
             return tuple(reversed(path))
 
         return Counter(draw() for _ in range(draws))
+
+    def to_record(self) -> Json:
+        return {"scores": self.scores}
+
+    @classmethod
+    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
+        scores = record["scores"]
+        if not scores or len(scores) != len(tokens) or not all(map(math.isfinite, scores)):
+            raise ValueError("The scores do not fit the tokens.")
+        return cls(pipeline, tokens, scores)
+
+    def to_model(self, names: Names) -> Json:
+        pieces = [list(piece) for piece in zip(names.by_id, self.scores, strict=False)]
+        return {"type": "Unigram", "unk_id": names.unknown, "vocab": pieces, "byte_fallback": False}

@@ -9,7 +9,7 @@ from typing import Self
 from bpe_core.algorithms.chain import Chain
 from bpe_core.algorithms.merging import MergeRun, PairRanking
 from bpe_core.algorithms.run import About, Algorithm, Training
-from bpe_core.algorithms.wordpiece_encoding import SavedWordPiece, WordPieceTokenizer
+from bpe_core.algorithms.wordpiece_encoding import WordPieceTokenizer
 from bpe_core.algorithms.wordpiece_scores import SCORES
 from bpe_core.errors import InputError
 from bpe_core.limits import LIBRARY, Limits
@@ -54,7 +54,6 @@ class WordPieceRun(MergeRun):
 ALGORITHM = Algorithm(
     trainer=WordPieceRun,
     encoder=WordPieceTokenizer,
-    saved=SavedWordPiece,
     usual=BERT,
     options=("score",),
     ignores=("fallback",),

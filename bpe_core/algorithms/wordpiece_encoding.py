@@ -2,38 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from bpe_core.algorithms.saved import Json, Names, Saved
+from bpe_core.algorithms.saved import Json, Names
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.limits import MAX_WORDPIECE_WORD
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
-
-
-@dataclass(frozen=True)
-class SavedWordPiece(Saved):
-    """Its tokens alone: encoding never looks at the merges."""
-
-    algorithm = "WordPiece"
-    marks_continuations = True
-
-    @classmethod
-    def from_record(cls, pipeline: Pipeline, tokens: list[Token], record: Json) -> Self:
-        if not any(token.kind == "unknown" for token in tokens):
-            raise ValueError("WordPiece needs an unknown token.")
-        return cls(pipeline, tokens)
-
-    def to_model(self, names: Names) -> Json:
-        return {
-            "type": "WordPiece",
-            "unk_token": names.by_id[names.unknown],
-            "continuing_subword_prefix": names.prefix,
-            "max_input_chars_per_word": MAX_WORDPIECE_WORD,
-            "vocab": names.vocab,
-        }
 
 
 class PieceSearch(NamedTuple):
@@ -45,15 +21,13 @@ class PieceSearch(NamedTuple):
 
 class WordPieceTokenizer(WordTokenizer):
     algorithm = "WordPiece"
+    marks_continuations = True
 
     def __init__(self, pipeline: Pipeline, tokens: Sequence[Token]) -> None:
         super().__init__(pipeline, tokens)
-        self.unknown = next(id for id, token in enumerate(tokens) if token.kind == "unknown")
+        self.unknown = [token.kind for token in tokens].index("unknown")
         # Bytes can spell any word, so there is no reason to give up. A file names its own limit.
         self.longest_word = math.inf if pipeline.alphabet == "bytes" else MAX_WORDPIECE_WORD
-
-    def saved(self) -> SavedWordPiece:
-        return SavedWordPiece(self.pipeline, self.tokens)
 
     @cached_property
     def pieces(self) -> tuple[dict[bytes, int], dict[bytes, int]]:
@@ -117,3 +91,12 @@ class WordPieceTokenizer(WordTokenizer):
 
     def apart(self, left: Token, right: Token) -> bool:
         return not right.continues and not self.pipeline.leads_with_space
+
+    def to_model(self, names: Names) -> Json:
+        return {
+            "type": "WordPiece",
+            "unk_token": names.by_id[names.unknown],
+            "continuing_subword_prefix": names.prefix,
+            "max_input_chars_per_word": MAX_WORDPIECE_WORD,
+            "vocab": names.vocab,
+        }

@@ -16,9 +16,6 @@ from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import END_MARKED, Pipeline
 from bpe_core.text.token import Pair, Token
 
-# Two mistakes that are not in the pipeline, but in the training loop. Each is a faulty `Chain`.
-
-
 SPACE = "\u2423"  # between symbols; the symbols themselves are in Latin-1, so none can hold it
 
 

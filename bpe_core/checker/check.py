@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from bpe_core.algorithms.bpe import BPERun
-from bpe_core.algorithms.training import named_convention, where_to_stop
+from bpe_core.algorithms.training import where_to_stop
 from bpe_core.checker.attempts import Attempt
 from bpe_core.checker.outcomes import about_unnamed, accepted, with_its_name
 from bpe_core.checker.report import ROWS, Check, Verdict
@@ -19,7 +19,7 @@ from bpe_core.metrics.round_trip import agreement
 from bpe_core.progress import Progress, silent
 from bpe_core.student_lists.merges import LIST
 from bpe_core.student_lists.spelling import LEAST_IN_TEXT, MergeList, TokenPair, best_reading
-from bpe_core.text.conventions import Convention
+from bpe_core.text.conventions import Convention, named_convention
 from bpe_core.text.corpus import Corpus, CorpusLike, WordCounts, as_corpus
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
@@ -50,24 +50,25 @@ def check_merges(
     >>> check.first_difference, check.causes
     (1, ('ties',))
     """
-    rules = named_convention(convention or "plain", pipeline, ties, min_count, specials)
-    is_named = any(each is not None for each in (convention, pipeline, ties, min_count))
+    parts = {"pipeline": pipeline, "ties": ties, "min_count": min_count}
+    rules = named_convention(convention, specials=specials, **parts)
+    is_named = any(each is not None for each in (convention, *parts.values()))
     size = where_to_stop(merges, vocab_size)
-    return run_check(as_corpus(corpus), mine, rules, silent, *size, is_named=is_named)
+    return Checkers(as_corpus(corpus), rules, is_named).check(mine, LIST, silent, *size)
 
 
-def run_check(
+def check_within(
+    limits: Limits,
     corpus: Corpus,
     mine: object,
     convention: Convention,
+    is_named: bool,
+    vocab_size: int | None,
     progress: Progress = silent,
-    asked: int | None = None,
-    vocab_size: int | None = None,
-    limits: Limits = LIBRARY,
-    is_named: bool = True,
 ) -> Check:
+    """`check_merges` for a server, which has limits and shows progress."""
     checkers = Checkers(corpus, convention, is_named, limits)
-    return checkers.check(mine, LIST, progress, asked, vocab_size)
+    return checkers.check(mine, LIST, progress, None, vocab_size)
 
 
 class Reference:

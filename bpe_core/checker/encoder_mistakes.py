@@ -4,22 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise, takewhile
-from typing import NamedTuple
 
 from bpe_core.algorithms.bpe_encoding import BPETokenizer
-from bpe_core.checker.mistakes import SPLIT_WORDING
+from bpe_core.checker.mistakes import SPLIT_WORDING, Mistake
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 
 LONG_WORD = 500  # symbols; merging a longer one in a wrong order would take too long
 EncodeWord = Callable[[str], list[int]]
 Encoded = Iterator[tuple[str, list[Token]]]  # each word or special token, with its tokens
-
-
-class EncoderMistake(NamedTuple):
-    cause: str
-    does: str  # ends the sentence "All your tokens are what an encoder gives when ..."
-    cure: str
 
 
 def special_token(name: str) -> Token:
@@ -40,12 +33,7 @@ def encoded_words(
             yield word, known[word]
 
 
-# The usual mistakes.
-
-
-def encoder_mistakes(
-    tokenizer: BPETokenizer, text: str
-) -> Iterator[tuple[EncoderMistake, Encoded]]:
+def encoder_mistakes(tokenizer: BPETokenizer, text: str) -> Iterator[tuple[Mistake, Encoded]]:
     """Each with what it makes of the text, which is worked out only as it is compared."""
     right = tokenizer.pipeline
 
@@ -56,7 +44,7 @@ def encoder_mistakes(
         "Of all the pairs in the word, merge the one that comes first in your list of merges."
         " Repeat that until no pair is in the list."
     )
-    longest = EncoderMistake(
+    longest = Mistake(
         "longest-match", "it takes the longest token that fits, and replays no merges", by_rank
     )
     unsplit = replace(right, split="none", pattern="")
@@ -64,7 +52,7 @@ def encoder_mistakes(
         yield longest, encoded(pipeline, longest_match(tokenizer))
     for does, choose in _ORDERS.items():
         merge = partial(_merge_in_order, tokenizer, choose)
-        yield EncoderMistake("merge-order", does, by_rank), encoded(right, merge)
+        yield Mistake("merge-order", does, by_rank), encoded(right, merge)
 
     cure = (
         "First split the text at the special tokens, escaped and longest first, and keep them:"
@@ -73,21 +61,21 @@ def encoder_mistakes(
     )
     if right.specials:
         does = "special tokens are encoded as ordinary text"
-        yield EncoderMistake("specials", does, cure), encoded(replace(right, specials=()))
+        yield Mistake("specials", does, cure), encoded(replace(right, specials=()))
         kept = ((word, tokens) for word, tokens in encoded(right) if word not in right.specials)
-        yield EncoderMistake("specials", "special tokens are dropped", cure), kept
+        yield Mistake("specials", "special tokens are dropped", cure), kept
         shortest = tuple(
             a for a in right.specials if not any(a != b and a.startswith(b) for b in right.specials)
         )
         does = "a short special token is matched before a longer one that starts with it"
-        yield EncoderMistake("specials", does, cure), encoded(replace(right, specials=shortest))
+        yield Mistake("specials", does, cure), encoded(replace(right, specials=shortest))
 
     cure = "Split the text into words exactly as in training, and merge inside each word."
     for split, (does, _) in SPLIT_WORDING.items():
         if does and split != right.split:
             boundary = "none" if right.boundary == "space" else right.boundary
             other = replace(right, split=split, pattern="", boundary=boundary)
-            yield EncoderMistake("split", f"the text {does}", cure), encoded(other)
+            yield Mistake("split", f"the text {does}", cure), encoded(other)
 
 
 def longest_match(tokenizer: BPETokenizer) -> EncodeWord:

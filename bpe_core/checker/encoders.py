@@ -4,30 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from numbers import Integral
 from typing import NamedTuple
 
 from bpe_core.algorithms.bpe_encoding import BPETokenizer
 from bpe_core.algorithms.tokenizer import first_tokens
-from bpe_core.algorithms.training import named_convention
 from bpe_core.checker.encoder_mistakes import (
     Encoded,
-    EncoderMistake,
     encoded_words,
     encoder_mistakes,
     special_token,
 )
-from bpe_core.checker.outcomes import Result, about_unnamed, accepted, specials_in, with_specials
+from bpe_core.checker.mistakes import Mistake
+from bpe_core.checker.outcomes import Result, about_unnamed, accepted, specials_in
 from bpe_core.corpus_files.decoding import with_lf
 from bpe_core.display.labels import indented_table, labels_under
 from bpe_core.display.markup import plural
 from bpe_core.errors import InputError, utf8
 from bpe_core.metrics.round_trip import agreement
-from bpe_core.progress import Progress, silent
 from bpe_core.student_lists.ids import Numbering, read_ids, read_vocabulary
 from bpe_core.student_lists.merges import saved_vocabulary
 from bpe_core.student_lists.spelling import BYTE_ORDERS, MergeList, best_reading
-from bpe_core.text.conventions import Convention
+from bpe_core.text.conventions import Convention, named_convention
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import UNKNOWN, Token
@@ -55,7 +54,7 @@ class IdsCheck(Result):
     yours: Sequence[Token] = ()  # from the start of that word
     right: Sequence[Token] = ()
     replay: Sequence[AfterMerge] = ()
-    explanations: Sequence[EncoderMistake] = ()
+    explanations: Sequence[Mistake] = ()
 
     @property
     def is_right(self) -> bool:
@@ -120,7 +119,7 @@ def check_ids(
     >>> check.first_difference, check.causes
     (1, ('longest-match', 'merge-order'))
     """
-    rules = named_convention(convention or "plain", pipeline, specials=specials)
+    rules = named_convention(convention, pipeline=pipeline, specials=specials)
     return run_ids_check(merges, text, ids, rules, vocab, bool(convention or pipeline))
 
 
@@ -132,7 +131,6 @@ def run_ids_check(
     convention: Convention,
     vocab: object = None,
     is_named: bool = True,
-    progress: Progress = silent,
 ) -> IdsCheck:
     if not utf8(text):
         raise InputError("The text is empty. Give the text that your encoder was given.")
@@ -143,16 +141,16 @@ def run_ids_check(
     named, barred = convention.pipeline.specials, specials_in(text)
     spellings = map(str, numbering[1]) if numbering else ()
     tags = tuple({*re.findall(r"</?\w+>", text)}.intersection(spellings))
-    likely = [named] if named else [barred + tags, tags, barred, ()]
-    tried = {
-        (rules.pipeline, each): rules  # as with a corpus, code may keep the CRs or drop them
-        for row in reversed(accepted(convention, is_named))
-        for rules in (with_specials(row, specials) for specials in likely)
-        for each in (with_lf(text), text)
-        if is_named or listed.could_come_from(row.pipeline)
-    }
+    likely = [named] if named else [(), barred, tags, barred + tags]
+    rows = accepted(convention, is_named)
+    rows = [row for row in rows if is_named or listed.could_come_from(row.pipeline)]
+    by_pipeline: dict[Pipeline, Convention] = {}  # encoding has no ties, so some are alike
+    for row, specials in product(rows, likely):
+        by_pipeline.setdefault(row.amended(specials).pipeline, row.amended(specials))
+    texts = dict.fromkeys([text, with_lf(text)])  # code may keep the CRs or drop them
+
     checks, errors = [], []
-    for (pipeline, each), rules in reversed(tried.items()):
+    for (pipeline, rules), each in product(by_pipeline.items(), texts):
         try:
             found = _check(listed, each, theirs, pipeline, numbering)
         except InputError as error:
@@ -206,7 +204,7 @@ def _check(
             word, tokens = each
             break
         start += len(each[1])
-    explanations: dict[str, EncoderMistake] = {}
+    explanations: dict[str, Mistake] = {}
     for mistake, encode in encoder_mistakes(tokenizer, text):
         if mistake.cause not in explanations and _gives(encode, yours):
             explanations[mistake.cause] = mistake

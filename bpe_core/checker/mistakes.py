@@ -29,7 +29,6 @@ CAUSE_NAMES = {
     "once-per-word": "Once in each word",
     "chunks": "Counting in chunks",
 }
-CAUSES = tuple(CAUSE_NAMES)
 
 
 @dataclass(frozen=True)

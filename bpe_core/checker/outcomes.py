@@ -42,10 +42,6 @@ def with_its_name(convention: Convention) -> Convention:
     return replace(convention, called=next((row.called for row in rows), ""))
 
 
-def with_specials(convention: Convention, specials: tuple[str, ...]) -> Convention:
-    return replace(convention, pipeline=replace(convention.pipeline, specials=specials))
-
-
 def specials_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"<\|\w{1,30}\|>", text)))[:5]
 
@@ -55,7 +51,7 @@ def accepted(convention: Convention, is_named: bool, text: str = "") -> list[Con
     if is_named:
         return [with_its_name(convention)]
     named = convention.pipeline.specials
-    every = [with_specials(row, s) for s in (named, named or specials_in(text)) for row in _KNOWN]
+    every = [row.amended(s) for s in (named, named or specials_in(text)) for row in _KNOWN]
     return list(dict.fromkeys([with_its_name(convention), *every]))
 
 

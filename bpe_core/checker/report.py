@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bpe_core.checker.mistakes import CAUSES
+from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.checker.outcomes import Result
 from bpe_core.checker.search import Explanation
 from bpe_core.checker.tie_rules import RULES
@@ -57,9 +57,8 @@ class Check(Result):
             return _differing(self.convention, CONVENTIONS[self.other_convention])
         is_alone = all(len(mistakes) == 1 for mistakes in self.explanations)
         named = self.explanations if is_alone else self.explanations[:1]
-        return tuple(
-            sorted((mistake.cause for mistakes in named for mistake in mistakes), key=CAUSES.index)
-        )
+        causes = {mistake.cause for mistakes in named for mistake in mistakes}
+        return tuple(cause for cause in CAUSE_NAMES if cause in causes)
 
     @property
     def reference(self) -> str:

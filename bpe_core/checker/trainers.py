@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bpe_core.algorithms.training import named_convention
 from bpe_core.checker.check import Checker
 from bpe_core.checker.outcomes import about_unnamed, accepted
 from bpe_core.checker.report import Check, is_miscounted
@@ -23,7 +22,7 @@ from bpe_core.errors import InputError
 from bpe_core.progress import Progress, silent
 from bpe_core.student_code.calling import Function, Trainer
 from bpe_core.student_code.shapes import shapes, wrapper
-from bpe_core.text.conventions import Convention
+from bpe_core.text.conventions import Convention, named_convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import Pipeline
 
@@ -51,8 +50,9 @@ def check_trainer(
     """
     if not callable(train):
         raise InputError("train is not a function. Give the function itself, and not its result.")
-    rules = named_convention(convention or "plain", pipeline, ties, min_count, specials)
-    is_named = any(each is not None for each in (convention, pipeline, ties, min_count))
+    parts = {"pipeline": pipeline, "ties": ties, "min_count": min_count}
+    rules = named_convention(convention, specials=specials, **parts)
+    is_named = any(each is not None for each in (convention, *parts.values()))
     return search(Function(train), rules, is_named, silent, time_limit, budget)
 
 

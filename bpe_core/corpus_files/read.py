@@ -12,7 +12,7 @@ from typing import TypeVar
 from bpe_core import results
 from bpe_core.algorithms.extending import bpe_of, under_split
 from bpe_core.algorithms.tokenizer import Tokenizer
-from bpe_core.algorithms.training import convention_for, named_convention
+from bpe_core.algorithms.training import convention_for
 from bpe_core.corpus_files import arrow_rows
 from bpe_core.corpus_files.formats import TABLES, Reading, UnnamedTableError
 from bpe_core.corpus_files.sources import Paths, Source, check_unpacked, files_in, shown, unpack
@@ -20,7 +20,7 @@ from bpe_core.display.readings import notes_on_files
 from bpe_core.errors import InputError, NoTextError, check_size, check_type
 from bpe_core.limits import LIBRARY, Limits
 from bpe_core.progress import Progress, progress_bar, silent
-from bpe_core.text.conventions import Convention
+from bpe_core.text.conventions import Convention, named_convention
 from bpe_core.text.corpus import Corpus, WordCounts, added_up, as_corpus
 from bpe_core.text.counting import count_pieces
 from bpe_core.text.pipeline import Pipeline
@@ -78,7 +78,7 @@ def count_words(
         if base is None or convention not in (None, "plain") or pipeline or specials:
             raise InputError("Give a convention or a base, not both. Only a base takes a split.")
         pipeline = bpe_of(under_split(base, split)).pipeline
-    named_convention(convention or "plain", pipeline, specials=specials)  # refused before reading
+    named_convention(convention, pipeline=pipeline, specials=specials)  # refused before reading
     reader = reader_of(paths, encoding=encoding, kind=kind, column=column)
     with progress_bar("Counting") as progress:
         pieces = reader.pieces(progress)

@@ -45,15 +45,7 @@ class Trained(Protocol):
     def tokenizer(self) -> WordEncoder: ...
 
 
-def run_repr(run: Trained) -> str:
-    return f"<{_about_run(run)}>"
-
-
-def tokenizer_repr(tokenizer: Vocabulary) -> str:
-    return f"<{_about_tokenizer(tokenizer)}>"
-
-
-def _about_run(run: Trained) -> str:
+def about_run(run: Trained) -> str:
     steps = plural(run.last_step, "merge" if hasattr(run, "pairs") else "round")
     size, words = run.size_at(run.last_step), len(run.words)
     return (
@@ -62,7 +54,7 @@ def _about_run(run: Trained) -> str:
     )
 
 
-def _about_tokenizer(tokenizer: Vocabulary) -> str:
+def about_tokenizer(tokenizer: Vocabulary) -> str:
     size, pipeline = plural(len(tokenizer.tokens), "token"), getattr(tokenizer, "pipeline", None)
     return f"{tokenizer.algorithm} tokenizer: {size}{_about_pipeline(pipeline)}"
 
@@ -80,7 +72,7 @@ def run_html(run: Trained) -> str:
     )
     pairs = getattr(run, "pairs", ())
     return _picture(
-        _about_run(run),
+        about_run(run),
         h("p.aside", "Words of the corpus as it cuts them, from the commonest to the rarest:"),
         h("div.chips", cuts),
         _merges(chips, pairs, getattr(run, "counts", ())) if pairs else _tokens(chips),
@@ -92,7 +84,7 @@ def tokenizer_html(tokenizer: Vocabulary) -> str:
     encoder = getattr(tokenizer, "replay_encoder", tokenizer)  # so a real model has merges too
     pairs = getattr(encoder, "pairs", ())
     return _picture(
-        _about_tokenizer(tokenizer), _tokens(chips), _merges(chips, pairs) if pairs else None
+        about_tokenizer(tokenizer), _tokens(chips), _merges(chips, pairs) if pairs else None
     )
 
 

@@ -1,7 +1,7 @@
 """A convention is a pipeline and a tie rule. It decides whose answer a run matches."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -89,6 +89,13 @@ class Convention:
             )
         check_whole("The minimum count", self.min_count, 1, MAX_COUNT)
 
+    def amended(self, specials: Any = None, **parts: Any) -> "Convention":
+        """With the parts that are not None replaced. The pipeline checks the special tokens."""
+        rules = replace(self, **{name: part for name, part in parts.items() if part is not None})
+        if specials is None:
+            return rules
+        return replace(rules, pipeline=replace(rules.pipeline, specials=specials))
+
 
 CONVENTIONS = {
     "plain": Convention(Pipeline(), equals="most tutorials", called="plain BPE"),
@@ -134,3 +141,9 @@ CONVENTIONS = {
     ),
 }
 BERT = Convention(Pipeline(split="bert"))
+
+
+def named_convention(name: str | None, **parts: Any) -> Convention:
+    if name not in (None, *CONVENTIONS):
+        raise InputError(f"There is no convention {name!r}. Choose from {', '.join(CONVENTIONS)}.")
+    return CONVENTIONS[name or "plain"].amended(**parts)

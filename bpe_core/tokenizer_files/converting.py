@@ -7,7 +7,6 @@ Most of these formats do not say how text is split into words, so the split is g
 import json
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import regex
 
@@ -43,21 +42,14 @@ PATTERNS = {
 MISFIT_SHARES = 0.001, 0.02
 
 
-class Opened(NamedTuple):
-    """A tokenizer that was opened. The other fields are set if its file names no split."""
-
-    tokenizer: Tokenizer
-    split: str = ""  # the split in use
-    splits: tuple[str, ...] = ()  # the splits that the user may choose from
-
-
 def with_notes(
     tokenizer: Tokenizer, split: str, splits: Iterable[str], *notes: str, is_assumed: bool
-) -> Opened:
+) -> Tokenizer:
     """Put `notes` before the tokenizer's own notes, leaving out the empty ones."""
     tokenizer.notes = (*filter(None, notes), *tokenizer.notes)
     tokenizer.assumed_split = TITLES[split] if is_assumed else ""
-    return Opened(tokenizer, split, tuple(splits))
+    tokenizer.split, tokenizer.splits = split, tuple(splits)
+    return tokenizer
 
 
 def choose_split(

@@ -8,7 +8,8 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bpe_core.algorithms.saved import Saved
+from bpe_core.algorithms.bpe_encoding import BPETokenizer
+from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.errors import InputError
 from bpe_core.text.pipeline import END_MARKED
 from bpe_core.text.token import Pair
@@ -40,7 +41,7 @@ def _from_document(document: str) -> str:
     )
 
 
-def tokenizer_json(tokenizer: Saved) -> Export:
+def tokenizer_json(tokenizer: WordTokenizer) -> Export:
     plain = 'json.load(open("tokenizer.json", encoding="utf-8")) | {"added_tokens": []}'
     return Export(
         {"tokenizer.json": record.tokenizer_json(tokenizer)},
@@ -64,7 +65,7 @@ def library_json(document: str) -> Export:
     )
 
 
-def lab_file(tokenizer: Saved) -> Export:
+def lab_file(tokenizer: WordTokenizer) -> Export:
     start = (
         "import bpe_core\n"
         'tokenizer = bpe_core.load_tokenizer(open("bpe-lab.json", "rb").read(), "bpe-lab.json")\n'
@@ -77,7 +78,7 @@ def lab_file(tokenizer: Saved) -> Export:
     )
 
 
-def _merges(tokenizer: Saved, name: str, needs: dict[str, bool]) -> list[Pair]:
+def _merges(tokenizer: WordTokenizer, name: str, needs: dict[str, bool]) -> list[Pair]:
     """The merges, for a format that cannot store a pipeline and so works with only some.
 
     `needs` maps each requirement of the format to whether the tokenizer meets it.
@@ -88,11 +89,11 @@ def _merges(tokenizer: Saved, name: str, needs: dict[str, bool]) -> list[Pair]:
         "digits left together": not pipeline.digits,
     } | needs
     missing = [need for need, met in needs.items() if not met]
-    if tokenizer.pairs is None:
+    if not isinstance(tokenizer, BPETokenizer):
         raise InputError(f"{name} can only hold BPE merges. Use tokenizer.json.")
     if missing:
         raise InputError(f"{name} needs {', '.join(missing)}. Change that, or use another format.")
-    return tokenizer.pairs
+    return list(tokenizer.ranks)
 
 
 def _merge_lines(pairs: list[Pair], version: str, spell: Callable[[int], str]) -> str:
@@ -100,7 +101,7 @@ def _merge_lines(pairs: list[Pair], version: str, spell: Callable[[int], str]) -
     return f"#version: {version}\n{''.join(lines)}"
 
 
-def vocab_and_merges(tokenizer: Saved) -> Export:
+def vocab_and_merges(tokenizer: WordTokenizer) -> Export:
     pipeline = tokenizer.pipeline
     needs = {
         "bytes": pipeline.alphabet == "bytes",
@@ -128,7 +129,7 @@ def vocab_and_merges(tokenizer: Saved) -> Export:
     )
 
 
-def subword_nmt_codes(tokenizer: Saved) -> Export:
+def subword_nmt_codes(tokenizer: WordTokenizer) -> Export:
     pipeline = tokenizer.pipeline
     needs = {
         "characters": pipeline.alphabet == "characters" and not pipeline.byte_fallback,
@@ -165,7 +166,7 @@ def subword_nmt_codes(tokenizer: Saved) -> Export:
     )
 
 
-def tiktoken_ranks(tokenizer: Saved) -> Export:
+def tiktoken_ranks(tokenizer: WordTokenizer) -> Export:
     pipeline = tokenizer.pipeline
     needs = {
         "bytes": pipeline.alphabet == "bytes",
@@ -202,7 +203,7 @@ def tiktoken_ranks(tokenizer: Saved) -> Export:
 
 class Format(NamedTuple):
     title: str
-    export: Callable[[Saved], Export]
+    export: Callable[[WordTokenizer], Export]
 
 
 EXPORTS = {

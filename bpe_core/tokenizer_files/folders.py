@@ -134,8 +134,8 @@ def extended(run: ExtendedRun, kept: Mapping[str, bytes]) -> dict[str, bytes]:
 def main_file(tokenizer: Tokenizer) -> dict[str, bytes]:
     if isinstance(tokenizer, SentencePieceTokenizer):
         return {"tokenizer.model": tokenizer.data}
-    if isinstance(tokenizer, WordTokenizer) and obstacle(tokenizer.saved()):
-        return {name: text.encode() for name, text in lab_file(tokenizer.saved()).files.items()}
+    if isinstance(tokenizer, WordTokenizer) and obstacle(tokenizer):
+        return {name: text.encode() for name, text in lab_file(tokenizer).files.items()}
     return {"tokenizer.json": tokenizer.to_json().encode()}
 
 

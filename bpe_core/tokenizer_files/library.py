@@ -28,6 +28,7 @@ class LibraryTokenizer(Tokenizer):
     """A tokenizer.json that the `tokenizers` library encodes and decodes with."""
 
     adds_template = False
+    any_name_is_a_piece = True  # Unigram matches a typed <unk> or <0x41> as that token
 
     @without_garbage_collection()
     def __init__(
@@ -138,7 +139,7 @@ class LibraryTokenizer(Tokenizer):
 
     @cached_property
     def replay_encoder(self) -> WordTokenizer | None:
-        return replay_encoder_of(self.file, self.preparer)
+        return replay_encoder_of(self.file, self.preparer, self.any_name_is_a_piece)
 
     def with_merges(self, merges: Mapping[Pair, int]) -> Tokenizer:
         return self._rewritten(rewriting.with_merges(self._document(), self.file, merges))

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.errors import InputError
-from bpe_core.tokenizer_files.converting import Opened
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_core.tokenizer_files.merges_txt import open_merges
 from bpe_core.tokenizer_files.model_settings import with_settings
@@ -44,10 +43,10 @@ def load_tokenizer(
     """
     files = data if isinstance(data, Mapping) else {name: data}
     sources = [TokenizerFile(content, name) for name, content in files.items()]
-    return open_sources(sources, split).tokenizer
+    return open_sources(sources, split)
 
 
-def open_sources(sources: Sequence[TokenizerFile], split: str | None = None) -> Opened:
+def open_sources(sources: Sequence[TokenizerFile], split: str | None = None) -> Tokenizer:
     """Open the one tokenizer that these files make up."""
     groups = grouped(sources)
     if not groups:
@@ -63,7 +62,7 @@ def open_sources(sources: Sequence[TokenizerFile], split: str | None = None) -> 
         case FileKind.MERGES if main.numbering and not partner:
             vocab = TokenizerFile(json.dumps(main.numbering.vocab), main.name)
             opened = open_merges(main, vocab, split)
-            opened.tokenizer.notes += (main.numbering.note,)
+            opened.notes += (main.numbering.note,)
             return opened
         case FileKind.MERGES:
             return open_merges(main, partner, split)
@@ -74,11 +73,11 @@ def open_sources(sources: Sequence[TokenizerFile], split: str | None = None) -> 
     if split is not None:
         raise InputError(f"{main.name} holds its own split. Open it without choosing one.")
     if main.kind is FileKind.SENTENCEPIECE:
-        return Opened(SentencePieceTokenizer(main.data, main.name))
+        return SentencePieceTokenizer(main.data, main.name)
     if main.kind is FileKind.TEKKEN:
-        return Opened(TekkenTokenizer(main.json, main.name))
+        return TekkenTokenizer(main.json, main.name)
     tokenizer = _open_document(main)
-    return Opened(with_settings(tokenizer, settings_among(rest)) if rest else tokenizer)
+    return with_settings(tokenizer, settings_among(rest)) if rest else tokenizer
 
 
 def _open_document(source: TokenizerFile) -> Tokenizer:
@@ -86,10 +85,9 @@ def _open_document(source: TokenizerFile) -> Tokenizer:
     is_lab_file = source.json.get("format") == LAB_FORMAT
     if KEY not in source.json["model"] and not is_lab_file:
         return LibraryTokenizer(source.data, source.name, source.json)
-    algorithms = {algorithm.title: algorithm for algorithm in ALGORITHMS.values()}
-    kinds = {title: algorithm.saved for title, algorithm in algorithms.items()}
+    readers = {each.title: each.encoder.from_record for each in ALGORITHMS.values()}
     try:
-        saved = read_record(source.json, source.name, kinds)
+        return read_record(source.json, source.name, readers)
     except EditedError as edited:
         # Our record does not have the user's edits, so let the library read the edited file.
         try:
@@ -101,4 +99,3 @@ def _open_document(source: TokenizerFile) -> Tokenizer:
             " reads it, with the changes.",
         )
         return tokenizer
-    return algorithms[saved.algorithm].restore(saved)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import regex
 
 from bpe_core.algorithms.bpe_encoding import BPETokenizer
-from bpe_core.algorithms.tokenizer import first_tokens
+from bpe_core.algorithms.tokenizer import Tokenizer, first_tokens
 from bpe_core.errors import InputError, utf8
 from bpe_core.limits import MAX_MODEL_IDS
 from bpe_core.text.pipeline import END_MARKED, MarksEachSegment, Pipeline
@@ -20,7 +20,6 @@ from bpe_core.text.token import BYTE_OF, Token, from_printable
 from bpe_core.tokenizer_files.converting import (
     PATTERNS,
     Merge,
-    Opened,
     byte_bpe,
     choose_split,
     guess_split,
@@ -44,7 +43,7 @@ _FRAGMENT = regex.compile(
 
 def open_merges(
     source: TokenizerFile, vocab_file: TokenizerFile | None, asked: str | None
-) -> Opened:
+) -> Tokenizer:
     first = next(number for number, line in enumerate(source.lines) if line.strip(" \t"))
     first_line = source.lines[first].strip()
     header = first_line if first_line.startswith("#version") else ""
@@ -163,7 +162,7 @@ def _open_characters(
     vocab: dict[str, int],
     specials: dict[str, int],
     asked: str | None,
-) -> Opened:
+) -> Tokenizer:
     """Open merges of characters, as subword-nmt writes them."""
     alphabet = _alphabet(header)
     boundary = _boundary(header, [*vocab, *(name for merge in merges for name in merge)])

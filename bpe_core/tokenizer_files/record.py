@@ -5,15 +5,17 @@ docs/formats.md describes it. Every older version of the record must still open.
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from typing import TypeVar
 
-from bpe_core.algorithms.saved import Json, Saved
+from bpe_core.algorithms.saved import Json, Savable
 from bpe_core.errors import InputError
 from bpe_core.text.pipeline import MarksEachSegment, Pipeline
 from bpe_core.text.token import Token, from_printable, printable
-from bpe_core.tokenizer_files.tokenizer_json import document
+from bpe_core.tokenizer_files.tokenizer_json import document, last_specials
 
+T = TypeVar("T")
 VERSION = 2  # it adds `Pipeline.marks_text_once`, and special tokens among the others
 KEY = "bpe_lab"
 LAB_FORMAT = "BPE Lab tokenizer"
@@ -32,19 +34,19 @@ class EditedError(InputError):
     """The file was changed after it was saved, so its record cannot be trusted."""
 
 
-def tokenizer_json(tokenizer: Saved) -> str:
+def tokenizer_json(tokenizer: Savable) -> str:
     return _with_record(document(tokenizer), tokenizer)
 
 
-def lab_json(tokenizer: Saved) -> str:
+def lab_json(tokenizer: Savable) -> str:
     # Other libraries refuse the unknown key "format", so they cannot read this file wrongly.
     return _with_record({"format": LAB_FORMAT, "model": {}}, tokenizer)
 
 
-def _with_record(file: Json, tokenizer: Saved) -> str:
+def _with_record(file: Json, tokenizer: Savable) -> str:
     """The file as JSON, with our record and a checksum that will show any later edit."""
     letters = {flags: letter for letter, flags in _FLAGS.items()}
-    pipeline, tokens = tokenizer.pipeline, tokenizer.tokens[: tokenizer.last_specials]
+    pipeline, tokens = tokenizer.pipeline, tokenizer.tokens[: last_specials(tokenizer.tokens)]
     needs_2 = pipeline.marks_text_once or any(token.kind == "special" for token in tokens)
     record: Json = {
         "version": 2 if needs_2 else 1,  # the lowest that holds it
@@ -64,8 +66,10 @@ def _checksum(file: Json) -> str:
     return hashlib.sha256(json.dumps(file, sort_keys=True).encode()).hexdigest()
 
 
-def read_record(file: Json, name: str, kinds: Mapping[str, type[Saved]]) -> Saved:
-    """Check and read a file's record. `kinds` maps an algorithm's name to its `Saved` class."""
+def read_record(
+    file: Json, name: str, readers: Mapping[str, Callable[[Pipeline, list[Token], Json], T]]
+) -> T:
+    """`readers` make the tokenizer, by the title of its algorithm."""
     record = file["model"].get(KEY)
     damaged = EditedError(f"{name} is damaged, or was edited after it was saved. Export it again.")
     if not isinstance(record, dict) or type(record.get("version")) is not int:
@@ -79,21 +83,18 @@ def read_record(file: Json, name: str, kinds: Mapping[str, type[Saved]]) -> Save
     if record.get("sha256") != _checksum(file | {"model": file["model"] | {KEY: without_checksum}}):
         raise damaged
     try:
-        return _restored(record, kinds[record["algorithm"]])
+        return readers[record["algorithm"]](*_vocabulary(record), record)
     except (ValueError, LookupError, TypeError):
         raise damaged from None
 
 
-def _restored(record: Json, kind: type[Saved]) -> Saved:
+def _vocabulary(record: Json) -> tuple[Pipeline, list[Token]]:
     pipeline = Pipeline(**record["pipeline"])
     if pipeline.marks_text_once and (record["version"] < 2 or record.get("marks_each_segment")):
         pipeline = MarksEachSegment(**record["pipeline"])
-    tokens = [_token(text) for text in record["tokens"]]
+    tokens = [
+        _FLAGS[text[0]]._replace(content=from_printable(text[1:])) for text in record["tokens"]
+    ]
     for token in tokens:
         pipeline.spell(token)  # raises if a token should be whole characters but is not
-    return kind.from_record(pipeline, tokens, record)
-
-
-def _token(text: str) -> Token:
-    flag, spelled = text[0], text[1:]
-    return _FLAGS[flag]._replace(content=from_printable(spelled))
+    return pipeline, tokens

@@ -92,28 +92,6 @@ def _bpe(file: ModelFile, pipeline: FilePipeline) -> BPETokenizer:
     return replay_encoder
 
 
-def _wordpiece(file: ModelFile, pipeline: FilePipeline) -> WordPieceTokenizer:
-    replay_encoder = WordPieceTokenizer(pipeline, file.pieces)
-    replay_encoder.longest_word = file.longest_word
-    if not file.prefix:
-        # With no ## prefix, the pieces that start a word can also continue one.
-        starting = replay_encoder.pieces[0]
-        replay_encoder.pieces = starting, starting
-    return replay_encoder
-
-
-def _unigram(
-    file: ModelFile, pipeline: FilePipeline, any_name_is_a_piece: bool
-) -> UnigramTokenizer:
-    replay_encoder = UnigramTokenizer(pipeline, file.pieces, file.scores)
-    if any_name_is_a_piece:
-        names = file.names[: len(file.scores)]
-        replay_encoder.pieces = piece_table(
-            (file.unmarked(name), id) for id, name in enumerate(names)
-        )
-    return replay_encoder
-
-
 def _parts_at_spaces(file: ModelFile) -> bool:
     """Can we split before spaces and get the same ids? Then a file with no split has words."""
     has_whole_word_rule = file.prefix or file.suffix or file.ignores_merges
@@ -158,20 +136,22 @@ def _pipeline(file: ModelFile, preparer: Preparer) -> FilePipeline:
 
 
 def replay_encoder_of(
-    file: ModelFile, preparer: Preparer, *, any_name_is_a_piece: bool = True
+    file: ModelFile, preparer: Preparer, any_name_is_a_piece: bool
 ) -> WordTokenizer | None:
-    """The replay encoder for this file, or None if none of our encoders works as the file does.
-
-    With `any_name_is_a_piece`, Unigram matches a typed <unk> or <0x41> as that token. The
-    `tokenizers` library does this, and SentencePiece does not.
-    """
+    """The replay encoder for this file, or None if none of our encoders works as the file does."""
     replay_encoder: WordTokenizer
     if file.algorithm == "BPE":
         replay_encoder = _bpe(file, _pipeline(file, preparer))
     elif file.algorithm == "WordPiece" and file.has_characters_and_unknown:
-        replay_encoder = _wordpiece(file, _pipeline(file, preparer))
+        replay_encoder = WordPieceTokenizer(_pipeline(file, preparer), file.pieces)
+        replay_encoder.longest_word = file.longest_word
+        if not file.prefix:  # then the pieces that start a word can also continue one
+            replay_encoder.pieces = replay_encoder.pieces[0], replay_encoder.pieces[0]
     elif file.algorithm == "Unigram" and file.has_characters_and_unknown:
-        replay_encoder = _unigram(file, _pipeline(file, preparer), any_name_is_a_piece)
+        replay_encoder = UnigramTokenizer(_pipeline(file, preparer), file.pieces, file.scores)
+        if any_name_is_a_piece:
+            names = map(file.unmarked, file.names[: len(file.scores)])
+            replay_encoder.pieces = piece_table((name, id) for id, name in enumerate(names))
     else:
         return None
     for id, added in file.added.items():  # a typed [UNK] is matched like any other added token

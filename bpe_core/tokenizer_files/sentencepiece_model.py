@@ -7,13 +7,11 @@ from which we get its list of tokens and its replay encoder.
 import base64
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NoReturn
 
 import regex
 
 from bpe_core.algorithms.saved import Json
-from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.errors import InputError, utf8
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Pair
@@ -21,7 +19,6 @@ from bpe_core.tokenizer_files import engine
 from bpe_core.tokenizer_files.converting import document, every_merge
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_core.tokenizer_files.probes import Normalised, Preparer
-from bpe_core.tokenizer_files.replay_encoders import replay_encoder_of
 from bpe_core.tokenizer_files.tokenizer_json import added, replace, split_by
 
 # The numbers that the format gives to kinds of piece, and to kinds of model.
@@ -31,6 +28,8 @@ BPE, WORD = 2, 3
 
 class SentencePieceTokenizer(LibraryTokenizer):
     """Its control tokens, such as </s>, never match typed text, so `specials` changes nothing."""
+
+    any_name_is_a_piece = False
 
     def __init__(self, data: bytes, name: str) -> None:
         import sentencepiece  # imported here because it and protobuf are slow to import
@@ -59,10 +58,6 @@ class SentencePieceTokenizer(LibraryTokenizer):
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
         return str(self.processor.decode(self.checked(ids))).encode()
-
-    @cached_property
-    def replay_encoder(self) -> WordTokenizer | None:
-        return replay_encoder_of(self.file, self.preparer, any_name_is_a_piece=False)
 
     def with_merges(self, merges: Mapping[Pair, int]) -> "SentencePieceTokenizer":
         names = list(self.file.names)

@@ -2,12 +2,12 @@
 
 import base64
 
+from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.errors import InputError
 from bpe_core.text.token import printable
 from bpe_core.tokenizer_files.converting import (
     PATTERNS,
     TITLES,
-    Opened,
     byte_bpe,
     choose_split,
     every_merge,
@@ -19,7 +19,9 @@ from bpe_core.tokenizer_files.published import recognise
 from bpe_core.tokenizer_files.sources import RANK_LINE, TokenizerFile
 
 
-def open_ranks(source: TokenizerFile, settings: TokenizerFile | None, asked: str | None) -> Opened:
+def open_ranks(
+    source: TokenizerFile, settings: TokenizerFile | None, asked: str | None
+) -> Tokenizer:
     ranks = _ranks(source)
     published = None if settings else recognise(ranks)
     if settings:

@@ -5,11 +5,11 @@ mistaken for a marker. Where that can happen, we tell them apart with Unicode no
 which are code points reserved for a program's internal use.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import regex
 
-from bpe_core.algorithms.saved import Json, Names, Saved
+from bpe_core.algorithms.saved import Json, Names, Savable
 from bpe_core.errors import InputError
 from bpe_core.text.pipeline import END_MARKED, SPLITS
 from bpe_core.text.token import Token, printable
@@ -58,7 +58,12 @@ NORMALISERS = {
 }
 
 
-def obstacle(tokenizer: Saved) -> str:
+def last_specials(tokens: Sequence[Token]) -> int:
+    """Where the special tokens at the end start. An extended tokenizer has earlier ones."""
+    return 1 + max(id for id, token in enumerate(tokens) if token.kind != "special")
+
+
+def obstacle(tokenizer: Savable) -> str:
     """What the format cannot express about this tokenizer, if anything."""
     pipeline = tokenizer.pipeline
     by_bytes = pipeline.alphabet == "bytes"
@@ -74,8 +79,10 @@ def obstacle(tokenizer: Saved) -> str:
             return "a special token that the normaliser changes, when words start with ▁"
         if regex.search(r"[\s▁]", "".join(pipeline.specials)):
             return "a special token that holds whitespace or ▁, when words start with ▁"
-    if cause := tokenizer.obstacle():
-        return cause
+    if by_bytes and not tokenizer.replays_merges:
+        return f"{tokenizer.algorithm} over bytes"
+    if not tokenizer.replays_merges and any(t.kind == "fallback" for t in tokenizer.tokens):
+        return f"{tokenizer.algorithm} with byte fallback, where a typed <0x41> would be a byte"
     reserved = [character.encode() for character in (TYPED_METASPACE, SEPARATE_END, GUARD)]
     if not by_bytes and any(token.content in reserved for token in tokenizer.tokens):
         return "a vocabulary that holds the noncharacters U+FDD0 to U+FDD2"
@@ -85,7 +92,7 @@ def obstacle(tokenizer: Saved) -> str:
     return ""
 
 
-def document(tokenizer: Saved) -> Json:
+def document(tokenizer: Savable) -> Json:
     if cause := obstacle(tokenizer):
         raise InputError(
             f"tokenizer.json cannot express {cause}. "
@@ -111,7 +118,7 @@ def document(tokenizer: Saved) -> Json:
 class _Writer:
     """Makes each part of the tokenizer.json."""
 
-    def __init__(self, tokenizer: Saved) -> None:
+    def __init__(self, tokenizer: Savable) -> None:
         self.tokenizer = tokenizer
         self.pipeline = pipeline = tokenizer.pipeline
         self.by_bytes = pipeline.alphabet == "bytes"
@@ -123,7 +130,7 @@ class _Writer:
             and not (self.by_bytes or pipeline.byte_fallback)
         )
         # BERT's split makes # and [ into words of their own, so typed text cannot match a marker.
-        could_match = tokenizer.looks_up_pieces and pipeline.split != "bert"
+        could_match = not tokenizer.replays_merges and pipeline.split != "bert"
         self.guard = GUARD if could_match else ""
         self.names = [self.name(token) for token in tokenizer.tokens]
         typed = any(pipeline.end_marker.encode() in token.content for token in tokenizer.tokens)
@@ -213,6 +220,6 @@ class _Writer:
 
     def model(self) -> Json:
         tokens = self.tokenizer.tokens
-        vocab = {name: id for id, name in enumerate(self.names[: self.tokenizer.last_specials])}
+        vocab = {name: id for id, name in enumerate(self.names[: last_specials(tokens)])}
         unknown = next((id for id, token in enumerate(tokens) if token.kind == "unknown"), -1)
         return self.tokenizer.to_model(Names(self.names, vocab, unknown, self.prefix, self.suffix))

@@ -3,9 +3,10 @@
 import regex
 
 from bpe_core.algorithms.saved import Json
+from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.errors import InputError
 from bpe_core.limits import MAX_WORDPIECE_WORD
-from bpe_core.tokenizer_files.converting import Opened, choose_split, document, with_notes
+from bpe_core.tokenizer_files.converting import choose_split, document, with_notes
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_core.tokenizer_files.sources import UNKNOWN_NAMES, TokenizerFile
 from bpe_core.tokenizer_files.tokenizer_json import added
@@ -14,7 +15,7 @@ SPLITS = ("bert", "bert-uncased", "whitespace")
 SPECIALS = ("[PAD]", "[CLS]", "[SEP]", "[MASK]")
 
 
-def open_word_pieces(source: TokenizerFile, asked: str | None) -> Opened:
+def open_word_pieces(source: TokenizerFile, asked: str | None) -> Tokenizer:
     names = [line.rstrip(" \t") for line in source.lines]
     vocab = {name: id for id, name in enumerate(names) if name}
     unknown = next((name for name in UNKNOWN_NAMES if name in vocab), None)

@@ -40,7 +40,6 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     add("--output", metavar="FILE", help="for a class: write its table to a .csv or .json file")
     options.add_size(parser, "there should be")
-    terminal.add_json_flag(parser)
 
     about = "Your code is called on small texts, on this machine. Give no corpus."
     group = parser.add_argument_group("searching for the smallest failing text", about)

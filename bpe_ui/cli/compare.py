@@ -53,7 +53,6 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--split", choices=converting.TITLES, help="for files that do not hold their own split"
     )
-    terminal.add_json_flag(parser)
 
 
 def run(flags: Namespace) -> int:
@@ -132,15 +131,15 @@ def _note_about(name: str, message: str) -> None:
 def _measure(
     name: str, group: list[TokenizerFile], split: str | None, corpus: Corpus
 ) -> RankedTokenizer:
-    opened = open_sources(group)
-    if split and opened.splits:
-        opened = open_sources(group, split)
+    tokenizer = open_sources(group)
+    if split and tokenizer.splits:
+        tokenizer = open_sources(group, split)
     for other in group[1:]:
         terminal.note(f"{group[0].name} was opened together with {other.name}.")
-    for note in opened.tokenizer.notes:
+    for note in tokenizer.notes:
         _note_about(name, note)
     with progress_bar(f"Measuring {name}") as progress:
-        return RankedTokenizer(name, opened.tokenizer, *assess(opened.tokenizer, corpus, progress))
+        return RankedTokenizer(name, tokenizer, *assess(tokenizer, corpus, progress))
 
 
 def _chats(reader: Reader, corpus: Corpus) -> list[Chat]:

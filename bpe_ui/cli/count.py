@@ -16,7 +16,6 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output", default="counts.parquet", metavar="FILE", help="default: counts.parquet"
     )
-    terminal.add_json_flag(parser)
     options.add_convention(parser)
 
 

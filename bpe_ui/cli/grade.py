@@ -30,7 +30,6 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--output", metavar="FILE", help="write the table to a .csv or .json file")
     add("--feedback", metavar="FOLDER", help="write a .txt file for each student")
     add("--gradescope", metavar="FILE", help="for one submission: write Gradescope's results.json")
-    terminal.add_json_flag(parser)
 
 
 def run(flags: Namespace) -> int:

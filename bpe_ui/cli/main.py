@@ -45,9 +45,9 @@ def parser() -> argparse.ArgumentParser:
     for name, module in COMMANDS.items():
         about = module.__doc__
         # An abbreviation in someone's script would break when a flag is added.
-        module.add_flags(
-            commands.add_parser(name, help=about, description=about, allow_abbrev=False)
-        )
+        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        command.add_argument("--json", action="store_true", help="print the result as JSON")
+        module.add_flags(command)
     return flags
 
 

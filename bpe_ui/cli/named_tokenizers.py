@@ -37,7 +37,7 @@ def open_base(name: str) -> tuple[Tokenizer, dict[str, bytes]]:
         sources = [source for group in tokenizers_in(name).values() for source in group]
     else:
         sources = [read_tokenizer(name)]
-    tokenizer = open_sources(sources).tokenizer
+    tokenizer = open_sources(sources)
     for note in tokenizer.notes:
         terminal.note(note)
     settings = companions(name)

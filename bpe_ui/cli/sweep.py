@@ -41,7 +41,6 @@ def add_flags(parser: ArgumentParser) -> None:
         help=f"of the n-gram model (default: {LONG})",
     )
     add("--output", metavar="FILE", help="a .csv table, or an .html chart that needs no server")
-    terminal.add_json_flag(parser)
     options.add_convention(parser)
 
 

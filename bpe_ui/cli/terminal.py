@@ -4,7 +4,7 @@ import errno
 import io
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
 
@@ -47,10 +47,6 @@ def note(text: str) -> None:
             print(harmless(text), file=sys.stderr, flush=True)
     except OSError:
         sys.stderr = None
-
-
-def add_json_flag(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def as_json(result: Mapping[str, object]) -> str:

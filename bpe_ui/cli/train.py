@@ -49,7 +49,6 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--format", choices=EXPORTS, help="default: the one that the name of --output implies")
     about = "for a folder: special tokens' roles besides the usual ones, such as eos='<|end|>'"
     add("--roles", nargs="+", default=[], metavar="ROLE=TOKEN", help=about)
-    terminal.add_json_flag(parser)
     options.add_convention(parser)
 
 
@@ -66,7 +65,7 @@ def run(flags: Namespace) -> int:
     tokenizer = trained.tokenizer()
     if paths:
         contents: dict[str, str | bytes] = {SETTINGS: folders.settings_for(specials, roles)}
-        contents |= EXPORTS[format].export(tokenizer.saved()).files
+        contents |= EXPORTS[format].export(tokenizer).files
         files.make_folder(next(iter(paths.values())).parent)
         files.write_files({path: contents[name] for name, path in paths.items()})
 
@@ -178,7 +177,7 @@ def _outputs(flags: Namespace, training: Training) -> tuple[str, dict[str, Path]
 
     # A dry run on one word shows whether the format can hold these settings.
     dry_run = replace(training, corpus=Corpus(counts={"ab": MAX_COUNT}), merges=1, size=None)
-    names = list(EXPORTS[format].export(train(dry_run).tokenizer().saved()).files)
+    names = list(EXPORTS[format].export(train(dry_run).tokenizer()).files)
     has_settings = is_folder and format == "hugging-face"
     if has_settings:
         names.append(SETTINGS)

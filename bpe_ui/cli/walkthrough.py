@@ -21,7 +21,6 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--title", help="the file's heading; default: the algorithm and the corpus")
     add("--text", help="the text to cut, until the reader types; default: the corpus's first words")
     add("--step", type=int, default=0, metavar="N", help="the step to open at; default: 0")
-    terminal.add_json_flag(parser)
     options.add_convention(parser)
 
 

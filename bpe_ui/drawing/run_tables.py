@@ -17,7 +17,7 @@ MAX_NAMED = 3  # tied pairs, or removed pieces, that a row names
 FEW_WORDS, FEW_SYMBOLS = 12, 160  # a corpus this small is shown in every row
 
 
-def history_columns(run: MergeRun, last: int, progress: Progress = silent) -> Columns:
+def history_columns(run: MergeRun, last: int) -> Columns:
     chips = Chips(run.tokens, run.pipeline)
     return {
         "Rank": range(1, last + 1),
@@ -109,7 +109,7 @@ def merge_handout(run: MergeRun, progress: Progress = silent) -> Columns:
     return _by_column(rows)
 
 
-def round_handout(run: UnigramRun, progress: Progress = silent) -> Columns:
+def round_handout(run: UnigramRun) -> Columns:
     chips, rows = Chips(run.tokens, run.pipeline), []
     for step, round_ in enumerate(run.rounds):
         # Pieces are sorted best first, so the pruned ones end the previous round's list.

@@ -12,7 +12,6 @@ from bpe_core.checker.encoder_mistakes import encoded_words, longest_match
 from bpe_core.checker.encoders import tokenizer_of
 from bpe_core.checker.mistakes import UPDATE_BUGS, chunk_mistakes, usual_mistakes
 from bpe_core.checker.trial import halves
-from bpe_core.progress import Progress, silent
 from bpe_core.student_lists.spelling import TokenPair, best_reading
 from bpe_core.text.conventions import Convention
 from bpe_core.text.corpus import Corpus
@@ -103,9 +102,7 @@ def example_merges(corpus: Corpus, attempt: Attempt, ties: str, merges: int) -> 
     return pairs
 
 
-def example_list(
-    corpus: Corpus, convention: Convention, cause: str | None, progress: Progress = silent
-) -> str:
+def example_list(corpus: Corpus, convention: Convention, cause: str | None) -> str:
     """As Python would print it. If no mistake of that kind changes a merge, the list is right."""
     right, ties = Attempt(corpus.fitted(convention.pipeline)), convention.ties
     if cause == "ties":

@@ -16,7 +16,6 @@ from bpe_core.algorithms.run import GAP, Run
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, joined, plural
-from bpe_core.progress import Progress, silent
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.token import Token
 from bpe_ui.drawing import captions
@@ -92,7 +91,7 @@ def as_json(frames: Iterable[Frame]) -> str:
     return json.dumps(list(frames), default=vars)
 
 
-def frames_json(timeline: Timeline, window: int, progress: Progress = silent) -> str:
+def frames_json(timeline: Timeline, window: int) -> str:
     return as_json(timeline.frames(timeline.window(window)))
 
 

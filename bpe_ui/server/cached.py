@@ -26,7 +26,6 @@ from bpe_core.text.corpus import Corpus, WordCounts
 from bpe_ui.server import commonest, limits, streamlit_compat
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.shared import RESULTS
-from bpe_ui.server.worker import without_progress
 from bpe_ui.server.workers import WorkerDiedError, long_work
 
 T = TypeVar("T")
@@ -178,8 +177,7 @@ def size_in_memory(tokenizer: Tokenizer) -> int:
 def unreachable(key: object, tokenizer: Tokenizer) -> list[int]:
     """`key` identifies the tokenizer. Every token is encoded, so a real model takes seconds."""
     label, heavy = "Looking for unreachable tokens…", tokenizer.vocab_size > 20_000
-    call = without_progress, unreachable_tokens, tokenizer
-    return compute(label, ("unreachable", key), *call, heavy=heavy)
+    return compute(label, ("unreachable", key), unreachable_tokens, tokenizer, heavy=heavy)
 
 
 def held_out(corpus: Corpus) -> tuple[Corpus, Corpus | None]:

@@ -81,7 +81,7 @@ class SharedWork:
         *arguments: object,
         progress: Progress = silent,
     ) -> T:
-        """`function(*arguments, progress=...)` in a worker. To give up, raise in `progress`."""
+        """`function(*arguments)` in a worker. To give up, raise in `progress`."""
         task = Task(function, *arguments)
         job, is_new = self._join(key, task)
         if is_new:

@@ -2,27 +2,18 @@
 
 import gc
 import importlib
+import inspect
 import os
 import pickle
 import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
 
 from bpe_core import InputError
 from bpe_core.child import Tell
-from bpe_core.progress import Progress, silent
 from bpe_core.text.custom_split import shared_regex_budget
-
-T = TypeVar("T")
-
-
-def without_progress(
-    function: Callable[..., T], *arguments: object, progress: Progress = silent
-) -> T:
-    """A worker gives every call a `progress`. This calls a function that does not take one."""
-    return function(*arguments)
 
 
 def start(*modules: str) -> None:
@@ -37,7 +28,7 @@ def start(*modules: str) -> None:
 
 @shared_regex_budget()
 def answer(tell: Tell, function: Callable[..., object], *arguments: object) -> bytes | str:
-    """The pickled result, or why the input is refused."""
+    """The pickled result, or why the input is refused. A function may take a `progress`."""
     done, started = threading.Event(), time.process_time()
 
     def report_cpu_time() -> None:
@@ -45,10 +36,12 @@ def answer(tell: Tell, function: Callable[..., object], *arguments: object) -> b
         while not done.wait(0.25):
             tell(("cpu time", time.process_time() - started))
 
+    if "progress" in inspect.signature(function).parameters:
+        function = partial(function, progress=lambda share: tell(("progress", share)))
     reporter = threading.Thread(target=report_cpu_time, daemon=True)
     reporter.start()
     try:
-        return pickle.dumps(function(*arguments, progress=lambda share: tell(("progress", share))))
+        return pickle.dumps(function(*arguments))
     except InputError as error:
         return str(error)
     finally:

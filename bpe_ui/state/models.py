@@ -12,7 +12,6 @@ from bpe_core.algorithms.run import Training
 from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files import folders, model_settings
-from bpe_core.tokenizer_files.converting import Opened
 from bpe_core.tokenizer_files.load import open_sources
 from bpe_core.tokenizer_files.sources import (
     CHAT_KINDS,
@@ -58,14 +57,12 @@ class OwnFiles:
         """Its chat template and settings, by their usual names: a browser may have renamed them."""
         return settings_among(TokenizerFile(file.data, file.name) for file in self.files[1:])
 
-    def open(self) -> Opened:
-        def make() -> Opened:
+    def open(self) -> Tokenizer:
+        def make() -> Tokenizer:
             sources = [TokenizerFile(file.data, file.name) for file in self.files]
             return open_sources(sources, self.split)
 
-        return TOKENIZERS.remember(
-            self.key, make, lambda opened: cached.size_in_memory(opened.tokenizer)
-        )
+        return TOKENIZERS.remember(self.key, make, cached.size_in_memory)
 
 
 def own_tokenizers(slot: str) -> OwnFiles | None:
@@ -137,7 +134,7 @@ def _go_together(files: Sequence[File], other: File) -> bool:
     if not files or other.name in (file.name for file in files):
         return False
     try:
-        return bool(OwnFiles([*files, other]).open())
+        return OwnFiles([*files, other]).open() is not None
     except InputError:
         return False
 
@@ -192,7 +189,7 @@ def load(name: str, *, for_chat: bool = False) -> Tokenizer:
     if name in UPLOADS:
         if not (own := uploaded().get(name)):
             raise InputError("No tokenizer has been uploaded. Upload one on the Real models page.")
-        return own.open().tokenizer
+        return own.open()
     if name not in hub.OFFERED and not hub.allows_any():
         raise InputError(
             f"This server fetches only the offered models, and {name[:60]} is not one. "

@@ -9,7 +9,7 @@ from typing import Any
 
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.algorithms.wordpiece_scores import SCORES
-from bpe_core.checker.mistakes import CAUSES
+from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.limits import MAX_COUNT
 from bpe_core.text.conventions import CONVENTIONS, TIE_RULES
 from bpe_core.text.pipeline import CHOICES
@@ -242,7 +242,9 @@ NAIVE = Switch("naive", _ON, "“Why not just add tokens?” is open")
 
 _ON = ("check",)
 MINE = Text("mine", _ON, "The visitor's own merges", None, is_typed=True)
-MISTAKE = Choice("slip", _ON, "The mistake in the example", CAUSES, "ties", resets=("mine",))
+MISTAKE = Choice(
+    "slip", _ON, "The mistake in the example", [*CAUSE_NAMES], "ties", resets=("mine",)
+)
 TARGET = Number(
     "target", _ON, "The vocabulary size that the list should reach", 0, 0, LIMITS.vocab_size
 )

@@ -48,7 +48,7 @@ def export_panel(
         settings = {}
         if isinstance(tokenizer, WordTokenizer):
             chosen = controls.switch("Format", params.FORMAT, FORMATS)
-            export = EXPORTS[chosen].export(tokenizer.saved())
+            export = EXPORTS[chosen].export(tokenizer)
             if chosen == "hugging-face":
                 settings[SETTINGS] = settings_for(tokenizer.pipeline.specials).decode()
         else:

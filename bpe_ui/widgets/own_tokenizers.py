@@ -8,13 +8,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from bpe_core import InputError
+from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural, table
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.metrics.measures import is_unspaced, ratio
 from bpe_core.metrics.verdicts import EncodedWord, RankedTokenizer, TokenizerRanking, assess
 from bpe_core.text.corpus import Corpus
-from bpe_core.tokenizer_files.converting import TITLES, Opened
+from bpe_core.tokenizer_files.converting import TITLES
 from bpe_ui import HOME
 from bpe_ui.drawing import verdicts
 from bpe_ui.drawing.table_files import Columns
@@ -85,8 +86,7 @@ def file_row(slot: str, title: str, then: Callable[[str], None] = lambda slot: N
     button.button(label, key=f"close-{slot}", on_click=close, type="tertiary")
 
 
-def _facts(opened: Opened) -> list[str]:
-    tokenizer = opened.tokenizer
+def _facts(tokenizer: Tokenizer) -> list[str]:
     size = plural(tokenizer.vocab_size, "token")
     size += " and a chat template" * bool(tokenizer.chat_template)
     return [f", {tokenizer.algorithm} with {size}.", *(f" {note}" for note in tokenizer.notes)]
@@ -176,7 +176,8 @@ def _measure(row: Subject, corpus: Corpus, which: str) -> RankedTokenizer:
             heavy=corpus.stored > HEAVY,
         )
     except InputError as error:
-        raise type(error)(f"{title} could not be measured. {error}") from None
+        error.args = (f"{title} could not be measured. {error}",)
+        raise
     return RankedTokenizer(title, tokenizer, *assessed)
 
 

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from bpe_core import check_trainer
-from bpe_core.checker.mistakes import CAUSE_NAMES, CAUSES
+from bpe_core.checker.mistakes import CAUSE_NAMES
 from bpe_core.display.links import pack
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
@@ -15,9 +15,10 @@ from tests.core.checker.test_causes import corpus
 from tests.visiting import Visit, plain
 
 
-@pytest.mark.parametrize("cause", CAUSES)
+@pytest.mark.parametrize("cause", CAUSE_NAMES)
 def test_each_example_is_found_to_have_its_own_mistake(cause):
-    is_a_bug_of_speed = CAUSES.index(cause) >= CAUSES.index("stale-counts")
+    causes = list(CAUSE_NAMES)
+    is_a_bug_of_speed = causes.index(cause) >= causes.index("stale-counts")
     given = {"corpus": "traps"} if is_a_bug_of_speed else {"data": pack(Corpus(corpus("german")))}
     visit = Visit("check", slip=cause, specials="<|endoftext|>", **given)
     assert f" cause: {CAUSE_NAMES[cause]}".lower() in visit.text.lower()

@@ -3,24 +3,14 @@
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass
 
 from bpe_core.algorithms.run import About, Algorithm, Run, Training
-from bpe_core.algorithms.saved import Saved
 from bpe_core.algorithms.tokenizer import WordTokenizer
 from bpe_core.algorithms.training import ALGORITHMS, train
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.token import Token
 from bpe_core.tokenizer_files.load import load_tokenizer
-
-
-@dataclass(frozen=True)
-class SavedWords(Saved):
-    algorithm = "WordLevel"
-
-    def to_model(self, names):
-        return {"type": "WordLevel", "vocab": names.vocab, "unk_token": names.by_id[names.unknown]}
 
 
 class WordsTokenizer(WordTokenizer):
@@ -32,8 +22,8 @@ class WordsTokenizer(WordTokenizer):
         whole = self.ids.get(Token(word.encode()))
         return self.alphabet.symbols(word) if whole is None else [whole]
 
-    def saved(self):
-        return SavedWords(self.pipeline, self.tokens)
+    def to_model(self, names):
+        return {"type": "WordLevel", "vocab": names.vocab, "unk_token": names.by_id[names.unknown]}
 
 
 class WordsRun(Run):
@@ -60,7 +50,6 @@ def try_a_fourth():
     ALGORITHMS["words"] = Algorithm(
         trainer=WordsRun,
         encoder=WordsTokenizer,
-        saved=SavedWords,
         usual=CONVENTIONS["plain"],
         about=about,
     )

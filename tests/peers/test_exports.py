@@ -57,7 +57,7 @@ def test_every_pipeline_is_saved_and_is_exported_exactly_or_refused(algorithm, s
         ours = trained(algorithm, mixed, pipeline)
         expected = [ours.encode(text) for text in PROBES]
         files = [ours.to_lab_json()]
-        if obstacle(ours.saved()):
+        if obstacle(ours):
             with pytest.raises(InputError, match="cannot express"):
                 ours.to_json()
         else:
@@ -90,7 +90,7 @@ def run_snippet(export, text, folder, monkeypatch):
 )
 def test_the_three_lines_give_our_ids(format, convention, mixed, tmp_path, monkeypatch):
     tokenizer = train_bpe(mixed, 600, convention=convention).tokenizer()
-    export = EXPORTS[format].export(tokenizer.saved())
+    export = EXPORTS[format].export(tokenizer)
     for text in [*PROBES, mixed]:
         assert run_snippet(export, text, tmp_path, monkeypatch) == tokenizer.encode(text)
 
@@ -100,8 +100,6 @@ def test_subword_nmt_gives_our_pieces(boundary, mixed, tmp_path, monkeypatch):
     pipeline = replace(CONVENTIONS["subword-nmt"].pipeline, boundary=boundary)
     tokenizer = train_bpe(mixed.replace("</w>", "<w/>"), 600, pipeline=pipeline).tokenizer()
     for text in TEXTS.values():
-        theirs = run_snippet(
-            EXPORTS["subword-nmt"].export(tokenizer.saved()), text, tmp_path, monkeypatch
-        )
+        theirs = run_snippet(EXPORTS["subword-nmt"].export(tokenizer), text, tmp_path, monkeypatch)
         ours = [tokenizer.tokens[id].content.decode() for id in tokenizer.encode(text)]
         assert [piece.removesuffix("@@") for piece in theirs] == [*filter(None, ours)]

@@ -49,7 +49,7 @@ def cases(mixed):
 def test_the_lines_give_our_ids(version, cases, tmp_path):
     jobs = []
     for number, (format, tokenizer, specials) in enumerate(cases):
-        export, folder = EXPORTS[format].export(tokenizer.saved()), tmp_path / str(number)
+        export, folder = EXPORTS[format].export(tokenizer), tmp_path / str(number)
         folder.mkdir()
         for name, content in export.files.items():
             (folder / name).write_bytes(content.encode())

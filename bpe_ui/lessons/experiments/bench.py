@@ -93,7 +93,7 @@ def opened() -> Subject | None:
     own = models.own_tokenizers(*models.TOKENIZE)
     if not own or session.raw(params.ALGORITHM) != "file":
         return None
-    return Subject(own.title, own.open().tokenizer, own.key)
+    return Subject(own.title, own.open(), own.key)
 
 
 def in_sentences(*sentences: str) -> str:

@@ -11,7 +11,7 @@ import pytest
 from bpe_core import check_ids, check_merges, check_trainer, train_bpe
 from bpe_core.checker import traps
 from bpe_core.checker.attempts import Attempt
-from bpe_core.checker.mistakes import CAUSES, UPDATE_BUGS, chunk_mistakes, usual_mistakes
+from bpe_core.checker.mistakes import CAUSE_NAMES, UPDATE_BUGS, chunk_mistakes, usual_mistakes
 from bpe_core.checker.tie_rules import RULES
 from bpe_core.checker.traps import TRAP_CORPUS_SIZE, trap_corpus
 from bpe_core.checker.trial import TiedPairs
@@ -77,7 +77,7 @@ def test_every_known_mistake_is_caught_by_the_search_and_by_the_trap_corpus(way,
 def test_those_are_all_the_causes_in_the_docs():
     table = (HOME / "docs/check.md").read_text().partition("### Causes")[2].partition("##")[0]
     listed = set(re.findall(r"(?m)^\| `([a-z-]+)` \|", table))
-    assert listed == set(CAUSES) == {cause for cause, _ in MISTAKES.values()}
+    assert listed == set(CAUSE_NAMES) == {cause for cause, _ in MISTAKES.values()}
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.conftest import DATA
 )
 def test_a_format_says_what_it_cannot_hold(format, convention, cause, mixed):
     with pytest.raises(InputError, match=cause):
-        EXPORTS[format].export(train_bpe(mixed, convention=convention).tokenizer().saved())
+        EXPORTS[format].export(train_bpe(mixed, convention=convention).tokenizer())
 
 
 def test_a_custom_regex_is_saved():

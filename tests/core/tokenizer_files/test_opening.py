@@ -33,7 +33,7 @@ SMALL = {  # a file, a text and its ids
 
 
 def exported(tokenizer, format):
-    return EXPORTS[format].export(tokenizer.saved()).files
+    return EXPORTS[format].export(tokenizer).files
 
 
 def test_a_pair_of_files():
