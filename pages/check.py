@@ -17,9 +17,10 @@ from bpe_core.student_lists.merges import read_merges
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing import captions
+from bpe_ui.drawing.diagnoses import ids_verdict, side_by_side, verdict
 from bpe_ui.lessons.known_mistakes import example_ids, example_list
-from bpe_ui.player.check import CheckedTimeline, ids_verdict, side_by_side, verdict
-from bpe_ui.server import cached
+from bpe_ui.player.check import CheckedTimeline
+from bpe_ui.server import cached, waiting
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.limits import MAX_TEXT_BYTES, for_training
 from bpe_ui.state import params, session
@@ -97,7 +98,7 @@ def merges_box(cause: str | None, rows: int) -> str | bytes:
         label = "Your merges, typed or printed by Python"
         return text_boxes.text_box(typed, rows, params.MINE, label)
     made_of = corpus, convention, cause
-    text = cached.compute(
+    text = waiting.compute(
         "Making an example…", ("example", made_of), example_list, *made_of, heavy=is_slow
     )
     return text_boxes.text_box(text, rows, params.MINE, "An example: paste your own merges over it")
@@ -122,7 +123,7 @@ def check_merges(target: int) -> None:
         read_merges(mine)  # a half-typed list is refused at once, with no wait for a worker
         call = check_within, for_training(), corpus, mine, convention, is_strict, size
         label = "Trying each usual mistake…"
-        check = cached.compute(label, source, *call, heavy=is_slow)
+        check = waiting.compute(label, source, *call, heavy=is_slow)
         trained_on = Corpus(corpus.with_crs) if check.keeps_crs and corpus.with_crs else corpus
         right_way = replace(training, corpus=trained_on, convention=check.convention)
         run = cached.run_as(BPERun, replace(right_way, merges=len(check.merges)))
@@ -176,7 +177,7 @@ def check_encoder() -> None:
             check_size(name, len(content.encode()), MAX_TEXT_BYTES, "Use a shorter text.")
         given = mine, text, ids, convention, vocab.data if vocab else None, is_named or is_example
         heavy = len(mine) + len(text) > SLOW
-        check = cached.compute("Checking…", ("ids", given), run_ids_check, *given, heavy=heavy)
+        check = waiting.compute("Checking…", ("ids", given), run_ids_check, *given, heavy=heavy)
         if is_example_ids:
             aside("This is an example of a wrong encoder.")
         return draw(ids_verdict(check))

@@ -16,10 +16,10 @@ from bpe_ui import samples
 from bpe_ui.drawing import captions, comparison, verdicts
 from bpe_ui.drawing.captions import SCORES
 from bpe_ui.drawing.text import segmented
-from bpe_ui.server import cached
+from bpe_ui.server import cached, waiting
 from bpe_ui.state import params, session
 from bpe_ui.state.settings import TITLES
-from bpe_ui.widgets import controls, downloads, explain, presenting, text_boxes, toolbar, typed_text
+from bpe_ui.widgets import controls, downloads, presenting, text_boxes, toolbar, typed_text
 from bpe_ui.widgets.messages import aside, draw, finding, note
 from bpe_ui.widgets.text_pictures import algorithm_rows
 
@@ -76,7 +76,7 @@ with picture:
     typed_text.show(algorithm_rows(list(zip(NAMES, tokenizers, strict=True))), text, rows=picture)
 
     key, heavy = ("compare", trainings, held), train.stored > 150_000
-    result = cached.compute(
+    result = waiting.compute(
         "Measuring…", key, compare, tokenizers, train, held or train, heavy=heavy
     )
     entries = [
@@ -99,7 +99,7 @@ with picture:
         )
     else:
         finding(f"Measured on {where}. Their sizes differ, so there is no fair winner.")
-    explain.offer_bytes(zip(trainings, result.measures, strict=True), params.USUAL)
+    toolbar.offer_bytes(zip(trainings, result.measures, strict=True), params.USUAL)
     aside(verdicts.which_wordpiece(current.score))
     for each in alphabet_handicaps(runs, size):
         note(verdicts.handicap(each))

@@ -19,8 +19,8 @@ from bpe_ui import samples
 from bpe_ui.drawing import captions
 from bpe_ui.lessons import appending, extending
 from bpe_ui.player.extending import ExtendTimeline
-from bpe_ui.player.merges import ending
-from bpe_ui.server import cached, hub
+from bpe_ui.player.merge_narration import ending
+from bpe_ui.server import cached, hub, waiting
 from bpe_ui.state import models, params, session
 from bpe_ui.widgets import controls, downloads, own_tokenizers, player, toolbar
 from bpe_ui.widgets.messages import aside, draw, explained, finding, note
@@ -121,7 +121,7 @@ with about:
 def extension(split: str | None, also_at: int = 0) -> extending.Extension:
     given, heavy = (train, held, merges, split, also_at), train.stored > HEAVY
     call = extending.extension, base.tokenizer, *given
-    return cached.compute("Adding tokens…", ("extend", base.key, given), *call, heavy=heavy)
+    return waiting.compute("Adding tokens…", ("extend", base.key, given), *call, heavy=heavy)
 
 
 with above:
@@ -159,7 +159,7 @@ def why_not() -> None:
         " token."
     )
     test = held or train
-    naive, continued = cached.compute(
+    naive, continued = waiting.compute(
         "Adding tokens in the obvious way…",
         ("appended", identity),
         appending.naive_and_continued,

@@ -8,7 +8,7 @@ from bpe_core import InputError
 from bpe_core.display.markup import h
 from bpe_ui.lessons import worksheet
 from bpe_ui.lessons.exercises import LEVELS, exercise, for_a_sheet
-from bpe_ui.lessons.worksheet import OwnWords
+from bpe_ui.lessons.word_lists import OwnWords
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.state import links, params, session
 from bpe_ui.widgets import controls, downloads, presenting, toolbar

@@ -7,7 +7,7 @@ import streamlit as st
 from bpe_core.algorithms.unigram import UnigramRun
 from bpe_core.textbook import unigram
 from bpe_ui.drawing import run_tables
-from bpe_ui.lessons import known_mistakes
+from bpe_ui.lessons import course_errata
 from bpe_ui.player.rounds import RoundTimeline
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
@@ -59,8 +59,8 @@ tokenizer = RESULTS.remember(
     lambda t: 700 * t.vocab_size,
 )
 
-if seeds and (mistake := known_mistakes.pug(run, step)):
-    note(known_mistakes.pug_note(mistake, step))
+if seeds and (erratum := course_errata.pug_note(run, step)):
+    note(erratum)
 
 
 def lattice() -> None:

@@ -26,7 +26,7 @@ from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import params, session
 from bpe_ui.state.contents import File
 from bpe_ui.state.settings import TITLES
-from bpe_ui.widgets import controls, downloads, explain, player, toolbar, uploads
+from bpe_ui.widgets import controls, downloads, player, toolbar, uploads
 from bpe_ui.widgets.messages import aside, draw, finding, note
 
 current = toolbar.show(
@@ -227,7 +227,7 @@ def caveats() -> None:
     for each in alphabet_handicaps(study.runs, size):
         aside(verdicts.handicap(each))
     if tab != "better":  # there, what is lost is charged for
-        explain.offer_bytes((each, study.series(each).measures[0]) for each in study.trainings)
+        toolbar.offer_bytes((each, study.series(each).measures[0]) for each in study.trainings)
 
 
 if session.raw(params.MEASURE) == "bits":  # that chart is the second question's

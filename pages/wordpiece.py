@@ -13,7 +13,7 @@ from bpe_core.metrics.verdicts import Contest, Contestant
 from bpe_core.textbook import wordpiece
 from bpe_ui.drawing import comparison, verdicts
 from bpe_ui.drawing.captions import SCORES
-from bpe_ui.lessons import known_mistakes
+from bpe_ui.lessons.course_errata import third_merge_note
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
@@ -58,15 +58,8 @@ if run.score != "frequency":
         " no ##, so it counts t + ##h and ##t + ##h together, as t + h."
     )
 
-if current.name == "hug" and (mistake := known_mistakes.third_merge(run)):
-    printed, winner = (
-        timeline.narrator.note(mistake.step, pair) for pair in (mistake.printed, mistake.winner)
-    )
-    note(
-        "Following the Hugging Face course? It gives hu + ##g as the third merge, an easy mistake "
-        f"in a good chapter. By its own score, hu + ##g has {printed}, and hu + ##gs has "
-        f"{winner}, which is higher."
-    )
+if current.name == "hug" and (erratum := third_merge_note(run, timeline.narrator.note)):
+    note(erratum)
 
 
 def trace() -> None:

@@ -18,7 +18,7 @@ from bpe_ui.lab.marking import Verdict, plain
 from bpe_ui.lab.pictures import call_table, verdict_box
 from bpe_ui.lab.steps import NAMES, Cell, as_file, from_file, steps
 from bpe_ui.lessons.lab_rewards import Reward, reward
-from bpe_ui.server import cached
+from bpe_ui.server import waiting
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.disk_cache import chosen_folder
 from bpe_ui.state import params, session
@@ -77,7 +77,7 @@ def show_lesson() -> None:
 
 
 def compiled() -> str:
-    with cached.progress_bar("Building the Python that runs your code. This happens once…") as bar:
+    with waiting.progress_bar("Building the Python that runs your code. This happens once…") as bar:
         start = time.monotonic()
         while not wait([build], 0.2).done:
             bar(1 - 0.9 ** (time.monotonic() - start))

@@ -12,8 +12,9 @@ from bpe_core.checker.mistakes import (
     tie_mistake,
     usual_mistakes,
 )
+from bpe_core.checker.spot_checks import SpotChecks
 from bpe_core.checker.tie_rules import ANY, RULES
-from bpe_core.checker.trial import SpotChecks, Trial, train_along
+from bpe_core.checker.trial import Trial, train_along
 from bpe_core.errors import InputError
 from bpe_core.limits import Limits
 from bpe_core.progress import Progress, stage, tracked

@@ -89,11 +89,8 @@ def use_one_thread() -> None:
         tokenizers.set_max_threads(1)
 
 
-# The parts of a probe: see probes.py.
-
-
 def byte_tokenizer(vocab: dict[str, int], split: Any = None, **marks: str) -> tokenizers.Tokenizer:
-    """Gives one id for each byte of a word. `vocab` writes the bytes as GPT-2 does."""
+    """A probe that gives one id for each byte of a word. `vocab` writes the bytes as GPT-2 does."""
     if IS_VERSION_1:
         probe = tokenizers.Tokenizer(_library.models.BPE(vocab, [], byte_level=True, **marks))
         probe.pre_tokenizer = split

@@ -15,13 +15,8 @@ from bpe_core.display.chips import Chips
 from bpe_core.display.markup import plural
 from bpe_core.metrics.chats import Chat, content_tokens, read_chats, sent_tokens
 from bpe_core.metrics.measures import Measures, measure_corpus, ratio
-from bpe_core.metrics.verdicts import (
-    Contestant,
-    EncodedWord,
-    RankedTokenizer,
-    TokenizerRanking,
-    assess,
-)
+from bpe_core.metrics.suitability import EncodedWord, RankedTokenizer, TokenizerRanking, assess
+from bpe_core.metrics.verdicts import Contestant
 from bpe_core.metrics.vocabularies import unreachable_tokens
 from bpe_core.progress import progress_bar
 from bpe_core.text.corpus import Corpus

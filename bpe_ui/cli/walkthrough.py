@@ -10,6 +10,7 @@ from bpe_core.progress import progress_bar
 from bpe_core.text.corpus import Corpus
 from bpe_ui.cli import files, options, reading, terminal
 from bpe_ui.cli.training import add_training_flags, train_with_progress, training_from
+from bpe_ui.player import encoder_data
 
 FIRST_WORDS = 8
 
@@ -53,7 +54,7 @@ def run(flags: Namespace) -> int:
             f"The file holds only steps {steps[0]:,} to {steps[-1]:,} of {timeline.last:,}."
             " Give --step to choose another part."
         )
-    if reason := walkthrough.why_text_is_fixed(trained):
+    if reason := encoder_data.why_text_is_fixed(trained):
         terminal.note(f"The file's text is fixed, because {reason}. Choose it with --text.")
     if flags.json:
         terminal.print_json(

@@ -45,7 +45,7 @@ def linked(
     counts: Ints | None,
     starts: Collection[int] = (),
 ) -> Markup:
-    """Chips above their ids. frontend/page.js links the two on hover and on focus."""
+    """Chips above their ids. frontend/chip_pointing.js links the two on hover and on focus."""
     drawn = [
         chips.chip(
             id,

@@ -9,7 +9,8 @@ from markupsafe import Markup
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
 from bpe_core.display.chips import Chips, direction_of
 from bpe_core.display.markup import h, plural
-from bpe_core.metrics.comparison import Column, align, in_context
+from bpe_core.metrics.alignment import Column, align
+from bpe_core.metrics.comparison import in_context
 from bpe_core.metrics.measures import lost_ignoring_case
 from bpe_core.metrics.verdicts import Contestant
 from bpe_core.text.token import Token

@@ -6,13 +6,8 @@ from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.markup import listed_text, plural
 from bpe_core.metrics.measures import RARE, Length, ratio
 from bpe_core.metrics.modelling import NEAR, best_range
-from bpe_core.metrics.verdicts import (
-    AlphabetHandicap,
-    Change,
-    Contest,
-    Contestant,
-    TokenizerRanking,
-)
+from bpe_core.metrics.suitability import Change, TokenizerRanking
+from bpe_core.metrics.verdicts import AlphabetHandicap, Contest, Contestant
 from bpe_core.text.corpus import Corpus
 from bpe_ui.drawing.captions import SCORES
 

@@ -12,7 +12,7 @@ from bpe_core.algorithms.tokenizer import Tokenizer
 from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, joined, plural
 from bpe_core.text.token import Token
-from bpe_ui.drawing import captions
+from bpe_ui.drawing import captions, legends
 from bpe_ui.drawing.text import segmented
 from bpe_ui.player.replays import skip_button, tokens_made
 from bpe_ui.player.timeline import Frame, Timeline, growing_text
@@ -57,7 +57,7 @@ class ExtendTimeline(Timeline):
         if step == 0:
             return h("p.aside", "Each merge adds a token. The newest ones will be listed here.")
         chips = h("div.chips", map(self.chip, range(step, max(step - NEWEST, 0), -1)))
-        return joined(chips, captions.marks_key(captions.marks_in(chips)))
+        return joined(chips, legends.marks_key(legends.marks_in(chips)))
 
     def sentence(self, step: int) -> Markup:
         run = self.run

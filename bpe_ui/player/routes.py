@@ -17,8 +17,8 @@ from bpe_core import InputError
 from bpe_core.progress import Progress, silent
 from bpe_ui.frontend import PLOTLY
 from bpe_ui.player.timeline import OWN_TEXT, WINDOW, Timeline, frames_json, texts_json
-from bpe_ui.server.cached import in_queue, posted_text, while_connected
 from bpe_ui.server.shared import FRAMES
+from bpe_ui.server.waiting import in_queue, posted_text, while_connected
 
 PLOTLY_FILE = f"plotly-{version('plotly')}.js"
 

@@ -18,7 +18,7 @@ from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, joined, plural
 from bpe_core.text.custom_split import shared_regex_budget
 from bpe_core.text.token import Token
-from bpe_ui.drawing import captions
+from bpe_ui.drawing import legends
 from bpe_ui.drawing.captions import TEXT_TITLE
 from bpe_ui.drawing.text import segmented
 
@@ -62,7 +62,7 @@ class Timeline(ABC):
         """The visitor's text at each step."""
         return iter(())
 
-    def used_marks(self) -> captions.Marks:
+    def used_marks(self) -> legends.Marks:
         """The marks, such as ␣, that the frames use. The player explains them underneath."""
         return {}
 
@@ -81,7 +81,7 @@ class Timeline(ABC):
             "window": WINDOW,
             "unit": self.unit,
             "titles": {"main": self.main_title, "chart": self.chart_title, "text": self.text_title},
-            "key": captions.marks_key(self.used_marks()),
+            "key": legends.marks_key(self.used_marks()),
             "canGuess": self.can_guess,
             "curves": [{"title": t, "figure": json.loads(f.to_json())} for t, f in self.curves()],
         }
@@ -109,7 +109,7 @@ def texts_json(timeline: Timeline, window: int, text: str) -> str:
         pictures = [str(picture) for picture in timeline.texts(steps, shown)]
         note = timeline.unknown_note(shown)
         explained = [*timeline.used_marks(), "unknown"] if note else timeline.used_marks()
-        key = captions.marks_key(captions.marks_in("".join(set(pictures))), explained)
+        key = legends.marks_key(legends.marks_in("".join(set(pictures))), explained)
         below = str(joined(note, key, more))
         pictures = [picture + below for picture in pictures]
     except InputError as error:
@@ -153,12 +153,12 @@ class RunTimeline(Timeline):
     chips: Chips
 
     @cached_property
-    def _marks(self) -> captions.Marks:
+    def _marks(self) -> legends.Marks:
         """Every token is made of the corpus's symbols, so these have all the marks."""
         symbols = np.unique(self.run.layout.symbols).tolist()
-        return captions.marks_in("".join(self.chips.chip(id) for id in symbols if id != GAP))
+        return legends.marks_in("".join(self.chips.chip(id) for id in symbols if id != GAP))
 
-    def used_marks(self) -> captions.Marks:
+    def used_marks(self) -> legends.Marks:
         return self._marks
 
     def footnotes(self) -> list[str]:
@@ -166,4 +166,4 @@ class RunTimeline(Timeline):
         return []
 
     def unknown_note(self, text: str) -> str:
-        return captions.unknown_note(self.run.sized(self.run.sizes[0]), text, len(self.run.words))
+        return legends.unknown_note(self.run.sized(self.run.sizes[0]), text, len(self.run.words))

@@ -24,7 +24,7 @@ SHORT = 4.0  # seconds of CPU time, after which any task counts as long work
 SPARES = 2  # idle workers at most: one that has just finished, and one started to replace it
 MAX_WORK_TIME = 3.0  # seconds, after which a worker may hold much memory, and so is not reused
 
-USUAL_MODULES = ["bpe_core.metrics.verdicts", "bpe_core.checker.check", "bpe_ui.player.merges"]
+USUAL_MODULES = ["bpe_core.metrics.suitability", "bpe_core.checker.check", "bpe_ui.player.merges"]
 
 _is_long = ContextVar("is_long", default=False)
 _is_closing = threading.Event()

@@ -23,7 +23,7 @@ from bpe_core.tokenizer_files.sources import (
     half_of_a_pair,
     settings_among,
 )
-from bpe_ui.server import cached, hub
+from bpe_ui.server import cached, hub, waiting
 from bpe_ui.server.shared import TOKENIZERS
 from bpe_ui.state import params, session
 from bpe_ui.state.contents import File
@@ -230,7 +230,7 @@ def from_hub(name: str) -> Tokenizer:
     def opened() -> Tokenizer:
         return load_tokenizer(data or hub.fetch(name), name)
 
-    with cached.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
+    with waiting.progress_bar(f"Fetching {hub.OFFERED.get(name, 'the tokenizer')}…") as progress:
         if not TOKENIZERS.holds(name):
             progress(0)
             data = hub.fetch(name, progress)

@@ -20,7 +20,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bpe_core import InputError
 from bpe_core.display.markup import h
 from bpe_ui.drawing.table_files import Columns, to_csv
-from bpe_ui.server import cached
+from bpe_ui.server import waiting
 from bpe_ui.state import params, session
 from bpe_ui.widgets import controls
 from bpe_ui.widgets.messages import draw, explained, problem
@@ -53,8 +53,8 @@ def deliver() -> None:
             try:
                 made = {secrets.token_hex(8): (name, make())}
                 current.ready = dict(list(current.ready.items())[1 - KEPT :]) | made
-            except cached.WorkCancelledError as cancel:
-                cached.cancelled().discard(cancel.job)  # its own button starts it again
+            except waiting.WorkCancelledError as cancel:
+                waiting.cancelled().discard(cancel.job)  # its own button starts it again
             except InputError as error:
                 problem(f"{name} could not be made. {error}")
             except Exception:

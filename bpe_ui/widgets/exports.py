@@ -12,10 +12,11 @@ from bpe_core.display.chips import Chips
 from bpe_core.tokenizer_files.exports import EXPORTS, library_json
 from bpe_core.tokenizer_files.folders import settings_for
 from bpe_core.tokenizer_files.sources import SETTINGS
-from bpe_ui.drawing import run_tables
-from bpe_ui.drawing.table_files import Columns, to_csv, to_latex, to_markdown
+from bpe_ui.drawing import handouts
+from bpe_ui.drawing.table_documents import to_latex, to_markdown
+from bpe_ui.drawing.table_files import Columns, to_csv
 from bpe_ui.player import walkthrough
-from bpe_ui.server import cached
+from bpe_ui.server import waiting
 from bpe_ui.state import params
 from bpe_ui.state.settings import Settings
 from bpe_ui.widgets import controls, downloads, player
@@ -79,7 +80,7 @@ def offer_steps(run: MergeRun | UnigramRun, key: object, current: Settings, step
     title = f"{run.algorithm} on {current.sample.title}"
     player.offer_walkthrough(walkthrough.timeline_of(run, key), title, step, current.text)
 
-    columns = run_tables.round_handout if isinstance(run, UnigramRun) else run_tables.merge_handout
+    columns = handouts.round_handout if isinstance(run, UnigramRun) else handouts.merge_handout
     formats: dict[str, tuple[str, Callable[[Columns], str | bytes]]] = {
         "CSV": ("csv", to_csv),
         "Markdown": ("md", to_markdown),
@@ -89,7 +90,7 @@ def offer_steps(run: MergeRun | UnigramRun, key: object, current: Settings, step
     def make(write: Callable[[Columns], str | bytes]) -> str | bytes:
         is_long = run.last_step > MAX_QUICK_STEPS
         return write(
-            cached.compute("Making the table…", ("handout", key), columns, run, heavy=is_long)
+            waiting.compute("Making the table…", ("handout", key), columns, run, heavy=is_long)
         )
 
     def buttons() -> None:

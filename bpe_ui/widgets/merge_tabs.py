@@ -17,8 +17,8 @@ from bpe_core.display.markup import h, listed_text, plural
 from bpe_core.metrics.vocabularies import search
 from bpe_core.text.token import Pair
 from bpe_ui.drawing import run_tables
-from bpe_ui.player.merges import ending, unlearned
-from bpe_ui.server import cached
+from bpe_ui.player.merge_narration import ending, unlearned
+from bpe_ui.server import waiting
 from bpe_ui.server.shared import FRAMES, RESULTS
 from bpe_ui.state import params, session
 from bpe_ui.widgets import controls, downloads
@@ -37,7 +37,7 @@ def warn_if_stopped_early(run: MergeRun, asked: int) -> None:
 def history_table(run: MergeRun, key: object) -> pd.DataFrame:
     if run.last_step <= LONG_HISTORY:
         return pd.DataFrame(run_tables.history_columns(run, run.last_step))
-    with cached.progress_bar("Listing the merges…") as progress:
+    with waiting.progress_bar("Listing the merges…") as progress:
         call = run_tables.history_columns, run, run.last_step
         return pd.DataFrame(FRAMES.in_worker(("history", key), *call, progress=progress))
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from bpe_core import InputError
 from bpe_core.display.markup import Child, h, joined
-from bpe_ui.drawing import captions
-from bpe_ui.server import cached
+from bpe_ui.drawing import legends
+from bpe_ui.server import waiting
 from bpe_ui.server.workers import WorkerDiedError
 
 _explained: ContextVar[set[str]] = ContextVar("the marks that this page has explained")
@@ -35,8 +35,8 @@ def explained_marks() -> frozenset[str]:
 def keyed(*children: Child) -> Markup:
     """Wrap a picture, and add a key for each mark (such as ␣) that the page has not explained."""
     picture = joined(*children)
-    found = captions.marks_in(picture)
-    key = captions.marks_key(found, explained_marks())
+    found = legends.marks_in(picture)
+    key = legends.marks_key(found, explained_marks())
     note_marks(found)
     return h("div.lab", picture, key)
 
@@ -76,4 +76,4 @@ def explained() -> Iterator[None]:
     except InputError as error:
         problem(error)
         if isinstance(error, WorkerDiedError):
-            st.button("Try again", key=f"retry-{id(error)}", on_click=cached.cancelled().clear)
+            st.button("Try again", key=f"retry-{id(error)}", on_click=waiting.cancelled().clear)

@@ -19,7 +19,7 @@ from bpe_ui.player.timeline import OWN_TEXT
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state import models, params, session
-from bpe_ui.widgets import controls, downloads, explain, merge_tabs, player, presenting
+from bpe_ui.widgets import controls, downloads, explain, file_words, merge_tabs, player, presenting
 from bpe_ui.widgets.messages import aside, draw
 
 Loaded = Mapping[str, Tokenizer]
@@ -70,7 +70,7 @@ def history(loaded: Loaded, text: str) -> None:
         timeline = HistoryTimeline(replay_encoder, models.key(name))
         player.play(timeline, text, start=min(300, timeline.last))
     shown = text[:OWN_TEXT]
-    explain.compare_ids(model, shown)
+    file_words.compare_ids(model, shown)
     aside(merges_origin(replay_encoder), " The file keeps no counts.")
     if replay_encoder.takes_whole_words:
         words = dict.fromkeys(

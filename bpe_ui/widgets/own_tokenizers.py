@@ -13,13 +13,13 @@ from bpe_core.display.chips import Chips
 from bpe_core.display.markup import h, plural, table
 from bpe_core.limits import MAX_FILE_BYTES
 from bpe_core.metrics.measures import is_unspaced, ratio
-from bpe_core.metrics.verdicts import EncodedWord, RankedTokenizer, TokenizerRanking, assess
+from bpe_core.metrics.suitability import EncodedWord, RankedTokenizer, TokenizerRanking, assess
 from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files.converting import TITLES
 from bpe_ui import HOME
 from bpe_ui.drawing import verdicts
 from bpe_ui.drawing.table_files import Columns
-from bpe_ui.server import cached
+from bpe_ui.server import cached, waiting
 from bpe_ui.server.limits import for_training
 from bpe_ui.state import models, params, session
 from bpe_ui.state.contents import File
@@ -167,7 +167,7 @@ def _show_worst(ranking: TokenizerRanking, corpus: Corpus) -> None:
 def _measure(row: Subject, corpus: Corpus, which: str) -> RankedTokenizer:
     title, key, tokenizer = row.title, row.key, row.tokenizer
     try:
-        assessed = cached.compute(
+        assessed = waiting.compute(
             f"Measuring tokenizer {which}…",  # no title: it would be read as Markdown
             ("assessed", key, corpus),
             partial(assess, limits=for_training()),

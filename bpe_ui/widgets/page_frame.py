@@ -12,7 +12,7 @@ from bpe_ui.frontend import tokens_css, web_file
 from bpe_ui.server import shared, streamlit_compat
 from bpe_ui.state import restoring, session
 from bpe_ui.state.contents import Session
-from bpe_ui.widgets import downloads, share, text_boxes, undo
+from bpe_ui.widgets import downloads, embedding, text_boxes, undo
 from bpe_ui.widgets.messages import draw, explained, forget_marks
 
 MISHAP = "Something went wrong in BPE Lab itself. Your work is safe."
@@ -84,7 +84,7 @@ def show(path: str, title: str, page: Callable[[], None]) -> None:
     st.html(_styles(current.is_embedded))
     forget_marks()
     downloads.open_save_menu(None)
-    share.embed_form(None)
+    embedding.embed_form(None)
     undo.track_changes(current)
     restoring.keep_in_browser(current)
     undo.offer(current)
@@ -113,6 +113,6 @@ def _show_content(current: Session, title: str, page: Callable[[], None]) -> Non
         with notices:
             draw(h("p.note.notice", " ".join(current.notices), role="status"))
         current.notices.clear()
-    share.embedded_notice(title)
+    embedding.embedded_notice(title)
     text_boxes.page()
     downloads.deliver()

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import regex
 import streamlit as st
 
-from bpe_ui.player import routes, walkthrough
+from bpe_ui.player import encoder_data, routes, walkthrough
 from bpe_ui.player.timeline import RunTimeline, Timeline
-from bpe_ui.server import cached
+from bpe_ui.server import waiting
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.workers import long_work
 from bpe_ui.state import params, session
@@ -36,7 +36,7 @@ def play(
     A demo plays by itself, and leaves the address alone.
     """
     step = session.number(param, start, range(timeline.last + 1))
-    if not cached.has_page():  # warming up
+    if not waiting.has_page():  # warming up
         routes.prepare(timeline, step, text)
         return step
     session.current().has_player = True
@@ -92,13 +92,13 @@ def offer_walkthrough(timeline: RunTimeline, title: str, step: int, text: str) -
         key = "walkthrough", timeline.key, title, step, text
         arguments = timeline, title, step, text
         with long_work(timeline.is_heavy or timeline.last > 300):
-            return cached.compute(
+            return waiting.compute(
                 "Preparing the walkthrough…", key, walkthrough.build, *arguments, heavy=True
             )
 
     def fill() -> None:
         steps = walkthrough.steps_kept(timeline, step)
-        reason = walkthrough.why_text_is_fixed(timeline.run)
+        reason = encoder_data.why_text_is_fixed(timeline.run)
         is_whole = len(steps) > timeline.last
         aside(
             "One HTML file that plays this run with no server and no network. ",

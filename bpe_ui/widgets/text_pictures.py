@@ -16,7 +16,7 @@ from bpe_core.metrics.verdicts import Contest, Contestant
 from bpe_core.metrics.whole_words import words_under
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.tokenizer_files.library import LibraryTokenizer
-from bpe_ui.drawing import captions, inspector, verdicts
+from bpe_ui.drawing import inspector, legends, verdicts
 from bpe_ui.drawing.text import aligned, word_starts
 from bpe_ui.widgets.messages import keyed, note_marks
 from bpe_ui.widgets.typed_text import Draw, Parts
@@ -52,7 +52,7 @@ class TokenView:
         tokenizer, start = self.tokenizer, text[:5000]
         is_whole = page_count(staged.ids) == 1
         starts = word_starts(tokenizer, start, specials=self.specials) if is_whole else ()
-        why_unknown = captions.unknown_note(tokenizer, start, self.words)
+        why_unknown = legends.unknown_note(tokenizer, start, self.words)
         note_marks(["unknown"] if why_unknown else [])
         card = inspector.linked(tokenizer, self.chips, self.shown(staged.ids), self.counts, starts)
         badge = inspector.badge(staged, verdicts.assumed_splits([("this tokenizer", tokenizer)]))

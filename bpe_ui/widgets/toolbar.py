@@ -1,6 +1,6 @@
 """The row at the top of a page: its question, the corpus, the settings and sharing."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,6 +11,8 @@ from bpe_core import InputError, Pipeline
 from bpe_core.algorithms.run import Algorithm, Training
 from bpe_core.algorithms.training import ALGORITHMS
 from bpe_core.display.markup import h
+from bpe_core.metrics.measures import Measures
+from bpe_core.metrics.verdicts import MOST_LOST
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import WordCounts
 from bpe_core.text.pipeline import END_MARKED
@@ -203,3 +205,23 @@ def caption(current: Settings, how: str, *, part: str = "", lead: str = "") -> N
         trained = f"Trained on {sample.title}."  # a worked example follows its source
     source = h("details", h("summary", "Source"), f"{sample.source}.")
     return draw(h("div.about", trained, note, " ", source))
+
+
+def offer_bytes(results: Iterable[tuple[Training, Measures]], *switch_off: params.Switch) -> None:
+    """If unknown characters spoil a comparison, one click gives every algorithm the bytes."""
+    if not any(
+        training.convention.pipeline.alphabet == "characters"
+        and measures.unknown_rate
+        and measures.lost_ignoring_case > MOST_LOST
+        for training, measures in results
+    ):
+        return
+
+    def use_bytes() -> None:
+        session.put(params.ALPHABET, "bytes")
+        for switch in switch_off:
+            session.put(switch, None)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Use the byte alphabet", on_click=use_bytes, type="primary")
+        aside("The held-out text has characters that training never saw. Bytes can spell them all.")

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bpe_core import InputError
 from bpe_core.display.markup import h
 from bpe_core.text.custom_split import shared_regex_budget
-from bpe_ui.server import cached
+from bpe_ui.server import waiting
 from bpe_ui.state import session
 from bpe_ui.widgets.messages import explained_marks, forget_marks, note_marks
 
@@ -45,7 +45,7 @@ async def _paint(request: Request) -> Response:
     if (paint := session.of_request(request).paint) is None:
         return Response("This page has no picture to draw.", 404)
     try:
-        parts = await run_in_threadpool(paint, await cached.posted_text(request, MAX_BYTES))
+        parts = await run_in_threadpool(paint, await waiting.posted_text(request, MAX_BYTES))
     except InputError as error:
         return Response(str(error), 422)
     return JSONResponse(parts, headers={"Cache-Control": "no-store"})

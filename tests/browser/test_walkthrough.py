@@ -11,7 +11,7 @@ from bpe_core.algorithms.training import ALGORITHMS, train
 from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import NORMALISERS
-from bpe_ui.player import rounds, walkthrough
+from bpe_ui.player import round_narration, walkthrough
 from tests.browser.conftest import at_step, press
 from tests.ui.player import cuts
 
@@ -46,7 +46,7 @@ def test_a_typed_text_is_cut_at_each_step(opened, algorithm):
         expect(page.locator(".cut .total")).to_have_text(f"{len(tokens)} tokens")
         notes = page.locator(".footnote")
         if algorithm == "unigram":
-            expect(notes).to_contain_text(rounds.total(run, step))
+            expect(notes).to_contain_text(round_narration.total(run, step))
         else:
             expect(notes).to_have_count(0)
 

@@ -27,7 +27,7 @@ from bpe_ui.server.commonest import commonest, fitting
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, RAISED
 from bpe_ui.state import links, params, restoring
 from bpe_ui.state.contents import Session
-from bpe_ui.widgets import corpus_form
+from bpe_ui.widgets import corpus_form, corpus_upload
 from tests.conftest import GPT2, SMOL
 from tests.pages.test_own_files import FILES
 from tests.visiting import Visit, plain
@@ -215,7 +215,7 @@ CUSTOM = Pipeline(split="custom", pattern=r"-|'\w+", end_marker="-", specials=("
 
 @pytest.mark.parametrize("convention", [*CONVENTIONS.values(), ODD, Convention(CUSTOM)])
 def test_the_line_gives_the_command_the_same_settings(convention):
-    line = corpus_form.count_command(["it's $(a b).txt", "-n.txt"], convention)
+    line = corpus_upload.count_command(["it's $(a b).txt", "-n.txt"], convention)
     flags = main.parser().parse_args(shlex.split(line)[1:])
     assert flags.corpus == ["it's $(a b).txt", "./-n.txt"]
     assert options.convention_from(flags) == convention

@@ -14,7 +14,8 @@ from bpe_core.metrics.vocabularies import search
 from bpe_core.text.token import Token
 from bpe_ui import samples
 from bpe_ui.lessons.exercises import KINDS, exercise, for_a_sheet
-from bpe_ui.lessons.worksheet import OwnWords, as_print, working
+from bpe_ui.lessons.word_lists import OwnWords
+from bpe_ui.lessons.worksheet import as_print, working
 from bpe_ui.state import models
 from tests.conftest import GPT2
 from tests.pages.test_counts_file import rerun

@@ -6,7 +6,7 @@ import pytest
 
 from bpe_core import InputError, train_bpe
 from bpe_core.display.links import pack
-from bpe_core.metrics.verdicts import RankedTokenizer, TokenizerRanking, assess
+from bpe_core.metrics.suitability import RankedTokenizer, TokenizerRanking, assess
 from bpe_core.text.corpus import Corpus
 from bpe_core.tokenizer_files.library import LibraryTokenizer
 from bpe_ui.drawing.table_files import to_csv

@@ -18,7 +18,7 @@ from bpe_core.text.corpus import Corpus
 from bpe_core.text.token import Token
 from bpe_ui import samples
 from bpe_ui.drawing.workings import n_best_table
-from bpe_ui.player import lattice, rounds
+from bpe_ui.player import lattice, round_narration
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.widgets import player
 from bpe_ui.widgets.merge_tabs import vocabulary_sentences
@@ -158,7 +158,7 @@ def test_a_run_that_prunes_nothing():
 
 
 def test_only_no_cost_reads_as_zero():
-    shown = [rounds.cost(nats) for nats in (-1e-13, 0, 1e-6, 0.006)]
+    shown = [round_narration.cost(nats) for nats in (-1e-13, 0, 1e-6, 0.006)]
     assert shown == ["0.00", "0.00", "under 0.01", "0.01"]
 
 

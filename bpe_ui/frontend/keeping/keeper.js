@@ -219,9 +219,8 @@ function collectEdits() {
   return edits;
 }
 
-// The message that is shown while the page cannot reach its server.
-
 /**
+ * The message that is shown while the page cannot reach its server.
  * @param {boolean} isShown
  * @param {{hidesPage?: boolean}} [options]
  */

@@ -1,6 +1,7 @@
 // Turns an HTML element into an SVG file, by measuring where the browser put its boxes and text.
 
-import { colourOf, drawingShape, escaped, fontOf, paint, tag } from "./svg.js";
+import { drawingShape } from "./drawings.js";
+import { colourOf, escaped, fontOf, paint, tag } from "./svg.js";
 
 /** @import { Attributes } from "./svg.js" */
 

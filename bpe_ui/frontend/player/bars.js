@@ -2,7 +2,7 @@
 
 import { addElement, fillHtml, findIn } from "../dom.js";
 
-/** @import { Bar } from "./state.js" */
+/** @import { Bar } from "./outline.js" */
 
 // Lengths are in em.
 const LEAST_MARGIN = 6;

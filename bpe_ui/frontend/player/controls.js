@@ -2,8 +2,8 @@
 
 import { addElement, findAs, findIn } from "../dom.js";
 import { leaveBoxOn } from "./input.js";
+import { stepName, stepNear, valueAt } from "./outline.js";
 import { SPEEDS } from "./playback.js";
-import { stepName, stepNear, valueAt } from "./state.js";
 
 /** @import { Player } from "./playback.js" */
 

@@ -3,8 +3,8 @@
 
 import { addElement, findIn } from "../dom.js";
 
+/** @import { Figure } from "./outline.js" */
 /** @import { Player } from "./playback.js" */
-/** @import { Figure } from "./state.js" */
 
 /** @typedef {{heading: HTMLElement, plot: HTMLElement, chart: Chart, cursor: HTMLElement}} Curve */
 

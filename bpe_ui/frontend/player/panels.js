@@ -2,8 +2,8 @@
 
 import { addElement, fillHtml, fillText, findAs, findIn, setTitle } from "../dom.js";
 import { leaveBoxOn } from "./input.js";
+import { stepName } from "./outline.js";
 import { RowFitter } from "./rows.js";
-import { stepName } from "./state.js";
 
 /** @import { Player } from "./playback.js" */
 

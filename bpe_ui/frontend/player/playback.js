@@ -3,7 +3,8 @@
 import { State } from "./state.js";
 import { Windows } from "./windows.js";
 
-/** @import { Host, Outline, Panel, Source, View } from "./state.js" */
+/** @import { Outline, Source } from "./outline.js" */
+/** @import { Host, Panel, View } from "./state.js" */
 
 export const SPEEDS = [0.5, 1, 2, 5, 20];
 const QUIET_MS = 400;

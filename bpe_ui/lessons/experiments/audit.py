@@ -16,12 +16,12 @@ from bpe_core.text.custom_split import shared_regex_budget
 from bpe_ui import samples
 from bpe_ui.drawing.captions import LABELS, SCORES
 from bpe_ui.drawing.model_card import alphabet, preparation, unreachable_fact
-from bpe_ui.drawing.table_files import escape_markdown, to_markdown
+from bpe_ui.drawing.table_documents import escape_markdown, to_markdown
 from bpe_ui.drawing.verdicts import LOST_KEY, LOST_MARK, marked, percent
 from bpe_ui.lessons.experiments.bench import Bench, assumed, real_model, start_of
 from bpe_ui.lessons.experiments.languages import Parallel, Parity, no_base, parity
 from bpe_ui.lessons.experiments.rare_words import fragmentation
-from bpe_ui.player.merges import unlearned
+from bpe_ui.player.merge_narration import unlearned
 from bpe_ui.server import cached
 from bpe_ui.server.shared import RESULTS
 from bpe_ui.state.models import Subject

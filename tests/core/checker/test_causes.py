@@ -9,7 +9,7 @@ import pytest
 from bpe_core import check_merges, train_bpe
 from bpe_core.checker import search, trial
 from bpe_core.checker.mistakes import tie_mistake
-from bpe_core.checker.trial import SpotChecks
+from bpe_core.checker.spot_checks import SpotChecks
 from bpe_core.text.conventions import CONVENTIONS
 from bpe_ui import samples
 from tests.core.checker.students import END, FORMS, MISTAKES, RIGHT, train

@@ -6,7 +6,8 @@ from operator import attrgetter
 import pytest
 
 from bpe_core import InputError, Pipeline, train_bpe
-from bpe_core.metrics.comparison import align, compare
+from bpe_core.metrics.alignment import align
+from bpe_core.metrics.comparison import compare
 from bpe_core.metrics.costs import cheapest, cost
 from bpe_core.metrics.measures import measure_corpus
 from bpe_core.metrics.round_trip import changes, stages

@@ -8,7 +8,7 @@ from tokenizers import normalizers
 
 from bpe_core import Pipeline, train_bpe
 from bpe_core.metrics.measures import Length
-from bpe_core.metrics.verdicts import (
+from bpe_core.metrics.suitability import (
     RankedTokenizer,
     TokenizerRanking,
     assess,

@@ -4,7 +4,7 @@ from bpe_core.algorithms.unigram_encoding import UnigramTokenizer
 from bpe_core.text.pipeline import Pipeline
 from bpe_core.text.token import Token
 from bpe_ui.drawing.workings import n_best_table
-from bpe_ui.player.rounds import probability
+from bpe_ui.player.round_narration import probability
 
 
 def test_a_product_has_no_e_notation():

@@ -6,8 +6,9 @@ from itertools import compress
 from markdown_it import MarkdownIt
 
 from bpe_core import train_bpe, train_unigram, train_wordpiece
-from bpe_ui.drawing import run_tables
-from bpe_ui.drawing.table_files import to_csv, to_latex, to_markdown
+from bpe_ui.drawing import handouts, run_tables
+from bpe_ui.drawing.table_documents import to_latex, to_markdown
+from bpe_ui.drawing.table_files import to_csv
 from tests.conftest import TEXTS
 
 PAPER = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
@@ -15,7 +16,7 @@ SIGNS = {"a_b#c": 4, "50%\\{x}": 3, "$&^~|`*": 2, "<b>[1]--é我": 2}
 
 
 def test_the_papers_steps():
-    table = run_tables.merge_handout(train_bpe(PAPER, 4, convention="sennrich"))
+    table = handouts.merge_handout(train_bpe(PAPER, 4, convention="sennrich"))
     assert table["Step"] == [0, 1, 2, 3, 4]
     assert table["Pair"] == ["", "e + s", "es + t", "est + </w>", "l + o"]
     assert table["Count"] == ["", 9, 9, 9, 7]
@@ -27,7 +28,7 @@ def test_the_papers_steps():
 
 
 def test_a_large_corpus_has_no_words_and_counts_its_ties(prose):
-    table = run_tables.merge_handout(train_bpe(prose, 600, convention="gpt2"))
+    table = handouts.merge_handout(train_bpe(prose, 600, convention="gpt2"))
     assert list(table) == ["Step", "Pair", "Count", "Ties with"]
     assert table["Step"] == list(range(1, 601))
     assert any(re.search(r", and \d+ more$", ties) for ties in table["Ties with"])
@@ -35,14 +36,14 @@ def test_a_large_corpus_has_no_words_and_counts_its_ties(prose):
 
 def test_the_other_algorithms_and_an_empty_run():
     hug = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
-    table = run_tables.merge_handout(train_wordpiece(hug, 9))
+    table = handouts.merge_handout(train_wordpiece(hug, 9))
     assert (table["Pair"][1], table["Score"][1]) == ("##g + ##s", 0.05)
     run = train_unigram(hug, 10)
-    table = run_tables.round_handout(run)
+    table = handouts.round_handout(run)
     gone = {*run.tokenizer(0).tokens} - {*run.tokenizer(1).tokens}
     assert [table["Removed"][1]] == [token.content.decode().replace(" ", "▁") for token in gone]
     assert table["Vocabulary"][-1] == 10
-    assert run_tables.merge_handout(train_bpe("a")) == {"Step": [0], "Words after it": ["a ×1"]}
+    assert handouts.merge_handout(train_bpe("a")) == {"Step": [0], "Words after it": ["a ×1"]}
 
 
 def test_the_pruned_pieces_are_those_that_the_next_round_lacks():
@@ -58,7 +59,7 @@ def test_the_pruned_pieces_are_those_that_the_next_round_lacks():
 
 def test_every_cell_survives_markdown_and_csv():
     for corpus in SIGNS, "\n".join(TEXTS.values()) * 2:
-        table = run_tables.merge_handout(train_bpe(corpus, 300, convention="sennrich"))
+        table = handouts.merge_handout(train_bpe(corpus, 300, convention="sennrich"))
         rows = [[*map(str, row)] for row in zip(*table.values(), strict=True)]
         page = MarkdownIt("js-default", {"html": True}).render(to_markdown(table))
         cells = re.findall(r"<td[^>]*>(.*?)</td>", page)

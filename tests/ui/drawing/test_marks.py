@@ -1,7 +1,7 @@
 import pytest
 
 from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
-from bpe_ui.drawing import captions
+from bpe_ui.drawing import legends
 from bpe_ui.drawing.text import segmented
 from tests.visiting import Visit, plain
 
@@ -23,7 +23,7 @@ from tests.visiting import Visit, plain
     ],
 )
 def test_the_key_has_the_marks_of_the_picture(run, text, shown):
-    found = captions.marks_in(segmented(run.tokenizer(), text))
+    found = legends.marks_in(segmented(run.tokenizer(), text))
     assert [example for example, _ in found.values()] == shown
 
 
@@ -33,7 +33,7 @@ def test_a_page_explains_a_mark_once():
 
 def test_the_reason_for_an_unknown_token():
     def reason(run, text):
-        return plain(captions.unknown_note(run.tokenizer(), text, len(run.words)))
+        return plain(legends.unknown_note(run.tokenizer(), text, len(run.words)))
 
     assert reason(train_bpe("ab ba", convention="plain"), "ab") == ""
     assert "corpus's 2 words use only 2 letters. Missing: <." in reason(

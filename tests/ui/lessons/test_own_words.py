@@ -6,7 +6,7 @@ import pytest
 from bpe_core import InputError
 from bpe_ui.lessons import worksheet
 from bpe_ui.lessons.exercises import KINDS, LEVELS, exercise, for_a_sheet
-from bpe_ui.lessons.worksheet import OwnWords
+from bpe_ui.lessons.word_lists import OwnWords
 from tests.release import pinned
 from tests.visiting import plain
 

@@ -6,7 +6,7 @@ import re
 
 from bpe_core.algorithms.merging import MergeRun
 from bpe_ui import frontend
-from bpe_ui.player import walkthrough
+from bpe_ui.player import encoder_data, walkthrough
 from bpe_ui.player.timeline import own_text
 from tests.conftest import TEXTS
 
@@ -44,7 +44,7 @@ def texts(corpus, seed, count=25):
 def job(run, texts):
     steps = sorted({0, min(1, run.last_step), run.last_step // 2, run.last_step})
     cases = [(text, step) for step in steps for text in texts]
-    return {"sent": walkthrough.encoder_data(walkthrough.timeline_of(run, None)), "cases": cases}
+    return {"sent": encoder_data.encoder_data(walkthrough.timeline_of(run, None)), "cases": cases}
 
 
 def differences(run, cases, pictures):

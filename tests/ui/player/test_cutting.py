@@ -15,7 +15,7 @@ from bpe_core.text.conventions import CONVENTIONS, Convention
 from bpe_core.text.corpus import Corpus
 from bpe_core.text.pipeline import CHOICES
 from bpe_ui import frontend
-from bpe_ui.player import walkthrough
+from bpe_ui.player import encoder_data, walkthrough
 from bpe_ui.player.timeline import texts_json
 from tests.ui.player import cuts
 
@@ -60,7 +60,7 @@ def pipelines():
 def test_the_file_cuts_and_draws_as_the_app_does(algorithm, conventions, mixed):
     text = mixed[::-1][:1500][::-1] + mixed[:600] + mixed[3700:3900] + " aaaa abab" * 9
     runs = [train(Training(algorithm, Corpus(text), each, 150)) for each in conventions()]
-    runs = [run for run in runs if not walkthrough.why_text_is_fixed(run)]
+    runs = [run for run in runs if not encoder_data.why_text_is_fixed(run)]
     assert len(runs) >= len(CONVENTIONS)
     jobs = [cuts.job(run, cuts.texts(text, seed, 15)) for seed, run in enumerate(runs)]
     for run, job, pictures in zip(runs, jobs, node(cuts.RUN, jobs), strict=True):
@@ -77,10 +77,10 @@ def test_every_character_is_normalised_and_split_alike(options):
     pipeline = Pipeline(**options)
     points = [*range(0xD800), *range(0xF900, 0x34000), *range(0xE0000, 0xE0200), sys.maxunicode]
     text = "".join(f"'{chr(point)}\u0323" for point in points)
-    sent = walkthrough.encoder_data(
+    sent = encoder_data.encoder_data(
         walkthrough.timeline_of(train_bpe("ab", pipeline=pipeline), None)
     )
-    body = frontend.bundle("player/replay/encoder.js").replace("export ", "")
+    body = frontend.bundle("player/replay/words.js").replace("export ", "")
     body += "return wordsOf(...jobs).map((word) => word.text);"
     is_same = node(body, [sent["pipeline"], text]) == pipeline.words(text)
     assert is_same, f"under Unicode {unicodedata.unidata_version}"
@@ -88,7 +88,7 @@ def test_every_character_is_normalised_and_split_alike(options):
 
 def test_the_text_is_fixed_if_a_special_token_could_stand_beside_a_word_mark():
     run = train_bpe("a@b", convention="sentencepiece", specials=["@"])
-    assert "▁ beside a special token" in walkthrough.why_text_is_fixed(run)
+    assert "▁ beside a special token" in encoder_data.why_text_is_fixed(run)
 
 
 def picture(run, text):

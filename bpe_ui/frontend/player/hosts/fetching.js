@@ -2,8 +2,9 @@
 
 import { askServer, labUrl } from "../../server.js";
 
+/** @import { Opening, Outline, Source } from "../outline.js" */
 /** @import { Player } from "../playback.js" */
-/** @import { Opening, Outline, Source } from "../state.js" */
+
 /** @typedef {Opening & {outline?: Outline}} Ready What came with the page, and need not be fetched. */
 
 /**

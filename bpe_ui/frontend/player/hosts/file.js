@@ -4,7 +4,7 @@ import { addElement, escapeText, findIn } from "../../dom.js";
 import { createPlayer } from "../player.js";
 import { ReplayEncoder } from "../replay/picture.js";
 
-/** @import { Outline, Source, Texts } from "../state.js" */
+/** @import { Outline, Source, Texts } from "../outline.js" */
 
 /**
  * Everything that the server would have sent. All but `whyFixed` is gzipped, in base64.

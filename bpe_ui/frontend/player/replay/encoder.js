@@ -1,6 +1,11 @@
 // Encoding a text at any step of training, for the downloaded walkthrough. Tests check that the
 // tokens are the same as bpe_core's.
 
+import { FORM, toBytes } from "./vocabulary.js";
+
+/** @import { Vocabulary } from "./vocabulary.js" */
+/** @import { Pipeline, Word } from "./words.js" */
+
 /** @typedef {(symbols: string[]) => number[]} Encode From the bytes of each symbol to token ids. */
 
 /**
@@ -94,8 +99,9 @@ function wordPieceAt(vocabulary, step) {
  * @returns {Encode}
  */
 function unigramAt(vocabulary, step) {
-  const { ids, scores, unknownScore } = vocabulary.model.rounds[step];
-  const scoreOf = new Float64Array(vocabulary.model.tokens.length).fill(-Infinity);
+  const { rounds, tokens, longestPiece } = vocabulary.model;
+  const { ids, scores, unknownScore } = rounds[step];
+  const scoreOf = new Float64Array(tokens.length).fill(-Infinity);
   for (const [place, id] of ids.entries()) scoreOf[id] = scores[place];
 
   return (symbols) => {
@@ -103,7 +109,7 @@ function unigramAt(vocabulary, step) {
     const best = [0, ...symbols].map((_, end) => ({ total: end ? -Infinity : 0, start: 0, id: 0 }));
     for (let start = 0; start < symbols.length; start++) {
       let piece = "";
-      for (let end = start + 1; end < best.length && piece.length <= vocabulary.longest; end++) {
+      for (let end = start + 1; end < best.length && piece.length <= longestPiece; end++) {
         piece += symbols[end - 1];
         const id = vocabulary.find(FORM.plain, piece);
         const isUnknown = id === vocabulary.unknown;
@@ -123,142 +129,4 @@ function unigramAt(vocabulary, step) {
     }
     return path;
   };
-}
-
-// A run's tokens. Bytes are held in strings, one character for each, so that they can be keys.
-
-/**
- * @typedef {object} Model
- * @property {"BPE" | "WordPiece" | "Unigram"} algorithm
- * @property {string[]} tokens By id: a sign from FORM, and then the token's bytes.
- * @property {number} alphabetSize Merge 1 makes the token with this id, and so on.
- * @property {number} longestWord WordPiece gives up on a longer one. 0 is no limit.
- * @property {number} longestPiece In bytes.
- * @property {[number, number][]} pairs BPE's merges.
- * @property {{ids: number[], scores: number[], unknownScore: number}[]} rounds Unigram's pieces.
- */
-
-export const FORM = { plain: "=", continues: "#", ends: "$", fallback: "%", special: "!" };
-
-export class Vocabulary {
-  /** @param {Model} model */
-  constructor(model) {
-    this.model = model;
-    this.ids = new Map(model.tokens.map((token, id) => [token, id]));
-    this.unknown = model.tokens.indexOf("?[UNK]");
-    this.end = model.tokens.indexOf(FORM.ends); // the end marker by itself
-    this.hasFallback = this.ids.has(`${FORM.fallback}a`);
-    this.longest = model.tokens.reduce((most, token) => Math.max(most, token.length - 1), 0);
-    this.madeBy = new Map(model.pairs.map((pair, rank) => [`${pair}`, model.alphabetSize + rank]));
-  }
-
-  /**
-   * @param {string} form
-   * @param {string} bytes
-   */
-  find(form, bytes) {
-    return this.ids.get(form + bytes) ?? this.unknown;
-  }
-
-  /** @param {number} id */
-  bytes(id) {
-    return this.model.tokens[id].slice(1);
-  }
-
-  /**
-   * What stands in for a symbol that the corpus never had.
-   * @param {string} bytes
-   */
-  standIn(bytes) {
-    if (!this.hasFallback) return [this.unknown];
-    return [...bytes].map((byte) => this.find(FORM.fallback, byte));
-  }
-}
-
-/** @param {string} text */
-export function toBytes(text) {
-  return String.fromCharCode(...new TextEncoder().encode(text));
-}
-
-/** @param {string} bytes */
-export function fromBytes(bytes) {
-  const numbers = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(numbers);
-}
-
-// From a text to its words, as bpe_core/text/pipeline.py does it.
-
-/**
- * The strings are regexes from Python, with every class spelled out. An empty one is not used.
- * @typedef {object} Pipeline
- * @property {string} special
- * @property {Record<string, string> | null} lowercase
- * @property {"" | "NFC" | "NFKC" | "NFD"} form
- * @property {string} assigned The characters that Python knows how to normalise.
- * @property {string} accent
- * @property {string} gap Whitespace that becomes one space at the start of the next word.
- * @property {string} digit
- * @property {string} word
- * @property {"none" | "end" | "glued" | "metaspace" | "space"} boundary
- * @property {boolean} isBytes
- * @property {boolean} hidesGaps No token shows the space before a word.
- */
-
-/** @typedef {{text: string, isSpecial: boolean}} Word */
-
-/**
- * @param {Pipeline} pipeline
- * @param {string} text
- * @returns {Word[]}
- */
-export function wordsOf(pipeline, text) {
-  // The split keeps its separators, so every second part is a special token.
-  return splitKeeping(text, pipeline.special).flatMap((part, place) => {
-    const isSpecial = place % 2 === 1;
-    const words = isSpecial ? [part] : splitWords(pipeline, normalised(pipeline, part));
-    return words.map((word) => ({ text: word, isSpecial }));
-  });
-}
-
-/**
- * @param {Pipeline} pipeline
- * @param {string} text
- */
-function normalised({ lowercase, form, assigned, accent }, text) {
-  if (lowercase) return [...text].map((letter) => lowercase[letter] ?? letter).join("");
-  if (!form) return text;
-  // Unicode never changes a character's normal form, but a browser may know newer characters.
-  const normal = text.replace(globalRegex(`${assigned}+`), (known) => known.normalize(form));
-  return accent ? normal.replace(globalRegex(accent), "") : normal;
-}
-
-/**
- * @param {Pipeline} pipeline
- * @param {string} text
- */
-function splitWords({ boundary, gap, digit, word }, text) {
-  let spaced = text && boundary === "metaspace" ? ` ${text}` : text;
-  if (gap) spaced = spaced.replace(globalRegex(gap), " ").replace(/ $/, "");
-  return splitKeeping(spaced, digit).flatMap((part) => part.match(globalRegex(word)) ?? []);
-}
-
-/**
- * @param {string} text
- * @param {string} pattern
- */
-function splitKeeping(text, pattern) {
-  return pattern ? text.split(globalRegex(`(${pattern})`)) : [text];
-}
-
-/** @type {Map<string, RegExp>} */
-const compiledPatterns = new Map();
-
-/**
- * These patterns are long, so each is compiled once.
- * @param {string} pattern
- */
-export function globalRegex(pattern) {
-  const compiled = compiledPatterns.get(pattern) ?? new RegExp(pattern, "gu");
-  compiledPatterns.set(pattern, compiled);
-  return compiled;
 }
