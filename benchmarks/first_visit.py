@@ -10,7 +10,6 @@ from playwright.sync_api import Browser
 from benchmarks.harness import chromium, serving, streamlit_run
 
 VISITS = 11
-TARGET = 2
 ONE_LINE = 'import streamlit as st; st.write("Hello")'
 # Milliseconds from the start of the visit to the end of the first frame that shows the words.
 PROBE = """async ([selector, words]) => {
@@ -51,10 +50,7 @@ def main() -> None:
             rounds = [[first_visit(browser, *page) for page in pages] for _ in range(1 + VISITS)]
     # The first round only warms the servers.
     ours, theirs = map(median, zip(*rounds[1:], strict=True))
-    print(
-        f"First visit: {ours:.0f} ms; {ours / theirs:.2f}× a one-line page ({theirs:.0f} ms);"
-        f" target {TARGET}×"
-    )
+    print(f"First visit: {ours:.0f} ms; {ours / theirs:.2f}× a one-line page ({theirs:.0f} ms)")
 
 
 if __name__ == "__main__":

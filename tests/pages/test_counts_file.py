@@ -27,7 +27,7 @@ from bpe_ui.server.commonest import commonest, fitting
 from bpe_ui.server.limits import COUNTS_FILE, LIMITS, RAISED
 from bpe_ui.state import links, params, restoring
 from bpe_ui.state.contents import Session
-from bpe_ui.widgets import corpus_form, corpus_upload
+from bpe_ui.widgets import corpus_upload
 from tests.conftest import GPT2, SMOL
 from tests.pages.test_own_files import FILES
 from tests.visiting import Visit, plain
@@ -149,7 +149,7 @@ def test_counts_are_saved_with_no_dictionary_which_each_batch_would_copy():
 
 
 def test_too_many_words_get_an_offer(monkeypatch):
-    monkeypatch.setattr(corpus_form, "for_training", lambda: replace(LIMITS, symbols=300))
+    monkeypatch.setattr(corpus_upload, "for_training", lambda: replace(LIMITS, symbols=300))
     page = Visit("", corpus="hug")
     assert "These are the commonest" in upload(page, to_parquet(counted(ODD)), "c.parquet")
     assert page.app.session_state["visit"].custom is None
@@ -203,7 +203,7 @@ def test_extend_takes_counts_that_did_not_know_its_special_token(model):
 
 
 def test_a_large_text_gets_the_line_that_counts_it(monkeypatch):
-    monkeypatch.setattr(corpus_form, "LIMITS", replace(LIMITS, corpus_bytes=100))
+    monkeypatch.setattr(corpus_upload, "LIMITS", replace(LIMITS, corpus_bytes=100))
     page = Visit("", corpus="hug", convention="cs336", digits=1)
     assert "count its words first" in upload(page, TEXT.encode(), "big.txt")
     shown = "".join(each.proto.body for each in page.app.get("html"))
