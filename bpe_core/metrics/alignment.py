@@ -16,16 +16,16 @@ class Column(NamedTuple):
     agreed: bool
 
 
-def _comparable(content: bytes) -> bytes:
+def comparable(content: bytes) -> bytes:
     """Tokenizers differ in what they do with spaces and case, so neither is used to align."""
     return b"".join(content.split()).lower()
 
 
 def starts(tokens: Sequence[Token], text: str) -> list[int]:
     """Where each token starts, counted in the text's bytes other than spaces."""
-    contents = [b"" if token.kind == "unknown" else _comparable(token.content) for token in tokens]
+    contents = [b"" if token.kind == "unknown" else comparable(token.content) for token in tokens]
     offsets = list(accumulate(map(len, contents), initial=0))[:-1]
-    ours, original = b"".join(contents), _comparable(text.encode())
+    ours, original = b"".join(contents), comparable(text.encode())
     if ours == original:
         return offsets
 
@@ -58,7 +58,7 @@ def align(rows: Sequence[Sequence[Token]], text: str) -> list[Column]:
 
     # A new column starts wherever every row has a cut, but characters stay whole.
     in_every_row = set.intersection(*map(set, places))
-    inside = {at for at, byte in enumerate(_comparable(text.encode())) if is_inside_character(byte)}
+    inside = {at for at, byte in enumerate(comparable(text.encode())) if is_inside_character(byte)}
     shared = sorted(in_every_row - inside - {0})
 
     columns = []

@@ -9,7 +9,7 @@ import regex
 
 from bpe_core.algorithms.run import Run
 from bpe_core.algorithms.tokenizer import Tokenizer, WordTokenizer
-from bpe_core.metrics.alignment import _comparable, starts
+from bpe_core.metrics.alignment import comparable, starts
 from bpe_core.metrics.measures import (
     Measures,
     bare_contents,
@@ -68,7 +68,7 @@ def word_ids(tokenizer: Tokenizer, written: str) -> list[int]:
 def word_cuts(tokenizer: Tokenizer, word: str) -> set[int]:
     """`un·help·ful` is cut at {2, 6}."""
     tokens = [tokenizer.tokens[id] for id in in_context(tokenizer, word)]
-    edges = {0, len(_comparable(word.encode()))}
+    edges = {0, len(comparable(word.encode()))}
     return set(starts(tokens, word)) - edges
 
 
