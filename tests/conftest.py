@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -47,6 +48,12 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="bpe-lab-tests-", ignore_cleanup_errors=True)
         config.add_cleanup(folder.cleanup)
         os.environ["BPE_LAB_CACHE_DIR"] = folder.name
+
+
+def pytest_collection_finish():
+    """A real tokenizer is millions of objects, which Python would search for cycles in vain."""
+    gc.freeze()
+    gc.set_threshold(1_000_000)
 
 
 def folder_of(item):

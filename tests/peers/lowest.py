@@ -1,6 +1,7 @@
 """Runs code in .lowest: the lowest version of each dependency, tokenizers 0.23 and transformers."""
 
 import atexit
+import gc
 import json
 import os
 import subprocess
@@ -17,6 +18,7 @@ def python(*arguments, input=""):
     """What that Python prints. It imports BPE Lab from this tree."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     env["PYTHONPATH"] = str(ROOT)
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # scripts/setup compiles nothing there
     done = subprocess.run(
         [PYTHON, *arguments], input=input, env=env, cwd=ROOT, capture_output=True, encoding="utf-8"
     )
@@ -38,6 +40,12 @@ def _child(_paths):
 
     atexit.register((child := Child(Path(__file__), python=str(PYTHON))).close)
     return child
+
+
+def start():
+    """In the child."""
+    sys.dont_write_bytecode = False
+    gc.set_threshold(1_000_000)
 
 
 def answer(_tell, paths, code, values):
