@@ -1,15 +1,14 @@
 import re
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, serving
 from bpe_ui.state.session import SEEN_COOKIE
+from tests.browser.tabs import USUAL, Tab
 
 MOUNTED = """window.labIsListening && [...document.querySelectorAll("[class*=-player-]")]
     .every(holder => holder.querySelector(".player"))"""
-LOOPBACK = "127.0.0.1", "localhost"  # to a browser, these are two sites
 expect.set_options(timeout=60_000)
 
 
@@ -25,34 +24,45 @@ def browser():
         yield running
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens a page as a new visitor. No script may fail, and no outside host may be asked."""
-    contexts, faults = [], []
+@pytest.fixture(scope="package")
+def wiped(browser):
+    """The tabs that wait for their next visitor. They end with the browser."""
+    return []
 
-    def note_request(request):
-        if request.url.startswith("http") and urlsplit(request.url).hostname not in LOOPBACK:
-            faults.append(request.url)
+
+@pytest.fixture
+def visit(browser, server, wiped):
+    """Opens a page as a new visitor. No script may fail, and no outside host may be asked."""
+    tabs, reusable = [], []
 
     def open_page(path="", script="", is_new=False, **options):
-        options = {"viewport": {"width": 1280, "height": 720}} | options
-        contexts.append(browser.new_context(**options))
+        address = path if "://" in path else f"{server}/{path}"
+        is_cold = is_new or not address.startswith(f"{server}/")
+        is_usual = not is_cold and options.keys() <= USUAL.keys()
+        tabs.append(tab := wiped.pop() if is_usual and wiped else Tab(browser, **options))
+        if is_usual:
+            reusable.append(tab)
+            tab.set_up(**options)
         if not is_new:
-            contexts[-1].add_cookies([{"name": SEEN_COOKIE, "value": "1", "url": server}])
+            tab.context.add_cookies([{"name": SEEN_COOKIE, "value": "1", "url": server}])
         if script:
-            contexts[-1].add_init_script(script)
-        page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", note_request)
-        page.goto(path if "://" in path else f"{server}/{path}")
+            tab.add_script(script)
+        tab.page.goto(address)
         if not path.startswith("file:"):
-            settle(page)
-        return page
+            settle(tab.page)
+        return tab.page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    faults = []
+    for tab in reversed(tabs):
+        if tab in reusable and tab.can_be_wiped(server):
+            tab.page.title()  # so that every fault until now has been told
+            faults += tab.faults
+            tab.wipe(server)
+            wiped.append(tab)
+        else:
+            tab.context.close()
+            faults += tab.faults
     assert faults == []
 
 
