@@ -62,7 +62,7 @@ def bare(files):
 
 
 def converted(path):
-    return lambda: {"tokenizer.json": load_tokenizer((PEERS / path).read_bytes()).to_json()}
+    return cache(lambda: {"tokenizer.json": load_tokenizer((PEERS / path).read_bytes()).to_json()})
 
 
 def beside(files, more=None, **settings):
