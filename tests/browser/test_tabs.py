@@ -16,7 +16,7 @@ STATE = """async () => [
   window.name, window.isScripted, history.length, history.state, navigator.onLine, innerWidth,
   matchMedia("(prefers-color-scheme: dark)").matches,
   matchMedia("(prefers-reduced-motion)").matches,
-  document.hasFocus(), document.querySelectorAll(":hover").length,
+  document.hasFocus(), document.querySelector("body :hover"),
 ]"""
 
 
