@@ -102,7 +102,7 @@ def _listening(
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     """The one that CHROMIUM names, or one on the PATH, or Playwright's own.
 
     The headless shell has no windows to draw, which halves the cost of a visit.
@@ -111,4 +111,4 @@ def chromium() -> Iterator[Browser]:
         found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         path = os.environ.get("CHROMIUM") or found
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
+        yield playwright.chromium.launch(executable_path=path, args=[*quiet, *flags])

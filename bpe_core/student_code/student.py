@@ -95,6 +95,7 @@ def _plain(value: Any, depth: int = 0) -> object:
 def _imported(file: str) -> object:
     """By its module's name where it has one, so that its own workers can import it too."""
     sys.argv[:], sys.path[:0] = [file], [str(Path.cwd())]
+    sys.dont_write_bytecode = True  # a check leaves no __pycache__ in their folder
     if not file.endswith(".py"):
         return importlib.import_module(file)
     path = Path(file).resolve(strict=True)

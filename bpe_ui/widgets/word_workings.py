@@ -138,8 +138,18 @@ def explain_wordpiece(tokenizer: WordPieceTokenizer, word: str) -> None:
     return draw(trace_table(tokenizer, word))
 
 
-def explain_unigram(tokenizer: UnigramTokenizer, word: str) -> None:
+def _start_that_fits(tokenizer: UnigramTokenizer, word: str) -> str:
+    """Up to a cut of the best path, since that part of the path is also the best for the part."""
+    cuts = {edge.end for edge in tokenizer.best_path(word) if edge.end <= lattice.MAX_WORD}
+    starts = (word[:end] for end in range(lattice.MAX_WORD, 0, -1))
+    return next((start for start in starts if len(tokenizer.units(start)) in cuts), word)
+
+
+def explain_unigram(tokenizer: UnigramTokenizer, whole: str) -> None:
+    word = _start_that_fits(tokenizer, whole)
     check_fits(len(tokenizer.units(word)), lattice.MAX_WORD)
+    if word != whole:
+        aside("This word is too long for the picture. Here is its start, up to one of its cuts.")
     timeline = lattice.LatticeTimeline(tokenizer, word)
     player.play(timeline, param=params.POSITION, start=timeline.last)
     if (ids := tokenizer.encode_word(word)) != [edge.id for edge in tokenizer.best_path(word)]:

@@ -9,6 +9,8 @@ from tests.browser.tabs import USUAL, Tab
 
 MOUNTED = """window.labIsListening && [...document.querySelectorAll("[class*=-player-]")]
     .every(holder => holder.querySelector(".player"))"""
+# A page lives for seconds here, too short to repay the work of optimising its JavaScript.
+SHORT_VISITS = "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --min-semi-space-size=32"
 expect.set_options(timeout=60_000)
 
 
@@ -20,7 +22,7 @@ def server():
 
 @pytest.fixture(scope="package")
 def browser():
-    with chromium() as running:
+    with chromium(SHORT_VISITS) as running:
         yield running
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from bpe_core import Pipeline, train_bpe, train_unigram, train_wordpiece
 from bpe_core.tokenizer_files.library import LibraryTokenizer
+from bpe_ui import samples
+from bpe_ui.player import lattice
 from bpe_ui.state import models
 from bpe_ui.widgets.model_tabs import TABS
 from tests.core.tokenizer_files.test_replay_encoder import case, opened, with_model
@@ -96,3 +98,17 @@ def test_what_becomes_of_unknown_characters(train, has_fallback, said):
     tokenizer = train(pipeline=Pipeline(byte_fallback=has_fallback)).tokenizer()
     assert said in visit(tokenizer, "why", "thezz").text
     assert said not in visit(tokenizer, "why", "the").text
+
+
+@pytest.mark.parametrize("alphabet", ["characters", "bytes"])
+def test_a_word_too_long_for_the_lattice_is_shown_up_to_a_cut(alphabet):
+    text = "すべての人は自由であり、すべての国の法律によって平等に保護される権利を有する"
+    corpus = samples.load("declaration-japanese")
+    tokenizer = train_unigram(corpus, 700, pipeline=Pipeline(alphabet=alphabet)).tokenizer()
+    with patch.object(lattice, "LatticeTimeline", wraps=lattice.LatticeTimeline) as timeline:
+        page = visit(tokenizer, "why", text)
+    assert (page.problems, "Here is its start" in page.text) == ([], True)
+    start = timeline.call_args.args[1]
+    ids = tokenizer.encode(start)
+    assert 14 < len(tokenizer.units(start)) <= lattice.MAX_WORD
+    assert tokenizer.encode(text)[: len(ids)] == ids

@@ -121,6 +121,12 @@ def search(lab, monkeypatch):
     return run
 
 
+def test_nothing_is_written_beside_the_students_file(search, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    assert search("--trainer", "wrong").code == 1
+    assert [path.name for path in Path("my bpe").iterdir()] == ["mine.py"]
+
+
 def test_a_right_trainer_that_prints_and_starts_workers_agrees(search):
     result = search("--trainer", "right")
     assert (result.code, result.out.startswith("Your trainer agrees with CS336")) == (0, True)
