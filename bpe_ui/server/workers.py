@@ -191,7 +191,7 @@ class _SnapshotPickler(pickle.Pickler):
 
 
 class Task:
-    """The call `function(*arguments, progress=...)`. Any thread may watch it or cancel it."""
+    """The call `function(*arguments)`. Any thread may watch it or cancel it."""
 
     def __init__(self, function: Callable[..., object], *arguments: object) -> None:
         self.share = 0.0  # the last progress that the function reported

@@ -176,8 +176,7 @@ def _measure(row: Subject, corpus: Corpus, which: str) -> RankedTokenizer:
             heavy=corpus.stored > HEAVY,
         )
     except InputError as error:
-        error.args = (f"{title} could not be measured. {error}",)
-        raise
+        raise type(error)(f"{title} could not be measured. {error}") from None
     return RankedTokenizer(title, tokenizer, *assessed)
 
 
