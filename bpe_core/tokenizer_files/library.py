@@ -158,9 +158,11 @@ class LibraryTokenizer(Tokenizer):
 
     def variant(self, parts: Json) -> "LibraryTokenizer":
         """`with_parts`, made only once."""
-        if (key := json.dumps(parts)) not in self._variants:
-            self._variants[key] = self.with_parts(parts)
-        return self._variants[key]
+        variants = self._variants
+        if (key := json.dumps(parts)) not in variants:
+            # A new dictionary, since another thread may be pickling the old one.
+            self._variants = variants = variants | {key: self.with_parts(parts)}
+        return variants[key]
 
     def _document(self) -> Json:
         document: Json = json.loads(self.to_json())

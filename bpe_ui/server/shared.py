@@ -18,7 +18,7 @@ from bpe_core.progress import Progress, silent
 from bpe_ui.server import limits
 from bpe_ui.server.cache import Cache, CacheItem, fingerprint
 from bpe_ui.server.disk_cache import DiskCache
-from bpe_ui.server.workers import Pool, Task
+from bpe_ui.server.workers import Pool, Task, snapshot
 
 T = TypeVar("T")
 GRACE = 1.0  # seconds that a job goes on with nobody waiting, since the page may only be rerunning
@@ -65,7 +65,7 @@ class SharedWork:
                 value = pickle.loads(stored) if stored else make()
                 if not stored and self._disk.accepts(key):
                     # Pickle it before it is shared, while no visitor's text can have got into it.
-                    stored = pickle.dumps(value)
+                    stored = snapshot(value)
                     self._disk.write(key, job.name, stored)
                 self._finish(job, value, size(value) if size else _estimated_size(value, stored))
             except BaseException as error:  # or the other waiters would wait for ever
@@ -171,7 +171,7 @@ class SharedWork:
 
 
 def _estimated_size(value: object, pickled: bytes | None) -> int:
-    size = len(pickled or pickle.dumps(value))
+    size = len(pickled or snapshot(value))
     arrays = getattr(value, "array_bytes", 0)  # they take no more room than their pickle
     return arrays + MEMORY_PER_PICKLED_BYTE * (size - arrays)
 

@@ -4,6 +4,7 @@ Calls queue in two lanes, short and long, and long work never gets the last free
 long if its caller says so with `long_work`, or once it has used SHORT seconds of CPU time.
 """
 
+import io
 import os
 import pickle
 import sys
@@ -180,7 +181,7 @@ def _replace_spare() -> None:
         _spares.append(Worker(*USUAL_MODULES))
 
 
-class _SnapshotPickler(pickle.Pickler):
+class SnapshotPickler(pickle.Pickler):
     """Copies each object's attributes first, since another thread may add one while we pickle."""
 
     def reducer_override(self, value: Any) -> Any:
@@ -188,6 +189,12 @@ class _SnapshotPickler(pickle.Pickler):
             return NotImplemented
         parts = value.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
         return tuple(part.copy() if part is vars(value) else part for part in parts)
+
+
+def snapshot(value: object) -> bytes:
+    file = io.BytesIO()
+    SnapshotPickler(file).dump(value)
+    return file.getvalue()
 
 
 class Task:
@@ -248,7 +255,7 @@ class Task:
                 raise _MakeWayError
 
         try:
-            answer: bytes | str = worker.ask(*self._call, told=told, pickler=_SnapshotPickler)
+            answer: bytes | str = worker.ask(*self._call, told=told, pickler=SnapshotPickler)
         except _MakeWayError:
             return None
         if isinstance(answer, str):

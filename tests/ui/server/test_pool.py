@@ -12,6 +12,7 @@ import pytest
 from bpe_core import InputError
 from bpe_core.text.custom_split import split_custom
 from bpe_ui import HOME
+from bpe_ui.server.shared import SharedWork
 from bpe_ui.server.workers import Pool, Task, WorkerDiedError
 from tests.pretend_regex import PretendRegex
 from tests.ui.server.tasks import until
@@ -134,6 +135,10 @@ class Meddler:
 
 def test_an_argument_may_be_in_use_while_it_is_sent():
     assert pickle.loads(Pool(1).run(Task(attributes, Shared()))) == {"first": 1, "second": 2}
+
+
+def test_a_result_may_be_in_use_while_it_is_weighed():
+    assert SharedWork(10_000).remember("key", Shared).cached == 3
 
 
 def attributes(value, progress):
