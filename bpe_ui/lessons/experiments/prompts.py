@@ -17,7 +17,6 @@ from bpe_core.display.chips import Chips
 from bpe_core.display.markup import Child, h, plural, table
 from bpe_core.metrics.measures import unknowns
 from bpe_core.metrics.round_trip import agreement
-from bpe_ui.drawing.table_files import by_column
 from bpe_ui.drawing.verdicts import percent
 from bpe_ui.lessons.experiments.bench import Bench, assumed, real_model, start_of
 from bpe_ui.server.shared import RESULTS
@@ -230,5 +229,11 @@ def show(bench: Bench) -> None:
         * (not end.is_prefix),
         f" The download has all {len(choices):,}." * (len(choices) > SHOWN),
     )
-    rows = [(id, chips.label(id), counts[id]) for id in choices]
-    downloads.csv_button("token-healing", by_column(["Id", "Token", "Count"], rows))
+    downloads.csv_button(
+        "token-healing",
+        lambda: {
+            "Id": choices,
+            "Token": [*map(chips.label, choices)],
+            "Count": [counts[id] for id in choices],
+        },
+    )
