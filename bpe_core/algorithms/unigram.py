@@ -92,6 +92,12 @@ class UnigramRun(Run):
         self.exact = bool(few_seeds and few_short_words)
 
     @property
+    def array_bytes(self) -> int:
+        parts = (part for each in (self, *self.rounds) for part in vars(each).values())
+        arrays = {id(part): part.nbytes for part in parts if isinstance(part, np.ndarray)}
+        return super().array_bytes + sum(arrays.values())
+
+    @property
     def supply(self) -> range:
         """The sizes that training can end at."""
         seeded = len(self.tokens) + len(self.pipeline.specials)

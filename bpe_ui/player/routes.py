@@ -34,19 +34,19 @@ def publish(timeline: Timeline) -> str:
 
 
 def outline(timeline: Timeline) -> str:
-    return FRAMES.remember(("outline", timeline.key), lambda: json.dumps(timeline.outline()), len)
+    return FRAMES.remember(("outline", timeline.key), lambda: json.dumps(timeline.outline()))
 
 
 def frames(timeline: Timeline, window: int, progress: Progress = silent) -> str:
     key = "frames", timeline.key, window
     if timeline.is_heavy:
         return FRAMES.in_worker(key, frames_json, timeline, window, progress=progress)
-    return FRAMES.remember(key, lambda: frames_json(timeline, window), len)
+    return FRAMES.remember(key, lambda: frames_json(timeline, window))
 
 
 def texts(timeline: Timeline, window: int, text: str) -> str:
     key = _texts_key(timeline, window, text)
-    return FRAMES.remember(key, lambda: texts_json(timeline, window, text), len)
+    return FRAMES.remember(key, lambda: texts_json(timeline, window, text))
 
 
 def _texts_key(timeline: Timeline, window: int, text: str) -> object:

@@ -5,6 +5,7 @@ all three fail is its result computed, in the caller's thread or in a worker pro
 """
 
 import pickle
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
+from bpe_core.algorithms.run import Run
 from bpe_core.progress import Progress, silent
 from bpe_ui.server import limits
 from bpe_ui.server.cache import Cache, CacheItem, fingerprint
@@ -23,7 +25,8 @@ from bpe_ui.server.workers import Pool, Task, snapshot
 T = TypeVar("T")
 GRACE = 1.0  # seconds that a job goes on with nobody waiting, since the page may only be rerunning
 REPORT_EVERY = 0.15  # seconds between two reports of progress
-MEMORY_PER_PICKLED_BYTE = 4  # objects take about this many times the bytes of their pickle
+# Objects take about this many times the bytes of their pickle. A run's are nearly all tiny.
+PER_PICKLED_BYTE, PER_PICKLED_BYTE_OF_A_RUN = 4, 8
 
 Requests = list[tuple[Cache, str]]  # the name of each result that was handed out, with its cache
 _requests: ContextVar[Requests | None] = ContextVar("requests", default=None)
@@ -171,9 +174,12 @@ class SharedWork:
 
 
 def _estimated_size(value: object, pickled: bytes | None) -> int:
+    if isinstance(value, str | bytes):
+        return sys.getsizeof(value)
     size = len(pickled or snapshot(value))
     arrays = getattr(value, "array_bytes", 0)  # they take no more room than their pickle
-    return arrays + MEMORY_PER_PICKLED_BYTE * (size - arrays)
+    times = PER_PICKLED_BYTE_OF_A_RUN if isinstance(value, Run) else PER_PICKLED_BYTE
+    return arrays + times * (size - arrays)
 
 
 @contextmanager

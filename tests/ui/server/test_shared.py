@@ -1,17 +1,23 @@
 import os
 import pickle
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from bpe_core import InputError, train_bpe, train_wordpiece
+from bpe_core.algorithms.run import Training
+from bpe_core.algorithms.training import ALGORITHMS, train
 from bpe_core.text.corpus import Corpus
+from bpe_ui import samples
 from bpe_ui.player.merges import MergeTimeline
 from bpe_ui.player.timeline import frames_json
 from bpe_ui.server.cache import fingerprint
-from bpe_ui.server.shared import FRAMES, SharedWork
+from bpe_ui.server.limits import for_training
+from bpe_ui.server.shared import FRAMES, SharedWork, _estimated_size
 from bpe_ui.server.workers import WorkerDiedError
 from bpe_ui.widgets import merge_tabs
 from tests.ui.server.tasks import hold, process_id, starts, until
@@ -112,3 +118,14 @@ def test_a_long_history_is_labelled_in_a_worker(monkeypatch):
     assert merge_tabs.history_table(run, "low").equals(here)
     assert FRAMES.holds(("history", "low"))
     assert here.iloc[0].tolist() == [1, "l + o", "lo", 7]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_run_counts_for_the_memory_that_it_takes(algorithm):
+    training = Training(algorithm, samples.load("speeches-100k"), ALGORITHMS[algorithm].usual)
+    pickled = pickle.dumps(train(replace(training, limits=for_training())))
+    tracemalloc.start()
+    run = pickle.loads(pickled)
+    taken, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert _estimated_size(run, pickled) == pytest.approx(taken, rel=0.25)
