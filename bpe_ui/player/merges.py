@@ -27,6 +27,13 @@ def _guess_button(pair: Markup, verdict: str, *, is_right: bool) -> Markup:
     return h("button", pair, data_verdict=verdict, data_right="yes" if is_right else None)
 
 
+def _new_chip(run: MergeRun, chips: Chips, id: int, side: str) -> Markup:
+    """The chip of the token just made. `--seam` tells the animation where its halves join."""
+    left, _ = run.pairs[id - run.alphabet_size]
+    half, whole = (sum(len(part.text) for part in chips.parts(t)) for t in (left, id))
+    return chips.chip(id, f"new {side}", style=f"--seam:{min(half / whole, 0.9):.0%}")
+
+
 class MergeTimeline(RunTimeline):
     run: MergeRun
     unit = "Merges made:"
@@ -61,7 +68,8 @@ class MergeTimeline(RunTimeline):
             else "The words that hold the pair most often"
         )
         self.chart_title = self.narrator.chart_title
-        self.new_chip = lru_cache(maxsize=4)(self._new_chip)  # many words show the same new token
+        # Many words show the same new token. A cached method would be a cycle, which keeps the run.
+        self.new_chip = lru_cache(maxsize=4)(partial(_new_chip, run, self.chips))
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle only the run and the options. A worker process rebuilds the rest."""
@@ -145,13 +153,6 @@ class MergeTimeline(RunTimeline):
             if pair == merged and not sides[place]:
                 sides[place : place + 2] = "left", "right"
         return sides
-
-    def _new_chip(self, id: int, side: str) -> Markup:
-        """The chip of the token just made. `--seam` tells the animation where its halves join."""
-        left, _ = self.run.pairs[id - self.run.alphabet_size]
-        half, whole = (sum(len(part.text) for part in self.chips.parts(t)) for t in (left, id))
-        seam = min(half / whole, 0.9)
-        return self.chips.chip(id, f"new {side}", style=f"--seam:{seam:.0%}")
 
     def what_if(self, step: Step, rivals: list[Pair]) -> str:
         if not (self.with_what_if and rivals and step.pair):

@@ -2,6 +2,7 @@ import os
 import pickle
 import time
 import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -10,11 +11,13 @@ import pytest
 
 from bpe_core import InputError, train_bpe, train_wordpiece
 from bpe_core.algorithms.run import Training
+from bpe_core.algorithms.tokenizer import without_garbage_collection
 from bpe_core.algorithms.training import ALGORITHMS, train
 from bpe_core.text.corpus import Corpus
 from bpe_ui import samples
 from bpe_ui.player.merges import MergeTimeline
-from bpe_ui.player.timeline import frames_json
+from bpe_ui.player.timeline import frames_json, texts_json
+from bpe_ui.player.walkthrough import timeline_of
 from bpe_ui.server.cache import fingerprint
 from bpe_ui.server.limits import for_training
 from bpe_ui.server.shared import FRAMES, SharedWork, _estimated_size
@@ -129,3 +132,15 @@ def test_a_run_counts_for_the_memory_that_it_takes(algorithm):
     taken, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert _estimated_size(run, pickled) == pytest.approx(taken, rel=0.25)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_run_is_freed_with_its_timeline_and_waits_for_no_collection(algorithm):
+    run = train(Training(algorithm, samples.load("story"), ALGORITHMS[algorithm].usual))
+    timeline, alive = timeline_of(run, None), weakref.ref(run)
+    with without_garbage_collection():
+        frames_json(timeline, 0)
+        texts_json(timeline, 0, "lowest")
+        timeline.outline()
+        del run, timeline
+        assert alive() is None
