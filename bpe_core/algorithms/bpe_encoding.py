@@ -42,7 +42,7 @@ class BPETokenizer(WordTokenizer):
         self.ranks = {pair: rank for rank, pair in enumerate(merges)}
 
     @property
-    def merges(self) -> dict[Pair, int]:
+    def made_by_pair(self) -> dict[Pair, int]:
         return {pair: self.made[rank] for pair, rank in self.ranks.items()}
 
     def until(self, step: int) -> "BPETokenizer":
@@ -58,7 +58,7 @@ class BPETokenizer(WordTokenizer):
         for (left, right), id in merges.items():
             if id == len(tokens):
                 tokens.append(tokens[left].join(tokens[right]))
-        old = {pair: id for pair, id in self.merges.items() if pair not in merges}
+        old = {pair: id for pair, id in self.made_by_pair.items() if pair not in merges}
         later = BPETokenizer(self.pipeline, tokens, {**old, **merges})
         later.alphabet, later.takes_whole_words = self.alphabet, self.takes_whole_words
         later.ids = self.ids | {tokens[id]: id for id in merges.values()}
@@ -66,11 +66,11 @@ class BPETokenizer(WordTokenizer):
 
     def with_characters(self, characters: Sequence[str]) -> "BPETokenizer":
         tokens = [*self.tokens, *(Token(character.encode()) for character in characters)]
-        return BPETokenizer(self.pipeline, tokens, self.merges)
+        return BPETokenizer(self.pipeline, tokens, self.made_by_pair)
 
     def with_superwords(self) -> "BPETokenizer":
         looser = replace(self.pipeline, split="custom", pattern=SUPERWORDS, digits=False)
-        return BPETokenizer(looser, self.tokens, self.merges)
+        return BPETokenizer(looser, self.tokens, self.made_by_pair)
 
     def reaches(self, token: Token) -> bool:
         if self.takes_whole_words:

@@ -147,8 +147,8 @@ class Tokenizer(ABC):
     tokens: Sequence[Token]  # a token's id is its index
     notes: tuple[str, ...] = ()  # whole sentences: what was assumed or switched off on opening
     assumed_split: str = ""  # the split's title, if the file names none and it had to be guessed
-    split: str = ""  # in use, if its file names none
-    splits: tuple[str, ...] = ()  # that the user may then choose from
+    chosen_split: str = ""  # in use, if its file names none
+    split_choices: tuple[str, ...] = ()  # that the user may then choose from
     chat_template: Callable[..., list[list[int]]] | None = None  # see chat_template.py
 
     @property

@@ -48,7 +48,7 @@ def with_notes(
     """Put `notes` before the tokenizer's own notes, leaving out the empty ones."""
     tokenizer.notes = (*filter(None, notes), *tokenizer.notes)
     tokenizer.assumed_split = TITLES[split] if is_assumed else ""
-    tokenizer.split, tokenizer.splits = split, tuple(splits)
+    tokenizer.chosen_split, tokenizer.split_choices = split, tuple(splits)
     return tokenizer
 
 

@@ -82,7 +82,8 @@ def obstacle(tokenizer: Savable) -> str:
     if by_bytes and not tokenizer.replays_merges:
         return f"{tokenizer.algorithm} over bytes"
     if not tokenizer.replays_merges and any(t.kind == "fallback" for t in tokenizer.tokens):
-        return f"{tokenizer.algorithm} with byte fallback, where a typed <0x41> would be a byte"
+        risk = "a typed <0x41> would be read as a byte"
+        return f"{tokenizer.algorithm} with byte fallback, where {risk}"
     reserved = [character.encode() for character in (TYPED_METASPACE, SEPARATE_END, GUARD)]
     if not by_bytes and any(token.content in reserved for token in tokenizer.tokens):
         return "a vocabulary that holds the noncharacters U+FDD0 to U+FDD2"

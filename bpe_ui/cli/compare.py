@@ -127,7 +127,7 @@ def _measure(
     name: str, group: list[TokenizerFile], split: str | None, corpus: Corpus
 ) -> RankedTokenizer:
     tokenizer = open_sources(group)
-    if split and tokenizer.splits:
+    if split and tokenizer.split_choices:
         tokenizer = open_sources(group, split)
     for other in group[1:]:
         terminal.note(f"{group[0].name} was opened together with {other.name}.")

@@ -5,27 +5,26 @@ import { askServer, ServerError } from "./server.js";
 
 const TRIES = 3;
 
-/** @param {LabComponent<Record<string, string>>} component Its data has each file's name, by ticket. */
+/** @param {LabComponent<Record<string, string>>} component Its data has each file's name, by path. */
 export default function renderDownloads({ data }) {
   window.labSaved ??= new Set();
-  for (const [ticket, name] of Object.entries(data)) {
-    if (!window.labSaved.has(ticket)) void save(ticket, name, TRIES);
-    window.labSaved.add(ticket);
+  for (const [path, name] of Object.entries(data)) {
+    if (!window.labSaved.has(path)) void save(path, name, TRIES);
+    window.labSaved.add(path);
   }
 }
 
 /**
- * @param {string} ticket
+ * @param {string} path
  * @param {string} name
  * @param {number} tries
  */
-async function save(ticket, name, tries) {
+async function save(path, name, tries) {
   try {
-    const response = await askServer(`download/${ticket}`);
+    const response = await askServer(`download/${path}`);
     saveFile(await response.blob(), name);
   } catch (error) {
-    if (tries > 1 && !(error instanceof ServerError))
-      setTimeout(save, 1000, ticket, name, tries - 1);
+    if (tries > 1 && !(error instanceof ServerError)) setTimeout(save, 1000, path, name, tries - 1);
     else showToast("download", `${name} did not arrive. Check your connection, and click again.`);
   }
 }

@@ -109,7 +109,7 @@ def texts_json(timeline: Timeline, window: int, text: str) -> str:
         pictures = [str(picture) for picture in timeline.texts(steps, shown)]
         note = timeline.unknown_note(shown)
         explained = [*timeline.used_marks(), "unknown"] if note else timeline.used_marks()
-        key = legends.marks_key(legends.marks_in("".join(set(pictures))), explained)
+        key = legends.marks_key(legends.marks_in("".join(dict.fromkeys(pictures))), explained)
         below = str(joined(note, key, more))
         pictures = [picture + below for picture in pictures]
     except InputError as error:

@@ -77,11 +77,11 @@ def file_row(slot: str, title: str, then: Callable[[str], None] = lambda slot: N
     with facts, explained():  # a file that no longer opens must still have its button
         opened = own.open()
         aside("Open now: ", h("b", title), _facts(opened))
-        if opened.splits:
-            titles = {each: TITLES[each] for each in opened.splits}
-            chosen = partial(models.choose_split, slot)
+        if opened.split_choices:
+            titles = {each: TITLES[each] for each in opened.split_choices}
+            split, choose = opened.chosen_split, partial(models.choose_split, slot)
             with menu:
-                controls.menu("Split into words", f"split-{slot}", titles, opened.split, chosen)
+                controls.menu("Split into words", f"split-{slot}", titles, split, choose)
     label = "Close this file" if len(own.files) == 1 else "Close these files"
     button.button(label, key=f"close-{slot}", on_click=close, type="tertiary")
 

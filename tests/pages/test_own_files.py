@@ -125,7 +125,7 @@ def test_a_new_file_does_not_inherit_the_split(visit):
     models.add_own(FILES["merges"], models.TOKENIZE)
     models.choose_split("tokenizer", "qwen")
     models.add_own(FILES["vocab.txt"], models.TOKENIZE)
-    assert models.own_tokenizers("tokenizer").open().split == "bert-uncased"
+    assert models.own_tokenizers("tokenizer").open().chosen_split == "bert-uncased"
 
 
 def test_several_tokenizers_up_to_the_limit(visit):
