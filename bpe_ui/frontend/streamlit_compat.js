@@ -63,6 +63,8 @@ export function lasting(Kind) {
     mounted.set(component.parentElement, own);
     own.update(component);
     return () => {
+      // Streamlit also calls this for a run that a newer one overtook while the script was loading.
+      if (component.parentElement.isConnected) return;
       mounted.delete(component.parentElement);
       own.closing.abort();
     };

@@ -317,3 +317,25 @@ def test_a_slider_with_a_new_range_has_a_new_key(visit):
     expect(slider).not_to_have_text(labels)
     expect(page.get_by_role("slider", name="Vocabulary size")).to_have_value("2000")
     assert slider.get_attribute("class") != key
+
+
+SLOW_PLAYER = """{
+  window.held = new Promise(go => { window.release = go; });
+  window.Blob = class extends Blob {
+    constructor(parts = [], options) {
+      const isPlayer = String(parts[0]).includes("followTimeline");
+      super(isPlayer ? ["window.isHeld = true; await held;", ...parts] : parts, options);
+    }
+  };
+}"""
+
+
+def test_a_run_that_comes_while_the_players_script_loads_leaves_the_player(visit):
+    page = visit("tokenize?corpus=sennrich", RUNS + SLOW_PLAYER)
+    page.get_by_test_id("stHeader").get_by_text("Step through").locator("visible=true").click()
+    page.get_by_role("menuitem", name="BPE", exact=True).click()
+    page.wait_for_function("window.isHeld")
+    choose_corpus(page, "hug")
+    answered(page)
+    page.evaluate("release()")
+    expect(page.locator(".player .say")).to_contain_text("occurs 20 times", timeout=15_000)
