@@ -9,7 +9,7 @@ from bpe_ui.drawing.table_files import Columns
 WIDE = 24  # characters; a column with a longer cell wraps
 LINE_WIDTH, COLUMN_GAP = 102, 3  # characters on a line of the LaTeX table, and between its columns
 LETTER_WIDTH = 4.75  # points, in the small typewriter font
-_MARKDOWN = regex.compile(r"[\\`*_\[\]<>&~$^@!]|:(?=\S)|(?<=www)\.")
+_MARKDOWN = regex.compile(r"[\\`*_\[\]<>&~$^@:!]|(?<=www)\.")
 _LATEX = {
     **{sign: rf"\{sign}" for sign in "#$%&_{}"},
     **{sign: f"{{{sign}}}" for sign in "[]*-,!?"},  # braces stop ligatures, such as --

@@ -181,7 +181,7 @@ def _replace_spare() -> None:
         _spares.append(Worker(*USUAL_MODULES))
 
 
-class SnapshotPickler(pickle.Pickler):
+class _SnapshotPickler(pickle.Pickler):
     """Copies each object's attributes first, since another thread may add one while we pickle."""
 
     def reducer_override(self, value: Any) -> Any:
@@ -193,7 +193,7 @@ class SnapshotPickler(pickle.Pickler):
 
 def snapshot(value: object) -> bytes:
     file = io.BytesIO()
-    SnapshotPickler(file).dump(value)
+    _SnapshotPickler(file).dump(value)
     return file.getvalue()
 
 
@@ -255,7 +255,7 @@ class Task:
                 raise _MakeWayError
 
         try:
-            answer: bytes | str = worker.ask(*self._call, told=told, pickler=SnapshotPickler)
+            answer: bytes | str = worker.ask(*self._call, told=told, pickler=_SnapshotPickler)
         except _MakeWayError:
             return None
         if isinstance(answer, str):
